@@ -4,7 +4,7 @@ READY := $(VENV)/.ready
 export PATH := $(CURDIR)/$(VENV)/bin:$(CURDIR)/.tools/bin:$(PATH)
 COMPILE := uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate
 
-.PHONY: install demo test lint lint-workflows tools test-image test-releases bench docs lock
+.PHONY: install demo test lint lint-workflows tools test-image test-releases bench docs golden lock
 
 install: $(READY)
 
@@ -45,6 +45,9 @@ bench: $(READY)
 
 docs: $(READY)
 	$(VENV)/bin/python docs/generate.py
+
+golden: $(READY)
+	WRITE_GOLDEN=1 $(VENV)/bin/pytest -q tests/frozen
 
 lock:
 	env $(COMPILE) pyproject.toml -o requirements/runtime.txt
