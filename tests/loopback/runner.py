@@ -11,8 +11,8 @@ from urllib.parse import unquote
 
 from tests.loopback.git_http import credential
 from tests.loopback.state import BOT, REPOSITORY, REPOSITORY_ID, Run
-from tests.loopback.warm import Warm
 from tests.support.project import GATE, environment
+from tests.support.warm import Warm
 
 NO_CHECKOUT = ("workflow_run", "issue_comment")
 FILES = ("OUTPUT", "STEP_SUMMARY", "ENV", "PATH", "STATE")
@@ -66,7 +66,7 @@ class Job:
         self._first_call = len(self.hub.calls)
         env = {key: value for key, value in environment(**self.env).items() if value is not None}
         if self.warm and not command:
-            self.process = self.warm.start(self.workspace, env, self.folder / "log")
+            self.process = self.warm.start(["action"], self.workspace, env, self.folder / "log", self.folder / "log")
             return self
         with (self.folder / "log").open("wb") as log:
             command = command or [GATE, "action"]

@@ -4,9 +4,12 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 import textwrap
 from dataclasses import dataclass
 from pathlib import Path
+
+from tests.support import warm
 
 BIN = Path(sys.executable).parent
 GATE = str(BIN / "baseline-gate")
@@ -100,11 +103,22 @@ class Project:
         return base
 
     def gate(self, *args, cwd=".", **env):
-        done = subprocess.run(
-            [GATE, *map(str, args)], cwd=self.root / cwd, env=environment(**env), capture_output=True, text=True
-        )
-        assert "baseline_gate/cli.py" not in done.stderr, f"the gate crashed:\n{done.stderr}"
-        return Run(done.returncode, done.stdout, done.stderr)
+        # What Python reads only at its start needs a process of its own.
+        start = _fresh if any(name.startswith(("PYTHON", "LC_", "LANG")) for name in env) else _forked
+        run = start(list(map(str, args)), self.root / cwd, environment(**env))
+        assert "baseline_gate/cli.py" not in run.err, f"the gate crashed:\n{run.err}"
+        return run
 
     def check(self, *args, **env):
         return self.gate("check", "--format", "json", *args, **env)
+
+
+def _fresh(args, cwd, env):
+    done = subprocess.run([GATE, *args], cwd=cwd, env=env, capture_output=True, text=True)
+    return Run(done.returncode, done.stdout, done.stderr)
+
+
+def _forked(args, cwd, env):
+    with tempfile.NamedTemporaryFile("r") as out, tempfile.NamedTemporaryFile("r") as err:
+        code = warm.shared().start(args, cwd, env, out.name, err.name).wait()
+        return Run(code, out.read(), err.read())
