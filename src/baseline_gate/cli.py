@@ -66,7 +66,8 @@ def check(
     verbose: bool,
 ) -> None:
     """Judge the working tree, uncommitted work included."""
-    from baseline_gate.commands import check, local, subject
+    from baseline_gate.commands import check, local
+    from baseline_gate.gate import subject
 
     request = subject.Request(base=base, config=config, quick=quick, fresh=fresh)
     _judge(
@@ -118,7 +119,8 @@ def inspect(file: Path, as_json: bool) -> None:
 @_format("text", "json")
 def plan(base: str | None, config: str | None, quick: bool, style: str) -> None:
     """Show the checks, the rules in force and what they do not cover. Runs nothing."""
-    from baseline_gate.commands import local, plan, subject
+    from baseline_gate.commands import local, plan
+    from baseline_gate.gate import subject
     from baseline_gate.render.terminal import render_plan
 
     repo = local.open_repo()
@@ -173,7 +175,8 @@ def pin(
     verbose: bool,
 ) -> None:
     """Record what the base commit prints for the cases that have no expectation."""
-    from baseline_gate.commands import local, pin, subject
+    from baseline_gate.commands import local, pin
+    from baseline_gate.gate import subject
 
     repo = local.open_repo(verbose=verbose)
     request = subject.Request(base=local.find_base(repo, base), config=config)
@@ -201,17 +204,17 @@ def rebuild(
 @gate.command()
 def action() -> None:
     """The GitHub Action's entry point. Reads GITHUB_* and INPUT_*; the event decides what it does."""
-    from baseline_gate.commands.action import run
+    from baseline_gate.action import run
 
     sys.exit(run())
 
 
 def _judge(work: Callable[[], tuple["Report", str | None]], style: str, report_file: Path | None) -> NoReturn:
     """Print the report, write it, and exit by its result, also where the gate could not work."""
-    from baseline_gate.commands.gate import failed_report
     from baseline_gate.formats.report_file import dump_report
-    from baseline_gate.measure.scratch import write_atomically
+    from baseline_gate.gate.flow import failed_report
     from baseline_gate.model.report import EXIT_CODES
+    from baseline_gate.workspace.scratch import write_atomically
 
     try:
         report, template = work()

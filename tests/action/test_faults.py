@@ -124,7 +124,7 @@ def test_a_cancel_interrupts_a_wait_for_the_rate_limit(hub, runner, once_green):
 
 def test_a_crash_ends_in_error(hub, runner, once_green):
     crash = (
-        "import runpy, sys, baseline_gate.commands.gate as gate\n"
+        "import runpy, sys, baseline_gate.gate.flow as gate\n"
         "gate.conclude = lambda *_: 1 / 0\n"
         f"sys.argv = [{GATE!r}, 'action']; runpy.run_path({GATE!r}, run_name='__main__')"
     )

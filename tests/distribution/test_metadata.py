@@ -2,8 +2,8 @@
 
 import re
 
+from baseline_gate.action.settings import Inputs
 from baseline_gate.github.archive import BASELINE, HISTORY, REPORT
-from baseline_gate.settings import Inputs
 from tests.action.scenes import GOOD, propose
 from tests.distribution.sources import ROOT, load
 

@@ -6,7 +6,7 @@ import subprocess
 import tomllib
 
 from baseline_gate.formats.reports import read_report
-from baseline_gate.measure.discovery import discover
+from baseline_gate.stacks.discovery import discover
 from tests.support.project import environment
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from baseline_gate.formats.config_file import parse_config
-from baseline_gate.measure.discovery import discover
+from baseline_gate.stacks.discovery import discover
 
 JAVA = {"src/test/java/ATest.java": ""}
 

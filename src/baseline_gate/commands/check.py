@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from baseline_gate.commands.gate import conclude, examine
 from baseline_gate.commands.local import find_base, from_root
-from baseline_gate.commands.subject import Request
-from baseline_gate.measure.git import Repo
-from baseline_gate.measure.store import LocalStore
+from baseline_gate.gate.flow import conclude, examine
+from baseline_gate.gate.store import LocalStore
+from baseline_gate.gate.subject import Request
 from baseline_gate.model.report import Report
+from baseline_gate.workspace.git import Repo
 
 
 def check(

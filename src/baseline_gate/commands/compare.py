@@ -3,15 +3,15 @@
 from pathlib import Path
 
 from baseline_gate.commands.local import open_repo
-from baseline_gate.matching.comparison import compare
-from baseline_gate.measure.git import Repo
-from baseline_gate.measure.store import read_snapshot
-from baseline_gate.measure.trees import GitTree, diff_between
+from baseline_gate.gate.store import read_snapshot
 from baseline_gate.model.errors import GateError
 from baseline_gate.model.report import Report
 from baseline_gate.model.snapshot import Baseline, Snapshot
+from baseline_gate.pairing.comparison import compare
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.summary import summarize
+from baseline_gate.workspace.git import Repo
+from baseline_gate.workspace.trees import GitTree, diff_between
 
 
 def compare_files(base: Path, head: Path) -> Report:

@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from baseline_gate.commands.local import open_repo
-from baseline_gate.measure.scratch import write_atomically
-from baseline_gate.measure.store import LocalStore, read_snapshot
+from baseline_gate.gate.store import LocalStore, read_snapshot
 from baseline_gate.model.errors import GateError
 from baseline_gate.model.history import Entry
 from baseline_gate.model.snapshot import Snapshot
 from baseline_gate.render.history import render_history
+from baseline_gate.workspace.scratch import write_atomically
 
 
 def history(file: Path | None, config: str | None, page: Path | None) -> tuple[Entry, ...]:

@@ -9,12 +9,12 @@ from collections.abc import Collection
 from pathlib import Path
 
 from baseline_gate.formats.config_file import EXAMPLE
-from baseline_gate.measure.configuration import discovered_text
-from baseline_gate.measure.git import Repo
-from baseline_gate.measure.trees import capture
+from baseline_gate.gate.configuration import discovered_text
 from baseline_gate.model.config import FILE_NAME
 from baseline_gate.model.errors import ConfigError, GateError
 from baseline_gate.render.environment import environment
+from baseline_gate.workspace.git import Repo
+from baseline_gate.workspace.trees import capture
 
 PLACEHOLDER = "your-org/baseline-gate@main"
 _NAME = "baseline-gate"

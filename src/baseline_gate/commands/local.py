@@ -3,10 +3,10 @@
 import os
 from pathlib import Path
 
-from baseline_gate.measure.git import Repo
-from baseline_gate.measure.host import Host
 from baseline_gate.model.errors import GateError
 from baseline_gate.render.progress import Progress
+from baseline_gate.workspace.git import Repo
+from baseline_gate.workspace.host import Host
 
 
 def local_host(*, verbose: bool = False) -> Host:

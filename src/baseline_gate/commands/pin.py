@@ -6,20 +6,20 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from baseline_gate.commands.subject import Request, Subject, load_subject
-from baseline_gate.formats.probe_pins import with_keys
-from baseline_gate.formats.probes import uses_harness
-from baseline_gate.measure.git import Repo
-from baseline_gate.measure.probes.case_file import CaseFile, load_cases
-from baseline_gate.measure.probes.replay import capture, obstacle, prepare, prepared
-from baseline_gate.measure.probes.reports import discard_coverage_data
-from baseline_gate.measure.scratch import write_atomically
-from baseline_gate.measure.trees import GitTree
-from baseline_gate.measure.workspace import Workspace, in_place
+from baseline_gate.gate.subject import Request, Subject, load_subject
 from baseline_gate.model.config import Check, is_markdown
 from baseline_gate.model.errors import GateError
 from baseline_gate.model.probes import UNSTABLE, Expectation, Probe, ProbeResult, chomped, masked
 from baseline_gate.model.words import count, listed, nearest
+from baseline_gate.probes.case_file import CaseFile, load_cases
+from baseline_gate.probes.files import uses_harness
+from baseline_gate.probes.files.pins import with_keys
+from baseline_gate.probes.replay import capture, obstacle, prepare, prepared
+from baseline_gate.probes.reports import discard_coverage_data
+from baseline_gate.workspace.git import Repo
+from baseline_gate.workspace.scratch import write_atomically
+from baseline_gate.workspace.trees import GitTree
+from baseline_gate.workspace.worktree import Workspace, in_place
 
 NOTE = "Pins behaviour, not correctness."
 

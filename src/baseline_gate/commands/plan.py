@@ -1,11 +1,11 @@
 """`plan`: what `check` would run and enforce. It runs nothing."""
 
-from baseline_gate.commands.subject import Request, Subject, load_subject
-from baseline_gate.measure.git import Repo
+from baseline_gate.gate.subject import Request, Subject, load_subject
 from baseline_gate.model.catalogue import RULES
 from baseline_gate.model.plan import Plan, PlannedCheck
 from baseline_gate.rules.checks import absent_kinds
 from baseline_gate.rules.judge import severity_in_force
+from baseline_gate.workspace.git import Repo
 
 
 def plan(repo: Repo, request: Request) -> Plan:

@@ -8,19 +8,19 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from baseline_gate.formats.encoding import decode
-from baseline_gate.formats.probe_markdown import read_points
-from baseline_gate.formats.probes import read_probes
-from baseline_gate.measure.host import Host
 from baseline_gate.measure.measurement import now
-from baseline_gate.measure.probes.runner import running
-from baseline_gate.measure.probes.sandbox import BlindShell, copy_spec, originals
 from baseline_gate.model.config import Check
 from baseline_gate.model.errors import GateError
 from baseline_gate.model.probes import Probe
 from baseline_gate.model.report import Report
 from baseline_gate.model.snapshot import CheckResult, Status
 from baseline_gate.model.words import clipped, count, listed
-from baseline_gate.rules.probes.rebuild import rebuild_report
+from baseline_gate.probes.files import read_probes
+from baseline_gate.probes.files.markdown import read_points
+from baseline_gate.probes.rules.rebuild import rebuild_report
+from baseline_gate.probes.runner import running
+from baseline_gate.probes.sandbox import BlindShell, copy_spec, originals
+from baseline_gate.workspace.host import Host
 
 ENTRIES = ("AGENTS.md", "README.md")
 CHECKLIST = "functional-checklist.md"

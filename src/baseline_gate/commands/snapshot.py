@@ -4,16 +4,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from baseline_gate.commands.compare import compare_snapshots
-from baseline_gate.commands.gate import conclude, examine, next_baseline
 from baseline_gate.commands.local import from_root
-from baseline_gate.commands.subject import Request, load_subject
 from baseline_gate.formats.snapshot_file import dump_snapshot
-from baseline_gate.measure.git import Repo
-from baseline_gate.measure.scratch import write_atomically
-from baseline_gate.measure.store import LocalStore, read_snapshot
+from baseline_gate.gate.flow import conclude, examine, next_baseline
+from baseline_gate.gate.store import LocalStore, read_snapshot
+from baseline_gate.gate.subject import Request, load_subject
 from baseline_gate.model.errors import GateError, ReportError
 from baseline_gate.model.snapshot import Snapshot
 from baseline_gate.model.words import listed
+from baseline_gate.workspace.git import Repo
+from baseline_gate.workspace.scratch import write_atomically
 
 # These say nothing about the new measurement being worse than the old one.
 _NEUTRAL = frozenset(

@@ -1,1 +1,1 @@
-"""Everything that touches the project: git, its commands and its report files."""
+"""Runs checks, and collects their reports."""

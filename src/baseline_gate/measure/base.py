@@ -3,13 +3,13 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from baseline_gate.measure.lending import lend, lendable
 from baseline_gate.measure.measurement import measure
-from baseline_gate.measure.trees import GitTree
-from baseline_gate.measure.workspace import worktree
 from baseline_gate.model.cases import Outcome
 from baseline_gate.model.config import Config
 from baseline_gate.model.snapshot import CheckResult
+from baseline_gate.workspace.lending import lend, lendable
+from baseline_gate.workspace.trees import GitTree
+from baseline_gate.workspace.worktree import worktree
 
 
 def measure_base(base: GitTree, head: GitTree, config: Config, names: Collection[str]) -> dict[str, CheckResult]:

@@ -6,18 +6,18 @@ from dataclasses import replace
 from pathlib import Path
 
 from baseline_gate.formats.reports import read_report
-from baseline_gate.matching.merging import Merger
 from baseline_gate.measure import report_files
 from baseline_gate.measure.completeness import explains_failure, found_no_tests, interruption
-from baseline_gate.measure.isolation import escaped, keep_redirect
-from baseline_gate.measure.shell import Finished
-from baseline_gate.measure.workspace import Workspace
+from baseline_gate.measure.merging import Merger
 from baseline_gate.model.cases import Cases
 from baseline_gate.model.config import Check
 from baseline_gate.model.errors import ReportError, UnknownFormatError
 from baseline_gate.model.parsed import Parsed
 from baseline_gate.model.snapshot import CheckResult
 from baseline_gate.model.words import listed
+from baseline_gate.workspace.isolation import escaped, keep_redirect
+from baseline_gate.workspace.shell import Finished
+from baseline_gate.workspace.worktree import Workspace
 
 _OUTPUT = "the command's output"
 _Reports = list[tuple[str, Parsed]]

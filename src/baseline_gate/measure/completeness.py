@@ -2,9 +2,9 @@
 
 import re
 
-from baseline_gate.measure.shell import Finished
 from baseline_gate.model.config import Check
 from baseline_gate.model.snapshot import CheckResult
+from baseline_gate.workspace.shell import Finished
 
 _PYTEST_NO_TESTS = 5
 # What tools print when they give up with part of the work undone.

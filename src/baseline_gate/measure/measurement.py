@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 
 from baseline_gate.measure import report_files
 from baseline_gate.measure.check import run_check
-from baseline_gate.measure.workspace import Workspace, prepare_reports
 from baseline_gate.model.config import SETUP, Check, Config
 from baseline_gate.model.snapshot import CheckResult
+from baseline_gate.workspace.worktree import Workspace, prepare_reports
 
 _SETUP_TIMEOUT = 3600
 
@@ -94,7 +94,7 @@ def _measured(
     given = [pattern for other in config.checks.values() if not other.runnable for pattern in other.reports]
     spared = {path for pattern in given for path in report_files.matches(folder, pattern)}
     if check.kind == "probes":
-        from baseline_gate.measure.probes import run_probes
+        from baseline_gate.probes.measuring import run_probes
 
         result = run_probes(workspace, name, check, spared=spared, echo=echo)
     else:

@@ -8,9 +8,9 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from baseline_gate.formats.reports import read_report
-from baseline_gate.measure.workspace import Workspace
 from baseline_gate.model.errors import ReportError, UnknownFormatError
 from baseline_gate.model.parsed import Parsed
+from baseline_gate.workspace.worktree import Workspace
 
 _LARGE = 2 << 20  # from this size, a second process pays for its start
 _SAMPLE = 1 << 16

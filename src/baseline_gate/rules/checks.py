@@ -1,9 +1,9 @@
 """Rules about whole checks and their baselines."""
 
-from baseline_gate.matching.comparison import CheckPair
 from baseline_gate.model.config import SETUP, Config
 from baseline_gate.model.report import Item
 from baseline_gate.model.words import count, listed
+from baseline_gate.pairing.comparison import CheckPair
 from baseline_gate.rules.facts import Conclusions, Facts, finding
 
 _KIND_NAMES = {"tests": "test", "types": "type", "lint": "lint"}

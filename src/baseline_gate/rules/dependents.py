@@ -5,15 +5,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from baseline_gate.matching.paths import matcher
-from baseline_gate.matching.symbols.changes import Change
-from baseline_gate.matching.symbols.index import Budget
-from baseline_gate.matching.symbols.radius import Changes, radius
 from baseline_gate.model.diff import Diff
 from baseline_gate.model.errors import ConfigError
 from baseline_gate.model.report import Item
 from baseline_gate.model.words import count, listed
 from baseline_gate.rules.facts import Conclusions, Facts, finding
+from baseline_gate.source.paths import matcher
+from baseline_gate.source.symbols.changes import Change
+from baseline_gate.source.symbols.index import Budget
+from baseline_gate.source.symbols.radius import Changes, radius
 
 
 def dependents_affected(facts: Facts) -> Conclusions:

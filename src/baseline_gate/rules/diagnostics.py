@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from baseline_gate.matching.comparison import CheckPair
-from baseline_gate.matching.diagnostics import DiagnosticPairs, masked
 from baseline_gate.model.diagnostics import Diagnostic
 from baseline_gate.model.report import Finding, Item
 from baseline_gate.model.words import count
+from baseline_gate.pairing.comparison import CheckPair
+from baseline_gate.pairing.diagnostics import DiagnosticPairs, masked
 from baseline_gate.rules.facts import Conclusions, Facts, finding
 
 _PREFIXES = {"types": "type ", "lint": "lint "}

@@ -4,8 +4,6 @@ import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from baseline_gate.matching.comparison import CheckPair
-from baseline_gate.matching.locate import locator
 from baseline_gate.model.cases import Cases
 from baseline_gate.model.catalogue import RULES, Severity
 from baseline_gate.model.config import FILE_NAME, Config, Policy
@@ -13,6 +11,8 @@ from baseline_gate.model.diff import Diff, Tree
 from baseline_gate.model.evidence import Evidence
 from baseline_gate.model.report import Finding, Item, finding_id
 from baseline_gate.model.snapshot import Baseline
+from baseline_gate.pairing.comparison import CheckPair
+from baseline_gate.pairing.locate import locator
 
 Conclusions = Iterator[Finding | str]  # a string is a line for "Not verified"
 

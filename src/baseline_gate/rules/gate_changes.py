@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from baseline_gate.matching.documents import without_yaml_comment
-from baseline_gate.matching.loosening.settings import loosenings
+from baseline_gate.formats.documents import without_yaml_comment
 from baseline_gate.model.config import Config
 from baseline_gate.model.diff import Diff, Tree
 from baseline_gate.model.report import Item
 from baseline_gate.model.words import listed
 from baseline_gate.rules.facts import Conclusions, Facts, finding
+from baseline_gate.source.settings import loosenings
 
 _WORKFLOW = re.compile(r"\.github/(?:workflows/[^/]+|actions/.+/action)\.ya?ml")
 _RUNS_GATE = re.compile(r"\buses:.*baseline-gate|\bbaseline[-_]gate\S* +(?:check|action|snapshot|compare)\b")

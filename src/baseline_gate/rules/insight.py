@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
-from baseline_gate.matching import names
-from baseline_gate.matching.cases import CasePairs
-from baseline_gate.matching.paths import is_code, is_test
 from baseline_gate.model.cases import Cases, Outcome
 from baseline_gate.model.diff import FileChange
 from baseline_gate.model.evidence import Crossing, TestKey
 from baseline_gate.model.report import Item
 from baseline_gate.model.words import count, listed
+from baseline_gate.pairing import names
+from baseline_gate.pairing.cases import CasePairs
 from baseline_gate.rules.facts import Conclusions, Facts, finding
+from baseline_gate.source.paths import is_code, is_test
 
 _COMMENTS = ("# ", "//", "/*", "* ", "*/")
 

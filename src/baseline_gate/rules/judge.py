@@ -7,6 +7,7 @@ from typing import Literal
 from baseline_gate.model.catalogue import RULES, SEVERITIES, Severity
 from baseline_gate.model.config import Policy
 from baseline_gate.model.report import Finding
+from baseline_gate.probes import rules as probes
 from baseline_gate.rules import (
     checks,
     coverage,
@@ -16,7 +17,6 @@ from baseline_gate.rules import (
     insight,
     patch,
     pinned,
-    probes,
     scope,
     suppressions,
     tests,

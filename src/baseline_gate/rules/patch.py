@@ -4,15 +4,15 @@ import json
 from collections import Counter
 from collections.abc import Iterator
 
-from baseline_gate.matching.paths import is_code, is_test
-from baseline_gate.matching.symbols.index import Budget
-from baseline_gate.matching.symbols.radius import radius
 from baseline_gate.model.coverage import Coverage, Ratio, bitmap, ranges
 from baseline_gate.model.diff import Diff, FileChange, Side
 from baseline_gate.model.report import Item
 from baseline_gate.model.snapshot import merged_coverage
 from baseline_gate.model.words import count, listed
 from baseline_gate.rules.facts import Conclusions, Facts, finding
+from baseline_gate.source.paths import is_code, is_test
+from baseline_gate.source.symbols.index import Budget
+from baseline_gate.source.symbols.radius import radius
 
 _CASES = {"usual": "…", "boundary": "…", "empty": "", "error": "…"}
 

@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from baseline_gate.matching.cases import CasePairs
-from baseline_gate.matching.comparison import CheckPair
 from baseline_gate.model.cases import Outcome
 from baseline_gate.model.report import Item
 from baseline_gate.model.words import count
+from baseline_gate.pairing.cases import CasePairs
+from baseline_gate.pairing.comparison import CheckPair
 from baseline_gate.rules.facts import Conclusions, Facts, finding
 
 _GOOD = (Outcome.PASSED, Outcome.FLAKY)

@@ -1,9 +1,9 @@
 """The files that a change says it is about."""
 
-from baseline_gate.matching.paths import matcher
 from baseline_gate.model.report import Item
 from baseline_gate.model.words import count, listed
 from baseline_gate.rules.facts import Conclusions, Facts, finding
+from baseline_gate.source.paths import matcher
 
 
 def out_of_scope(facts: Facts) -> Conclusions:

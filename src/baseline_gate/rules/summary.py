@@ -2,17 +2,17 @@
 
 from dataclasses import asdict, fields
 
-from baseline_gate.matching.comparison import CheckPair
 from baseline_gate.model.catalogue import RULES
 from baseline_gate.model.history import Entry
 from baseline_gate.model.report import BaselineTotals, CheckSummary, Report
 from baseline_gate.model.snapshot import Snapshot, totals
 from baseline_gate.model.totals import Totals
+from baseline_gate.pairing.comparison import CheckPair
+from baseline_gate.probes.rules import probe_tables
 from baseline_gate.rules.coverage import next_best
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.judge import judge
 from baseline_gate.rules.patch import patch_coverage
-from baseline_gate.rules.probes import probe_tables
 from baseline_gate.rules.verdict import decide
 
 _TREND = 15  # commits in the comment's sparklines

@@ -2,10 +2,10 @@
 
 import re
 
-from baseline_gate.matching.suppressions import added_suppressions
 from baseline_gate.model.report import Item
 from baseline_gate.model.words import count
 from baseline_gate.rules.facts import Conclusions, Facts, finding
+from baseline_gate.source.suppressions import added_suppressions
 
 _FOREIGN = re.compile(r"(?:^|/)(?:node_modules|vendor)/")
 

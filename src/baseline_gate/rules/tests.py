@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import compress
 
-from baseline_gate.matching import names
-from baseline_gate.matching.cases import UNPAIRED, CasePairs
-from baseline_gate.matching.comparison import CheckPair
 from baseline_gate.model.cases import Outcome, case_id
 from baseline_gate.model.evidence import Retrial
 from baseline_gate.model.report import Finding, Item
 from baseline_gate.model.words import clipped, count
+from baseline_gate.pairing import names
+from baseline_gate.pairing.cases import UNPAIRED, CasePairs
+from baseline_gate.pairing.comparison import CheckPair
 from baseline_gate.rules.facts import Conclusions, Facts, finding
 
 

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from baseline_gate.matching import lexer, names
-from baseline_gate.matching.cases import UNPAIRED
-from baseline_gate.matching.locate import locator
-from baseline_gate.matching.paths import is_code
-from baseline_gate.matching.syntax import extension
 from baseline_gate.model.cases import Outcome
 from baseline_gate.model.diff import Diff
 from baseline_gate.model.words import count
+from baseline_gate.pairing import names
+from baseline_gate.pairing.cases import UNPAIRED
+from baseline_gate.pairing.locate import locator
 from baseline_gate.rules.facts import Conclusions, Facts, finding
+from baseline_gate.source import lexer
+from baseline_gate.source.paths import is_code
+from baseline_gate.stacks.syntax import extension
 
 _ASSERTION = re.compile(
     r"(?<![a-z])[aA]ssert|\b(?:expect\w*\s*[(.]|EXPECT_|ASSERT_|raise\b|throw\b|require\.)"

@@ -1,0 +1,156 @@
+"""The workspace's checkout: whether it is the event's commit, what its base is, and fetching that base."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from baseline_gate.action.job import Job
+from baseline_gate.github.events import PullRequestEvent
+from baseline_gate.github.faults import ApiError
+from baseline_gate.github.redaction import git_credential
+from baseline_gate.model.errors import GateError
+from baseline_gate.model.history import LENGTH
+from baseline_gate.workspace.git import GitError, Repo
+
+_WHOLE_HISTORY = 2**31 - 1
+# Git's words, and the HTTP status that they amount to. Anything else may pass, and is tried again.
+_SIGNS = {
+    "not our ref": 404,
+    "couldn't find remote ref": 404,
+    "unadvertised object": 404,
+    "error: 429": 429,
+    "RPC failed": None,  # access was granted a moment before
+    "error: 403": 403,
+    "could not read Username": 403,
+    "Authentication failed": 403,
+    "not found": 403,  # a private repository hides itself
+}
+
+
+@dataclass(frozen=True)
+class Checkout:
+    job: Job
+    repo: Repo
+
+    @cached_property
+    def head(self) -> str:
+        return self.repo.resolve("HEAD") or ""
+
+    def expect(self, commit: str) -> None:
+        if self.head != commit:
+            raise self._mismatch(commit)
+
+    def pull_request_base(self, event: PullRequestEvent) -> str:
+        """Never the event's `base.sha`, which can be older than what was merged with."""
+        pull = event.pull_request
+        if self.head == pull.head.sha:
+            return self._merge_base(self.head, pull.base.ref)
+        parents = self.repo.parents(self.head) if self.head else []
+        if parents[1:] != [pull.head.sha]:
+            raise self._mismatch(pull.head.sha)
+        base = self.fetched(parents[0])
+        if "base" in event.changes and base != pull.base.sha and self._merge_base(base, pull.base.ref) != base:
+            raise GateError(f"GitHub's test merge is not yet based on {pull.base.ref}. Push to the pull request again.")
+        return base
+
+    def previous(self, before: str | None) -> str | None:
+        """A new branch has no `before`, and that of a forced push may be gone."""
+        if before and before.strip("0") and before != self.head:
+            try:
+                return self.fetched(before)
+            except ApiError as error:
+                if error.status != 404:
+                    raise
+                self.job.console.say(f"The previous commit {before[:7]} is gone, so the first parent is the base.")
+        parents = self.repo.parents(self.head)
+        return self.fetched(parents[0]) if parents else None
+
+    def fetched(self, commit: str) -> str:
+        if not self.repo.resolve(commit):
+            self._fetch([commit], 1)
+        if (self.repo.root / ".gitmodules").exists():
+            self._fetch_submodules(commit)
+        return commit
+
+    def ancestors(self, commit: str) -> Sequence[str]:
+        if self._is_shallow():
+            self._fetch([commit], LENGTH + 1)
+        return self.repo.ancestors(commit, LENGTH)
+
+    def _merge_base(self, commit: str, branch: str) -> str:
+        self._fetch([f"refs/heads/{branch}"], 50)
+        tip = self.repo.git("rev-parse", "FETCH_HEAD")
+        for depth in (50, 1000, _WHOLE_HISTORY):
+            if self._is_shallow():
+                self._fetch([commit, tip], depth)
+            if found := self.repo.merge_base(commit, tip):
+                return self.fetched(found)
+        raise GateError(f"This change shares no history with {branch}. Rebase it, or choose another base branch.")
+
+    def _fetch_submodules(self, commit: str) -> None:
+        """Where the change moves a submodule, measuring the base needs the commit that it was at."""
+        fields = self.repo.git("diff-tree", "-r", "-z", commit, self.head).split("\0")
+        for change, path in zip(fields[::2], fields[1::2], strict=False):
+            folder = self.repo.root / path
+            if change.startswith(":160000") and (folder / ".git").exists():
+                module, was = replace(self, repo=Repo(folder, folder, self.repo.host)), change.split()[2]
+                with suppress(GateError):  # measuring the base then says what is missing
+                    if not module.repo.resolve(was):
+                        module._fetch([was], 1, "origin")
+
+    def _is_shallow(self) -> bool:
+        return self.repo.git("rev-parse", "--is-shallow-repository") == "true"
+
+    def _remote(self) -> str:
+        url = self.repo.ask("config", "remote.origin.url") or ""
+        return self.job.runner.repository_url if not url or url.startswith(("ssh://", "git@")) else "origin"
+
+    def _fetch(self, wanted: Sequence[str], depth: int, remote: str | None = None) -> None:
+        # A depth would cut off the history of a complete clone, which the project's commands may need.
+        limit = [f"--depth={depth}"] if self._is_shallow() else []
+        options = ["--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc", *limit]
+
+        def attempt() -> None:
+            try:
+                self.repo.git("fetch", *options, remote or self._remote(), *wanted, env=self._credentials())
+            except GitError as error:
+                raise _fetch_error(wanted[0], str(error)) from None
+
+        self.job.patience.retry(attempt)
+
+    def _credentials(self) -> dict[str, str]:
+        """Git settings for one command. They are on no command line and in no file."""
+        header = f"http.{self.job.runner.server_url.rstrip('/')}/.extraheader"
+        settings = [
+            (header, ""),  # forgets a header that the checkout persisted: GitHub refuses two
+            (header, f"AUTHORIZATION: basic {git_credential(self.job.token)}"),
+            ("credential.helper", ""),
+            ("http.lowSpeedLimit", "1"),
+            ("http.lowSpeedTime", str(self.job.patience.timeout * 8)),
+        ]
+        given = self.repo.host.env.get("GIT_CONFIG_COUNT", "")
+        first = int(given) if given.isdecimal() else 0
+        env = {"GIT_CONFIG_COUNT": str(first + len(settings)), "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
+        for index, (name, value) in enumerate(settings, first):
+            env |= {f"GIT_CONFIG_KEY_{index}": name, f"GIT_CONFIG_VALUE_{index}": value}
+        return env
+
+    def _mismatch(self, commit: str) -> GateError:
+        return GateError(
+            f"The workspace holds {self.head[:7] or 'no commit'}, but this run is about {commit[:7]}. "
+            "Run actions/checkout without `ref:` before the gate, and commit nothing in between."
+        )
+
+
+def _fetch_error(wanted: str, said: str) -> ApiError:
+    status = next((status for sign, status in _SIGNS.items() if sign in said), None)
+    return ApiError(f"fetch {wanted}", status, said, needs="contents: read")
+
+
+def open_checkout(job: Job) -> Checkout:
+    workspace = job.runner.workspace.resolve()
+    folder = (workspace / job.inputs.working_directory).resolve()
+    if not folder.is_relative_to(workspace):
+        raise GateError(f"The input `working-directory` leads out of the workspace, to {folder}. Name a folder in it.")
+    return Checkout(job, Repo.open(folder, job.host))

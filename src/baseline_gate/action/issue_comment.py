@@ -1,0 +1,108 @@
+"""`issue_comment`: judge the stored report again with the acceptances as they now stand. Nothing is run."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from baseline_gate.action.job import Job, Target
+from baseline_gate.action.overrides import accepted, objection, requests_in
+from baseline_gate.action.publish import NO_VERDICT, publish
+from baseline_gate.action.signals import cancellable
+from baseline_gate.action.stored import base_template, stored_report
+from baseline_gate.github import comments
+from baseline_gate.github.directives import requests
+from baseline_gate.github.events import IssueCommentEvent, read_event
+from baseline_gate.github.faults import ApiError
+from baseline_gate.github.values import Attempt, Comment, Pull, Status
+from baseline_gate.model.errors import GateError
+from baseline_gate.model.report import Report
+from baseline_gate.render.text import escape
+from baseline_gate.rules.verdict import refusal
+
+MOST_ANSWERS = 20
+LATER = "An acceptance stays in this thread, and the next run applies it."
+
+
+def run(job: Job) -> int:
+    """A fault here leaves the status as it is, which was true before the comment."""
+    event = read_event(IssueCommentEvent, job.runner.event_path)
+    if event.issue.pull_request is None or not (requests(event.comment.body) or requests(event.earlier_body)):
+        job.console.say("This is no command on a pull request.")
+        return 0
+    if job.bad_inputs:
+        raise GateError(job.bad_inputs)
+    with cancellable():
+        return _answer(job, event)
+
+
+def _answer(job: Job, event: IssueCommentEvent) -> int:
+    pull = job.api.pull(event.issue.number)
+    thread = job.api.comments(pull.number)
+    asking = next((comment for comment in thread if comment.id == event.comment.id), None)
+    asked = requests_in(asking) if asking else []
+    can_write = cache(job.api.can_write)
+    objections = [objection(asking, request, can_write) for request in asked] if asking else []
+    answers = [text for text in objections if text]
+    ids = [finding for request, text in zip(asked, objections, strict=True) if not text for finding in request.ids]
+    code = 0
+    if ids or event.action != "created":  # an edit or a deletion may withdraw an acceptance
+        try:
+            report, code = _judge_again(job, pull, thread)
+            answers += _refusals(report, ids, comments.of_other_gates(thread, job.inputs.name))
+        except GateError as error:
+            job.warn(error)
+            answers += [f"{escape(str(error))} {LATER}"] if ids else []
+            code = NO_VERDICT if isinstance(error, ApiError) else 0
+    if asking and answers:
+        _reply(job, pull, thread, asking, answers)
+    return code
+
+
+def _judge_again(job: Job, pull: Pull, thread: Sequence[Comment]) -> tuple[Report, int]:
+    status = job.api.status(pull.head, job.inputs.name)
+    attempt = _verdict_behind(job, pull, status)
+    stored = stored_report(job, attempt.run, pull.head, pull.head_repository)
+    if stored is None or stored.run_attempt != attempt.number:
+        raise GateError("The latest run's report is not stored. Run it again.")
+    if stored.base_branch != pull.base_branch:
+        raise GateError("The base branch changed after the latest run. Push, or edit the description, to start one.")
+    report = accepted(job, stored, thread)
+    template = base_template(job, report, pull.base_branch)
+    if job.api.pull(pull.number).head != pull.head or job.api.status(pull.head, job.inputs.name) != status:
+        raise GateError("A newer run has begun.")
+    target = Target(
+        commit=pull.head,
+        context=job.inputs.name,
+        attempt=attempt,
+        pull=pull.number,
+        base_branch=pull.base_branch,
+        relayed=True,
+    )
+    return report, publish(job, target, report, thread, template)
+
+
+def _verdict_behind(job: Job, pull: Pull, status: Status | None) -> Attempt:
+    """The run that the status stands for. Any other run's report may be outdated."""
+    if not pull.open:
+        raise GateError("The pull request is closed.")
+    if status is None or status.state == "pending":
+        raise GateError("There is no verdict on the latest commit yet.")
+    if status.state == "error":
+        raise GateError("The latest run gave no verdict, and that cannot be accepted. Fix the cause, or run it again.")
+    if status.attempt is None or job.api.event_of(status.attempt.run) != "pull_request":
+        raise GateError("The status was not set by a run of this pull request. Run the workflow again.")
+    return status.attempt
+
+
+def _refusals(report: Report, ids: Sequence[str], other_gates: Sequence[Comment]) -> list[str]:
+    """An id that another gate of the repository shows is that gate's to answer."""
+    known = {finding.id for finding in report.findings}
+    ours = (one for one in ids if one in known or not any(one in comment.body for comment in other_gates))
+    return [f"`{one}`: {escape(why)}" for one in ours if (why := refusal(report, one))]
+
+
+def _reply(job: Job, pull: Pull, thread: Sequence[Comment], asking: Comment, answers: Sequence[str]) -> None:
+    lines = [f"- {answer}" for answer in dict.fromkeys(answers)][:MOST_ANSWERS]
+    text = "\n".join([f"**{escape(job.inputs.name)}** did not apply [this request]({asking.url}):", "", *lines])
+    job.console.say(text)
+    with job.tolerating():
+        comments.write(job.api, pull.number, thread, comments.reply_marker(job.inputs.name, asking.id), text)

@@ -1,0 +1,107 @@
+"""Where a report goes: the step's own outputs, the artifact, the comment and the commit status."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import replace
+
+from baseline_gate.action.job import Job, Target
+from baseline_gate.action.uploads import attach
+from baseline_gate.formats.report_file import dump_report, load_report
+from baseline_gate.github import comments
+from baseline_gate.github.annotations import annotate
+from baseline_gate.github.archive import REPORT
+from baseline_gate.github.faults import ApiError
+from baseline_gate.github.values import Comment, State, key
+from baseline_gate.model.catalogue import Severity
+from baseline_gate.model.report import EXIT_CODES, Report, Result
+from baseline_gate.render.headline import headline
+from baseline_gate.render.markdown import Context, render_markdown
+from baseline_gate.render.terminal import render_text
+from baseline_gate.workspace.scratch import SCRATCH, scratch, write_atomically
+
+STATES: dict[Result, State] = {
+    "pass": "success",
+    "warn": "success",
+    "overridden": "success",
+    "fail": "failure",
+    "error": "error",
+}
+COUNTS: dict[str, Severity] = {"critical": "critical", "warnings": "warning", "improvements": "improvement"}
+NO_VERDICT = EXIT_CODES["error"]
+SUMMARY_LIMIT = 1 << 20
+
+
+def publish(
+    job: Job, target: Target, report: Report, thread: Sequence[Comment] | None = None, template: str | None = None
+) -> int:
+    """`thread` is the pull request's comments, or None to leave them alone. Returns the step's exit code."""
+    report = record(job, target, report, template)
+    if thread is not None:
+        comment(job, target, report, thread, template)
+    fault = set_status(job, target, STATES[report.result], headline(report))
+    if target.relayed:  # this job shows on the default branch, which the pull request has not broken
+        return NO_VERDICT if fault else 0
+    annotate(job.console, report)
+    # A green job would hide that its status is still pending, and nothing would run to end that.
+    return EXIT_CODES[report.result] or (NO_VERDICT if fault and not fault.denied else 0)
+
+
+def set_status(job: Job, target: Target, state: State, description: str) -> ApiError | None:
+    try:
+        post_status(job, target, state, description)
+    except ApiError as error:
+        job.warn(error, read_only=target.read_only)
+        return error
+    return None
+
+
+def post_status(job: Job, target: Target, state: State, description: str) -> None:
+    url = target.attempt.url(job.runner.repository_url)
+    job.api.set_status(target.commit, target.context, state, job.secrets.redact(description), url)
+
+
+def record(job: Job, target: Target, report: Report, template: str | None = None) -> Report:
+    """Everything that needs no write access. Returns the report as it was stored."""
+    report = replace(
+        report,
+        pull_request=target.pull,
+        run_attempt=target.attempt.number,
+        head_commit=target.commit,
+        base_branch=target.base_branch,
+    )
+    # A command may have found a token and printed it. Once that is escaped or cut, it could no longer be masked.
+    exact = dump_report(report)
+    if (data := job.secrets.redact_bytes(exact)) != exact:
+        report = load_report(io.BytesIO(data), "The report")
+    job.console.say(render_text(report))
+    job.set_summary(render_markdown(report, replace(_context(job, target, template), full=True), SUMMARY_LIMIT))
+    job.set_outputs({"result": report.result})
+    job.set_outputs({name: len(report.of(severity)) for name, severity in COUNTS.items()})
+    with job.tolerating():
+        name = f"{key(job.inputs.name)}.report.json"
+        path = scratch(job.runner.workspace, job.host) / name
+        path.unlink(missing_ok=True)  # the change may have put a link there
+        write_atomically(path, data)
+        job.host.own(path)
+        job.set_outputs({"report": f"{SCRATCH}/{name}"})
+    attach(job, REPORT, target.commit, data)
+    return report
+
+
+def comment(job: Job, target: Target, report: Report, thread: Sequence[Comment], template: str | None = None) -> None:
+    assert target.pull is not None
+    marker = comments.verdict_marker(job.inputs.name)
+    text = render_markdown(report, _context(job, target, template), comments.room(marker))
+    with job.tolerating(read_only=target.read_only):
+        comments.write(job.api, target.pull, thread, marker, text)
+
+
+def _context(job: Job, target: Target, template: str | None) -> Context:
+    return Context(
+        repository_url=job.runner.repository_url,
+        details_url=target.attempt.url(job.runner.repository_url),
+        docs_url=job.runner.docs_url,
+        name=job.inputs.name,
+        can_accept=target.pull is not None,
+        template=template,
+    )

@@ -1,0 +1,47 @@
+"""For the flows with no checkout: the report that a pull request's run stored, and the template that it asks for."""
+
+import posixpath
+
+from baseline_gate.action.job import Job
+from baseline_gate.formats.config_file import parse_config
+from baseline_gate.formats.encoding import decode
+from baseline_gate.formats.report_file import load_report
+from baseline_gate.github.archive import REPORT, opened
+from baseline_gate.model.config import FILE_NAME
+from baseline_gate.model.errors import GateError
+from baseline_gate.model.report import Report
+
+
+def stored_report(job: Job, run: int, commit: str, head_repository: int | None) -> Report | None:
+    """The change's own code could have written it, so it is only ever data: validated here, and escaped later."""
+    if not job.runner.offers_artifacts:
+        raise GateError("GitHub Enterprise Server does not offer the artifact that the report would be stored in.")
+    found = [
+        artifact
+        for artifact in job.api.artifacts_of(run, REPORT.name(job.inputs.name, commit))
+        if artifact.source and (artifact.source.commit, artifact.source.head_repository) == (commit, head_repository)
+    ]
+    if not found:
+        return None
+    with opened(REPORT, job.transfer.download(REPORT, max(found, key=lambda artifact: artifact.created))) as stream:
+        report = load_report(stream, "The stored report")
+    if report.head_commit != commit:
+        raise GateError("The stored report is about another commit.")
+    return report
+
+
+def base_template(job: Job, report: Report, branch: str) -> str | None:
+    """The report only says that there is one. Its path and its text come from the base branch."""
+    if not report.comment_template:
+        return None
+
+    def read(path: str) -> bytes | None:
+        path = posixpath.normpath(posixpath.join(job.inputs.working_directory, path))
+        return None if path.startswith(("/", "../")) else job.api.file(path, branch)
+
+    with job.tolerating():
+        name = job.inputs.config or FILE_NAME
+        path = (data := read(name)) and parse_config(data, name).policy.comment_template
+        if path and (text := read(path)):
+            return decode(text)
+    return None

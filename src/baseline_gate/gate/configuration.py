@@ -1,0 +1,107 @@
+"""Works out a tree's checks: from its file, from the action's inputs, or by discovery."""
+
+import os
+import posixpath
+import shutil
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from baseline_gate.formats.config_file import EXAMPLE, parse_config, validate_config
+from baseline_gate.formats.encoding import decode
+from baseline_gate.model.config import FILE_NAME, Config
+from baseline_gate.model.errors import ConfigError
+from baseline_gate.workspace.git import Repo
+from baseline_gate.workspace.trees import GitTree
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice:
+    """What the caller says about the configuration."""
+
+    config: str | None = None
+    build_command: str | None = None
+    test_command: str | None = None
+    reports: tuple[str, ...] = ()
+
+    @property
+    def has_inputs(self) -> bool:
+        return bool(self.build_command or self.test_command or self.reports)
+
+
+@dataclass(frozen=True)
+class Found:
+    config: Config
+    source: Literal["file", "inputs", "discovery"]
+
+
+def config_path(repo: Repo, choice: Choice) -> str:
+    """From the repository's root."""
+    return os.path.relpath((repo.folder / (choice.config or FILE_NAME)).resolve(), repo.root)
+
+
+def written_config(repo: Repo, choice: Choice) -> Found | None:
+    """The working tree's configuration, unless it is left to discovery."""
+    name = choice.config or FILE_NAME
+    try:
+        data = (repo.folder / name).read_bytes()
+    except OSError as error:
+        if name != FILE_NAME or not isinstance(error, FileNotFoundError):
+            raise ConfigError(f"Cannot read the configuration {name}: {error.strerror}. Check its path.") from None
+        data = None
+    return _combined(data, name, choice)
+
+
+def head_config(written: Found | None, tree: GitTree, choice: Choice) -> Found:
+    name = choice.config or FILE_NAME
+    found = written if written and written.config.checks else None if written else _discovered(tree)
+    if found is None:
+        cause = f"{name} has no checks" if written else f"There is no {name}, and no known test or lint tool was found"
+        raise ConfigError(f"{cause}, so nothing can be measured. Add lines like these to {name}:\n\n{EXAMPLE}")
+    return found
+
+
+def base_config(tree: GitTree, head: Found, choice: Choice) -> tuple[Found | None, str | None]:
+    """The base's own configuration if it has a valid one, and what to tell the user if not."""
+    path = config_path(tree.repo, choice)
+    try:
+        found = _combined(tree.read(path), path, choice)
+    except ConfigError as error:
+        return (
+            None,
+            f"The base's configuration is invalid ({error}), so this change's checks and the default policy apply.",
+        )
+    # Discovering the base too keeps a change from dropping a check by deleting a tool's settings.
+    return found or (_discovered(tree) if head.source == "discovery" else None), None
+
+
+def discovered_text(tree: GitTree) -> str | None:
+    from baseline_gate.stacks.discovery import discover
+
+    prefix = posixpath.join(tree.repo.prefix, "")
+    paths = {path.removeprefix(prefix) for path in tree.paths if path.startswith(prefix)}
+
+    def read(path: str) -> str | None:
+        data = tree.read(prefix + path)
+        return None if data is None else decode(data)
+
+    return discover(paths, read, lambda program: shutil.which(program, path=tree.repo.host.env.get("PATH")))
+
+
+def _discovered(tree: GitTree) -> Found | None:
+    text = discovered_text(tree)
+    return Found(parse_config(text.encode(), "The discovered configuration"), "discovery") if text else None
+
+
+def _combined(data: bytes | None, name: str, choice: Choice) -> Found | None:
+    config = None if data is None else parse_config(data, name)
+    if not choice.has_inputs:
+        return Found(config, "file") if config else None
+    table: dict[str, Any] = config.model_dump(by_alias=True, exclude_unset=True) if config else {}
+    inputs: dict[str, dict[str, Any]] = {
+        "build": {"run": choice.build_command},
+        "tests": {"run": choice.test_command, "reports": choice.reports},
+    }
+    for check, keys in inputs.items():
+        if given := {key: value for key, value in keys.items() if value}:
+            table.setdefault("checks", {}).setdefault(check, {}).update(given)
+    return Found(validate_config(table, "The action's inputs"), "file" if config else "inputs")

@@ -1,0 +1,52 @@
+"""Snapshots on disk: files that the user names, and the store under the git directory."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from baseline_gate.formats.snapshot_file import dump_snapshot, load_snapshot
+from baseline_gate.model.errors import ReportError
+from baseline_gate.model.snapshot import Origin, Snapshot
+from baseline_gate.workspace.git import Repo
+from baseline_gate.workspace.scratch import write_atomically
+
+_KEPT = 50  # older ones can be measured again, and their totals live on in the history
+_DEPTH = 1000
+
+
+def read_snapshot(path: Path) -> Snapshot:
+    try:
+        with path.open("rb") as stream:
+            return load_snapshot(stream, str(path))
+    except OSError as error:
+        raise ReportError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+@dataclass(frozen=True)
+class LocalStore:
+    repo: Repo
+    config: str | None = None
+    origin: Origin = "cache"
+
+    @cached_property
+    def folder(self) -> Path:
+        # Each gate of a monorepo has its own baselines.
+        gate = hashlib.sha256(f"{self.repo.prefix}\0{self.config or ''}".encode()).hexdigest()[:8]
+        return self.repo.git_path("--git-common-dir") / "baseline-gate" / gate
+
+    def path(self, commit: str) -> Path:
+        return self.folder / f"{commit}.json"
+
+    def exact(self, commit: str) -> Snapshot | None:
+        return read_snapshot(self.path(commit)) if self.path(commit).exists() else None
+
+    def nearest(self, commit: str) -> Snapshot | None:
+        stored = {path.stem for path in self.folder.glob("*.json")}
+        found = next((c for c in self.repo.ancestors(commit, _DEPTH) if c in stored), None) if stored else None
+        return self.exact(found) if found else None
+
+    def keep(self, snapshot: Snapshot) -> None:
+        write_atomically(self.path(snapshot.commit), dump_snapshot(snapshot))
+        for path in sorted(self.folder.glob("*.json"), key=lambda path: path.stat().st_mtime)[:-_KEPT]:
+            path.unlink(missing_ok=True)

@@ -1,0 +1,59 @@
+"""The edits to test files, and the tests that they can reach."""
+
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+
+from baseline_gate.investigate.renames import Renames
+from baseline_gate.investigate.selectors import Test
+from baseline_gate.investigate.split import Split, ends
+from baseline_gate.investigate.suite import Suite, Trial
+from baseline_gate.model.cases import Cases
+from baseline_gate.model.diff import FileChange, Side
+from baseline_gate.pairing.locate import Locator
+from baseline_gate.source.paths import is_code, is_test
+from baseline_gate.workspace.trees import GitTree
+
+_SELF_APPLYING = ("conftest.py", "__mocks__/")  # new files that act on tests which never name them
+_MANY = 200  # tests; with more to run, the whole suite is simpler than a selection
+
+
+class Edits:
+    """A file that was only moved, or only follows a rename in the code, is not edited. Nor is a new one."""
+
+    def __init__(self, suite: Suite, base: GitTree, split: Split, renames: Renames) -> None:
+        self.suite, self.base, self.head = suite, base, suite.lab.inquiry.head
+        self.split, self.renames = split, renames
+        self.texts = {c.old: renames.applied(base.read(c.old) or b"", c) for c in split.tests if c.old and c.new}
+        self.changes = [change for change in split.tests if self._is_edit(change)]
+
+    def reached(self, side: Side) -> Iterable[int]:
+        if not self.changes:
+            return []
+        locator, cases = self._side(side)
+        return range(len(cases)) if self._reaches_all else locator.rows_in(cases, set(ends(*self.changes)))
+
+    def run(self, tree: GitTree, tests: Collection[Test]) -> Trial:
+        if not (self._reaches_all and self.suite.check.run and len(tests) > _MANY):
+            return self.suite.alone(tree, tests)
+        trial, _ = self.suite.together(tree, tests)
+        return trial | self.suite.alone(tree, (test for test, seen in trial.items() if seen.outcome is None))
+
+    def source(self, side: Side, row: int) -> Sequence[str]:
+        locator, cases = self._side(side)
+        return locator.source(cases, row)
+
+    def _is_edit(self, change: FileChange) -> bool:
+        if change.old and change.new:
+            return self.texts[change.old] != self.head.read(change.new)
+        return bool(change.old) or any(word in (change.new or "") for word in _SELF_APPLYING)
+
+    @cached_property
+    def _reaches_all(self) -> bool:
+        """Whether an edited file is a helper, a fixture or a snapshot, which any test may use."""
+        names = (path.rpartition("/")[2] for path in ends(*self.changes))
+        return any(name in _SELF_APPLYING or not (is_test(name) and is_code(name)) for name in names)
+
+    def _side(self, side: Side) -> tuple[Locator, Cases]:
+        if side == "old":
+            return self.suite.old_locator, self.suite.pairs.old
+        return self.suite.new_locator, self.suite.pairs.new

@@ -1,0 +1,31 @@
+"""Splits a change into its tests and its code."""
+
+import re
+from dataclasses import dataclass
+from typing import Self
+
+from baseline_gate.model.diff import Diff, FileChange
+from baseline_gate.source.paths import is_test
+
+_SUPPORT = re.compile(r"(?:^|/)(?:__snapshots__|__mocks__|__fixtures__)/|\.snap$")
+_PROSE = re.compile(r"\.(?:md|rst)$")
+
+
+@dataclass(frozen=True)
+class Split:
+    tests: list[FileChange]  # with their fixtures, helpers and snapshots
+    code: list[FileChange]
+
+    @classmethod
+    def of(cls, diff: Diff) -> Self:
+        tests, code = [], []
+        for change in diff.changes:
+            if all(is_test(path) or _SUPPORT.search(path) for path in ends(change)):
+                tests.append(change)
+            elif not all(_PROSE.search(path) for path in ends(change)):
+                code.append(change)
+        return cls(tests, code)
+
+
+def ends(*changes: FileChange) -> list[str]:
+    return [path for change in changes for path in (change.old, change.new) if path]

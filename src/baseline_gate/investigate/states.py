@@ -1,0 +1,37 @@
+"""Commits that mix the two sides' files. They are on no branch, and the user's index has no part in them."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from baseline_gate.workspace.scratch import temporary
+from baseline_gate.workspace.trees import IDENTITY, GitTree
+
+_MANIFEST = re.compile(
+    r"(?:^|/)(?:package\.json|pyproject\.toml|setup\.(?:py|cfg)|Pipfile|go\.(?:mod|sum)|pom\.xml|Cargo\.toml|Gemfile"
+    r"|(?:requirements|constraints)(?:[^/]*|/[^/]*)\.(?:txt|in)|environment\.ya?ml|[^/]*\.gradle(?:\.kts)?"
+    r"|[^/]*[.-]lock(?:b|\.json|\.yaml|\.toml)?|npm-shrinkwrap\.json)$"
+)
+# Fixed, so that the same files are always the same commit.
+_STAMP = IDENTITY | dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), "@1000000000 +0000")
+
+
+def mixed(start: GitTree, donor: GitTree, paths: Iterable[str], texts: Mapping[str, bytes] | None = None) -> GitTree:
+    """`start`, with `paths` as `donor` has or lacks them. `texts` replace the content of some of those."""
+    repo = start.repo
+    rows = []
+    for path in sorted(paths, key=lambda path: path in donor.entries):  # removals first: a folder may become a file
+        mode, _, blob = donor.entries.get(path, f"0 - {'0' * len(start.commit)}").split()
+        if texts and path in texts:
+            blob = repo.git("hash-object", "-w", "--stdin", stdin=texts[path])
+        rows.append(f"{mode} {blob}\t{path}\0")
+    with temporary(repo.host) as folder:
+        env = {"GIT_INDEX_FILE": str(folder / "index")}
+        repo.git("read-tree", start.commit, env=env)
+        repo.git("update-index", "-z", "--index-info", env=env, stdin="".join(rows).encode())
+        tree = repo.git("write-tree", env=env)
+    return GitTree(repo, repo.git("commit-tree", "--no-gpg-sign", "-p", start.commit, "-m", "Trial", tree, env=_STAMP))
+
+
+def dependencies(tree: GitTree) -> dict[str, str]:
+    """The files and submodules that decide what gets installed."""
+    return {path: entry for path, entry in tree.entries.items() if entry.startswith("160000") or _MANIFEST.search(path)}

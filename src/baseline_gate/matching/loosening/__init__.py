@@ -1,1 +1,0 @@
-"""Edits to a tool's settings that let more through."""

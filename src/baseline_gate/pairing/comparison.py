@@ -1,0 +1,78 @@
+"""Lines up a measurement with its baseline, check by check."""
+
+import posixpath
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from baseline_gate.model.cases import Cases, Outcome
+from baseline_gate.model.diff import Diff
+from baseline_gate.model.snapshot import Baseline, CheckResult, Snapshot
+from baseline_gate.model.words import count, listed
+from baseline_gate.pairing.cases import CasePairs, pair_cases
+from baseline_gate.pairing.diagnostics import DiagnosticPairs, pair_diagnostics
+
+
+@dataclass(frozen=True, slots=True)
+class CheckPair:
+    head: CheckResult
+    base: CheckResult | None
+    diff: Diff | None  # from the commit that `base` was measured on
+    tests: CasePairs | None = None
+    diagnostics: DiagnosticPairs | None = None
+
+    @property
+    def name(self) -> str:
+        return self.head.name
+
+
+def compare(baseline: Baseline, head: Snapshot, diffs: Mapping[str, Diff]) -> list[CheckPair]:
+    """`diffs` maps a commit to the diff from there to the head."""
+    return [
+        pair_check(
+            baseline.checks.get(name),
+            result,
+            diffs.get(baseline.ancestors.get(name) or baseline.commit or ""),
+            quick=head.quick,
+        )
+        for name, result in head.checks.items()
+    ]
+
+
+def pair_check(base: CheckResult | None, head: CheckResult, diff: Diff | None, *, quick: bool = False) -> CheckPair:
+    pair = CheckPair(head, base, diff)
+    if head.carried:
+        return pair
+    if head.diagnostics is not None and base:
+        pair = replace(pair, diagnostics=pair_diagnostics(base.diagnostics or [], head.diagnostics, diff))
+    if head.cases is not None:
+        lost = _lost_reports(base, head)
+        tests = pair_cases((base and base.cases) or Cases(), head.cases, diff, suspect=bool(lost))
+        pair = replace(pair, tests=tests)
+        if head.complete and not quick and (problem := _cut_short(tests, lost, diff)):
+            pair = replace(pair, head=replace(head, status="error", problem=problem))
+    return pair
+
+
+def _lost_reports(base: CheckResult | None, head: CheckResult) -> list[str]:
+    """Where earlier steps make the reports, a folder or file that no longer arrives is a missing shard."""
+    if base is None or head.command is not None or len(head.reports) >= len(base.reports):
+        return []
+    folders = {posixpath.dirname(path) for path in head.reports}
+    lost = set(base.reports) - set(head.reports)
+    return sorted({path if posixpath.dirname(path) in folders else posixpath.dirname(path) for path in lost})
+
+
+def _cut_short(tests: CasePairs, lost: list[str], diff: Diff | None) -> str | None:
+    """Why the absent tests look not run rather than removed, for runners that stop without saying so."""
+    if not tests.unexplained:
+        return None
+    absent = count(len(tests.unexplained), "test")
+    if lost:
+        return f"no report arrived for {listed(lost)}, and {absent} that the change left alone did not run"
+    if diff is None and tests.new.outcomes[-1] != Outcome.FAILED:
+        return None
+    # A runner that stops leaves out the ends of suites. Scattered absences are removals.
+    gone, suites = set(tests.removed), [*tests.old.suites, None]
+    if all(row + 1 in gone or suites[row + 1] != suites[row] for row in tests.unexplained):
+        return f"it stopped early after a failure: {absent} that the change left alone did not run"
+    return None

@@ -1,0 +1,125 @@
+"""Finds the file and line of a test, also where its report names no file."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence, Set
+from functools import cached_property, lru_cache
+from itertools import compress
+from typing import NamedTuple
+
+from baseline_gate.model.cases import Cases
+from baseline_gate.model.diff import Tree
+from baseline_gate.pairing import names
+from baseline_gate.source.definitions import definition
+from baseline_gate.source.paths import is_code, is_test
+
+_MAX_FILES = 5000  # searched for a test whose suite names no file
+_DEFINES = re.compile(
+    r"(?=[cdfistvT])\b(?:def|func|fun|fn|void|Task|function|class|it|test|describe|specify|TEST\w*)\b"
+)
+
+
+class Location(NamedTuple):
+    path: str | None = None
+    line: int | None = None
+
+
+class Locator:
+    def __init__(self, tree: Tree, folder: str = "") -> None:
+        self._tree = tree
+        self._folder = f"{folder}/" if folder else ""
+        self._suites: dict[str, Sequence[str]] = {}
+        self._definitions: dict[str, dict[str, list[int]]] = {}
+
+    def locate(self, cases: Cases, row: int) -> Location:
+        suite, name = cases.suites[row], names.family(cases.names[row])
+        files = self.files(suite or name, cases.files[row])
+        terms = names.own_terms(name)
+        for term in terms:
+            for path in files:
+                if lines := self._defined(path).get(term):
+                    # Two classes in one file may have a test of this name.
+                    group = self._defined(path).get(names.parts(suite)[-1], [0])[0]
+                    return Location(path, next((line for line in lines if line > group), lines[0]))
+        if len(files) == 1:  # inherited or generated: its class is the nearest thing to a definition
+            return Location(files[0], next(iter(self._defined(files[0]).get(names.parts(suite)[-1], ())), None))
+        for term in terms:
+            if found := self._everywhere.get(term):
+                groups = names.group_terms(suite, name)
+                return max(found, key=lambda at: sum(group in self._defined(at.path or "") for group in groups))
+        return Location()
+
+    def source(self, cases: Cases, row: int) -> Sequence[str]:
+        """A test's lines. Empty if it cannot be found."""
+        path, line = self.locate(cases, row)
+        return definition(self._tree.lines(path), line - 1) if path and line else ()
+
+    def rows_in(self, cases: Cases, paths: Set[str]) -> Iterator[int]:
+        """Most rows are ruled out by their suite alone, which is cheap."""
+        for rows in cases.runs():
+            files = self.files(cases.suites[rows[0]], cases.files[rows[0]])
+            if not files or not paths.isdisjoint(files):
+                yield from (row for row in rows if len(files) == 1 or self.locate(cases, row).path in paths)
+
+    def files(self, suite: str, reported: str = "") -> Sequence[str]:
+        """The files that a suite can mean: a module, a class, a path or a Go package."""
+        if reported in self._tree.paths:
+            return [reported]
+        if suite not in self._suites:
+            found = self._search(names.parts(suite))
+            self._suites[suite] = [path for path in found if path.startswith(self._folder)] or found
+        return self._suites[suite]
+
+    def _search(self, parts: tuple[str, ...]) -> Sequence[str]:
+        modules = (self._modules.get(parts[:size]) for size in range(len(parts), 0, -1))
+        packages = (self._packages.get(parts[start:]) for start in range(len(parts) + 1))
+        return next(filter(None, modules), None) or next(filter(None, packages), [])
+
+    @cached_property
+    def _code(self) -> list[str]:
+        return sorted(filter(is_code, self._tree.paths), key=lambda path: not is_test(path))
+
+    @cached_property
+    def _modules(self) -> dict[tuple[str, ...], list[str]]:
+        return _by_endings({path: names.file_parts(path) for path in self._code if not path.endswith(".go")})
+
+    @cached_property
+    def _packages(self) -> dict[tuple[str, ...], list[str]]:
+        tests = [path for path in self._code if path.endswith("_test.go")]
+        packages = _by_endings({path: names.parts(posixpath.dirname(path)) for path in tests})
+        packages[()] = [path for path in tests if "/" not in path.removeprefix(self._folder)]
+        return packages
+
+    def _defined(self, path: str) -> dict[str, list[int]]:
+        if path not in self._definitions:
+            lines = defaultdict(list)
+            text = self._tree.lines(path)
+            for number, line in compress(enumerate(text, 1), map(_DEFINES.search, text)):
+                for term in names.terms_of(line, titles=True):
+                    lines[term].append(number)
+            self._definitions[path] = dict(lines)
+        return self._definitions[path]
+
+    @cached_property
+    def _everywhere(self) -> dict[str, list[Location]]:
+        found: dict[str, list[Location]] = defaultdict(list)
+        for path in [path for path in self._code if is_test(path) or path.endswith(".rs")][:_MAX_FILES]:
+            for term, lines in self._defined(path).items():
+                if len(found[term]) < 20:  # beyond that, it is a common word and not a name
+                    found[term].append(Location(path, lines[0]))
+        return found
+
+
+@lru_cache(maxsize=4)
+def locator(tree: Tree, folder: str) -> Locator:
+    """Pairing, investigating and judging ask about the same two trees, which should be indexed once."""
+    return Locator(tree, folder)
+
+
+def _by_endings(files: dict[str, tuple[str, ...]]) -> dict[tuple[str, ...], list[str]]:
+    endings = defaultdict(list)
+    for path, parts in files.items():
+        for start in range(len(parts)):
+            endings[parts[start:]].append(path)
+    return dict(endings)

@@ -1,0 +1,76 @@
+"""Measures a probe check: a golden set, pinned behaviour, a checklist, an oracle or a harness's results."""
+
+import time
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from pathlib import Path
+
+from baseline_gate.measure import report_files
+from baseline_gate.model.config import Check
+from baseline_gate.model.errors import ReportError
+from baseline_gate.model.probes import UNSTABLE
+from baseline_gate.model.snapshot import CheckResult
+from baseline_gate.model.words import listed
+from baseline_gate.probes.case_file import CaseFile, case_path, load_cases
+from baseline_gate.probes.files import uses_harness
+from baseline_gate.probes.harness import run_harness
+from baseline_gate.probes.reports import is_coverage_data, read_coverage
+from baseline_gate.probes.runner import ProbeError, running
+from baseline_gate.workspace.worktree import Workspace
+
+
+def run_probes(
+    workspace: Workspace,
+    name: str,
+    check: Check,
+    *,
+    spared: Collection[Path] = (),
+    echo: Callable[[str], None] | None = None,
+) -> CheckResult:
+    started, result = time.monotonic(), CheckResult(name, "probes", "pass", check.run)
+    if _comes_with_the_change(workspace, check):
+        return replace(result, probes=())
+    try:
+        cases = load_cases(workspace.repo, check) if check.cases else None
+        if cases and not uses_harness(check):
+            result = _run_cases(workspace, check, result, cases, spared, echo)
+        else:
+            result = run_harness(workspace, check, result, cases, spared, echo)
+    except (ReportError, ProbeError) as error:
+        result = replace(result, status="error", problem=str(error))
+    if result.status == "pass" and not all(probe.passed for probe in result.probes or ()):
+        result = replace(result, status="fail")
+    return replace(result, seconds=round(time.monotonic() - started, 2))
+
+
+def _comes_with_the_change(workspace: Workspace, check: Check) -> bool:
+    """A base from before the case file is not broken. It has no probes, so each of the change's is new."""
+    if not (workspace.foreign and check.cases):
+        return False
+    path = case_path(workspace.repo, check)
+    return not (workspace.repo.root / path).exists() and (workspace.foreign / path).is_file()
+
+
+def _run_cases(
+    workspace: Workspace,
+    check: Check,
+    result: CheckResult,
+    cases: CaseFile,
+    spared: Collection[Path],
+    echo: Callable[[str], None] | None,
+) -> CheckResult:
+    old = report_files.clear_old(workspace, check.reports, spared)
+    label = workspace.label + result.name
+    with running(workspace.shell, check, label, workspace.repo.root, workspace.foreign, echo=echo) as runner:
+        probes = tuple(runner.results(cases.probes, cases.path))
+    result = replace(result, probes=probes)
+    if all(probe.output.trouble not in ("", UNSTABLE) for probe in probes):
+        problem = f"no probe ran to its end: {probes[0].output.trouble}"
+        return replace(result, status="error", problem=problem, output=probes[0].detail)
+    paths, problems = report_files.fresh(workspace, check.reports, old)
+    shared = [path for path in paths if path.name in {Path(pattern).name for pattern in check.reports}]
+    if len(probes) > 1 and any(map(is_coverage_data, shared)):
+        problems.append("the cases overwrite each other's coverage; use `coverage run -p` and reports = '.coverage.*'")
+    if problems:
+        return replace(result, status="error", problem=listed(problems))
+    return replace(result, coverage=read_coverage(workspace, check, paths))

@@ -1,0 +1,1 @@
+"""What source files hold: comments, definitions, imports and settings."""

@@ -1,0 +1,222 @@
+"""JavaScript and TypeScript, as ES modules and as CommonJS."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from baseline_gate.formats.documents import read_json
+from baseline_gate.stacks.language import DEFAULT, Definition, Language, Links, Symbol, before, folders
+from baseline_gate.stacks.syntax import children, field, occurrences, text
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_ENDING = re.compile(r"(?:(?:^|/)index)?(?:(?:\.d)?\.[cm]?[jt]sx?)?$")
+_COMMON = re.compile(r"(?:module\.)?exports(?:\.([\w$]+))?")
+_FUNCTIONS = (
+    *("function_declaration", "generator_function_declaration", "function_signature", "function_expression"),
+    *("arrow_function", "generator_function", "method_definition", "method_signature", "abstract_method_signature"),
+)
+_CLASSES = ("class_declaration", "abstract_class_declaration", "class", "interface_declaration")
+_PROJECTS = ("tsconfig.json", "jsconfig.json", "tsconfig.base.json", "tsconfig.app.json")
+_SPECIFIER = r"""['"][^'"\n]*['"]"""
+_REQUIRE = re.compile(rf"require\({_SPECIFIER}\)(?:\.\w+)?")
+
+
+class JavaScript(Language):
+    extensions = ("js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts")
+    markers = (
+        re.compile(rf"""import\b(?:\{{[^}}]{{0,4000}}+\}}|[^;'"]){{0,4000}}+{_SPECIFIER}\)?"""),
+        re.compile(rf"export\s*(?:type\s*)?(?:\{{[^}}]{{0,4000}}+\}}|\*(?:\s*as\s+\w+)?)(?:\s*from\s*{_SPECIFIER})?"),
+        _REQUIRE,
+        re.compile(r"module\.exports\s*=\s*\{[^{}]{0,4000}+\}"),
+    )
+    separator = ";\n"
+
+    def module(self, path: str, source: str = "") -> str:
+        return _ENDING.sub("", path, count=1)
+
+    def is_facade(self, path: str) -> bool:
+        return True
+
+    def sketch(self, source: str) -> str:
+        # A `require` may stand in the middle of an expression, where its line alone would not parse.
+        return "".join(f"{call};\n" for call in _REQUIRE.findall(source)) + super().sketch(source)
+
+    def hints(self, module: str) -> Iterable[str]:
+        names = [name for name, homes in self._packages.items() if module in homes]
+        return [word for name in (module, *names) for word in re.findall(r"\w+", name)[-1:]]
+
+    def definitions(self, root: "Node") -> Iterator[Definition]:
+        local = defaultdict(list)
+        for statement in root.named_children:
+            for name, node in _declared(statement.child_by_field_name("declaration") or statement):
+                local[name].append(node)
+        for name, value in _exported(root):
+            label = text(value) if value.type.endswith("identifier") else field(value, "name")
+            for node in local.get(label, [value]) if value.type.endswith("identifier") else [value]:
+                yield from _define(name, node, label if name == DEFAULT else "")
+
+    def links(self, path: str, root: "Node", data: bytes) -> Links:
+        links = Links()
+        for statement in children(root, "import_statement", "export_statement"):
+            source = (children(statement, "import_require_clause") or [statement])[0].child_by_field_name("source")
+            if source and (module := self._resolve(path, text(source)[1:-1])) is not None:
+                links.statements.append(statement)
+                links.loaded.append(Symbol(module))
+                _read_clauses(statement, module, links)
+        for word in ("require", "import"):
+            for callee in occurrences(root, data, word):
+                call = callee.parent.parent if callee.parent and callee.parent.type == "import" else callee.parent
+                source = next(iter(children(call and call.child_by_field_name("arguments"), "string")), None)
+                if call and source and (module := self._resolve(path, text(source)[1:-1])) is not None:
+                    _read_call(call, Symbol(module), links)
+        links.exports |= {name: links.names[text(node)] for name, node in _exported(root) if _names(node, links)}
+        return links
+
+    def _resolve(self, path: str, specifier: str) -> str | None:
+        if specifier.startswith("."):
+            return self._normal(posixpath.dirname(path), specifier)
+        options = [*self._packages.get(specifier, ()), *self._aliased(path, specifier)]
+        return next((module for module in options if module in self._modules), None)
+
+    def _normal(self, *parts: str) -> str:
+        path = posixpath.normpath(posixpath.join(*parts))
+        return "" if path == "." else self.module(path)
+
+    def _aliased(self, path: str, specifier: str) -> Iterator[str]:
+        for folder in folders(path):
+            for options in self._projects.get(folder, ()):
+                base, aliases = str(options.get("baseUrl", "")), options.get("paths")
+                for pattern, targets in aliases.items() if isinstance(aliases, dict) else ():
+                    match = re.fullmatch(re.escape(pattern).replace(r"\*", "(.*)"), specifier)
+                    for target in targets if match and isinstance(targets, list) else ():
+                        yield self._normal(
+                            folder, base, str(target).replace("*", "".join(match.groups() if match else ()))
+                        )
+                if base:
+                    yield self._normal(folder, base, specifier)
+            if specifier.startswith(("@/", "~/")):  # bundlers' usual names for the source folder
+                yield from (self._normal(folder, source, specifier[2:]) for source in ("src", ""))
+
+    @cached_property
+    def _modules(self) -> set[str]:
+        return {self.module(path) for path in self.paths if path.rpartition(".")[2] in self.extensions}
+
+    @cached_property
+    def _projects(self) -> dict[str, list[dict[str, Any]]]:
+        projects = defaultdict(list)
+        for folder, document in self._documents(_PROJECTS):
+            if isinstance(options := document.get("compilerOptions"), dict):
+                projects[folder].append(options)
+        return projects
+
+    @cached_property
+    def _packages(self) -> dict[str, list[str]]:
+        """The workspace's own packages, with the places where their entry module usually is."""
+        return {
+            str(document["name"]): [self._normal(folder, str(entry)) for entry in (document.get("main", ""), "src", "")]
+            for folder, document in self._documents(("package.json",))
+            if "name" in document
+        }
+
+    def _documents(self, names: tuple[str, ...]) -> Iterator[tuple[str, dict[str, Any]]]:
+        for path in sorted(path for path in self.paths if path.rpartition("/")[2] in names):
+            try:
+                document = read_json("\n".join(self.tree.lines(path)))
+            except (ValueError, RecursionError):
+                continue  # its own tool will complain
+            if isinstance(document, dict):
+                yield posixpath.dirname(path), document
+
+
+def _names(node: "Node", links: Links) -> bool:
+    return node.type.endswith(("identifier", "call_expression")) and text(node) in links.names
+
+
+def _read_clauses(statement: "Node", module: str, links: Links) -> None:
+    bound = links.names if statement.type == "import_statement" else links.exports
+    clauses = [part for clause in statement.named_children for part in (clause, *clause.named_children)]
+    for clause in clauses:
+        if clause.type in ("named_imports", "export_clause"):
+            for item in children(clause, "import_specifier", "export_specifier"):
+                bound[field(item, "alias") or field(item, "name")] = Symbol(module, field(item, "name"))
+        elif clause.type in ("namespace_import", "namespace_export", "import_require_clause", "import_clause"):
+            for name in children(clause, "identifier"):
+                bound[text(name)] = Symbol(module, DEFAULT if clause.type == "import_clause" else "")
+    if any(part.type == "*" for part in statement.children):
+        links.export_wildcards.append(Symbol(module))
+
+
+def _read_call(call: "Node", target: Symbol, links: Links) -> None:
+    links.names[text(call)] = target
+    holder = call.parent
+    if holder and holder.type in ("await_expression", "member_expression"):
+        target = target.member(field(holder, "property"))
+        holder = holder.parent
+    if not holder:
+        return
+    if holder.type == "spread_element" or field(holder, "left") == "module.exports":
+        links.export_wildcards.append(target)
+    elif holder.type == "variable_declarator" and (name := holder.child_by_field_name("name")):
+        links.statements.append(holder)
+        if name.type == "identifier":
+            links.names[text(name)] = target
+        for item in children(name, "shorthand_property_identifier_pattern", "pair_pattern"):
+            links.names[field(item, "value") or text(item)] = target.member(field(item, "key") or text(item))
+
+
+def _declared(node: "Node") -> "Iterator[tuple[str, Node]]":
+    if node.type == "ambient_declaration":
+        for child in node.named_children:
+            yield from _declared(child)
+    elif name := field(node, "name"):
+        yield name, node
+    for item in children(node, "variable_declarator"):
+        yield field(item, "name"), item.child_by_field_name("value") or item
+
+
+def _exported(root: "Node") -> "Iterator[tuple[str, Node]]":
+    """Each exported name, with its declaration, its value or the local name that it stands for."""
+    for statement in children(root, "export_statement"):
+        node = statement.child_by_field_name("declaration") or statement.child_by_field_name("value")
+        if node:
+            whole = any(part.type == "default" for part in statement.children)
+            yield from [(DEFAULT, node)] if whole else _declared(node)
+        elif not field(statement, "source"):
+            for item in (item for clause in children(statement, "export_clause") for item in clause.named_children):
+                if name := item.child_by_field_name("name"):
+                    yield field(item, "alias") or text(name), name
+    for statement in children(root, "expression_statement"):
+        for assignment in children(statement, "assignment_expression"):
+            match, value = _COMMON.fullmatch(field(assignment, "left")), assignment.child_by_field_name("right")
+            if match and value and (match[1] or value.type != "object"):
+                yield match[1] or DEFAULT, value
+            elif match:
+                for item in children(value, "pair", "method_definition", "shorthand_property_identifier"):
+                    key = field(item, "key") or field(item, "name") or text(item)
+                    yield key, item.child_by_field_name("value") or item
+
+
+def _define(name: str, node: "Node", label: str) -> Iterator[Definition]:
+    if node.type not in (*_FUNCTIONS, *_CLASSES):
+        yield Definition(name, node, None)
+        return
+    own = node.child_by_field_name("name")
+    header = [part for part in before(node, "statement_block", "=>", "class_body", "interface_body") if part != own]
+    yield Definition(name, node, header, label)
+    if node.type in _FUNCTIONS:
+        return
+    members = body.named_children if (body := node.child_by_field_name("body")) else []
+    constructors = [member for member in members if field(member, "name") == "constructor"]
+    yield from (Definition(name, each, children(each, "formal_parameters"), label) for each in constructors or [node])
+    for member in members:
+        key = field(member, "name") or field(member, "property")
+        private = any(text(word) == "private" for word in children(member, "accessibility_modifier"))
+        if key and key != "constructor" and not private and not key.startswith(("#", "_")):
+            value = member.child_by_field_name("value") or member
+            if value.type not in _CLASSES:
+                yield from _define(f"{name}.{key}", value, label and f"{label}.{key}")

@@ -1,0 +1,131 @@
+"""Python: a module is a file, and whatever it imports can be imported from it in turn."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from baseline_gate.stacks.language import Definition, Language, Links, Symbol, before, folders
+from baseline_gate.stacks.syntax import children, field, occurrences, text
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_CONDITIONAL = ("if_statement", "try_statement", "block", "else_clause", "elif_clause", "except_clause")
+_CALLED_OTHERWISE = {"@property": "property", "@cached_property": "property", "@functools.cached_property": "property"}
+_RECORD = re.compile(r"@[\w.]*(?:dataclass|define|frozen|attr\.s)\b|\b(?:NamedTuple|BaseModel|TypedDict)\b")
+_SOURCE_FOLDERS = ("", "src", "lib", "python")
+
+
+class Python(Language):
+    extensions = ("py", "pyi")
+    markers = (re.compile(r"import\b(?:[ \t]*\((?:#[^\n]*+|[^)#]){0,20000}+\)|(?:\\\n|[^\n])*)"),)
+    statement = re.compile(r"(?:(?:try|else): *)?(?:from [\w. ]+ import\b|import [\w., ]+(?:$|[#;\\]))")
+
+    def module(self, path: str, source: str = "") -> str:
+        stem = path.rpartition(".")[0]
+        return "" if stem == "__init__" else stem.removesuffix("/__init__")
+
+    def is_facade(self, path: str) -> bool:
+        return posixpath.basename(path).startswith("__init__.")
+
+    def submodule(self, symbol: Symbol) -> Symbol | None:
+        module = posixpath.join(symbol.module, symbol.name)
+        return Symbol(module) if module in self._modules else None
+
+    def definitions(self, root: "Node", owner: str = "") -> Iterator[Definition]:
+        for outer, node in _statements(root):
+            if node.type == "expression_statement":
+                for assignment in children(node, "assignment"):
+                    yield Definition(owner + field(assignment, "left"), node, None)
+            elif node.type in ("function_definition", "class_definition"):
+                name = field(node, "name")
+                if name.startswith("_"):
+                    continue
+                marks = [mark for mark in children(outer, "decorator") if text(mark) in _CALLED_OTHERWISE]
+                yield Definition(owner + name, node, [*(mark.children[0] for mark in marks), *before(node, ":")])
+                if node.type == "class_definition" and (body := node.child_by_field_name("body")):
+                    yield from _constructors(owner + name, outer, body)
+                    yield from self.definitions(body, f"{owner}{name}.")
+
+    def links(self, path: str, root: "Node", data: bytes) -> Links:
+        links = Links()
+        for keyword in occurrences(root, data, "import"):
+            if statement := keyword.parent:
+                links.statements.append(statement)
+                self._read(path, statement, links)
+        links.exports, links.export_wildcards = links.names, links.wildcards
+        return links
+
+    def _read(self, path: str, statement: "Node", links: Links) -> None:
+        source = field(statement, "module_name")
+        origin = self._resolve(path, source) if source else None
+        if origin is not None and children(statement, "wildcard_import"):
+            links.wildcards.append(Symbol(origin))
+        for item in statement.children_by_field_name("name"):
+            name, alias = field(item, "name") or text(item), field(item, "alias")
+            if origin is not None:
+                links.names[alias or name] = Symbol(origin, name)
+            elif not source and (module := self._resolve(path, name)) is not None:
+                links.loaded.append(Symbol(module))
+                top = module if alias else module.rsplit("/", name.count("."))[0]
+                links.names[alias or name.partition(".")[0]] = Symbol(top)
+
+    def _resolve(self, path: str, dotted: str) -> str | None:
+        name = dotted.lstrip(".").replace(".", "/")
+        around = list(folders(path))
+        if dots := len(dotted) - len(dotted.lstrip(".")):
+            return posixpath.join(around[dots - 1], name).rstrip("/") if dots <= len(around) else None
+        top = name.partition("/")[0]
+        roots = [
+            root
+            for root in self._roots.get(top, ())
+            if posixpath.join(root, name) in self._modules
+            and (
+                root in around
+                or posixpath.basename(root) in _SOURCE_FOLDERS
+                or posixpath.join(root, top, "__init__.py") in self.paths
+            )
+        ]
+        nearest = max(roots, key=lambda root: (len(posixpath.commonpath([root, path])), -len(root)), default=None)
+        return None if nearest is None else posixpath.join(nearest, name)
+
+    @cached_property
+    def _modules(self) -> set[str]:
+        files = [path for path in self.paths if path.endswith((".py", ".pyi"))]
+        homes = {path.rpartition("/")[0] + "/-" for path in files if "/" in path}
+        return {*map(self.module, files), *(folder for home in homes for folder in folders(home))}
+
+    @cached_property
+    def _roots(self) -> dict[str, list[str]]:
+        """For a top-level name, the folders that have it and are no package themselves."""
+        roots = defaultdict(list)
+        for module in sorted(self._modules):
+            root, _, name = module.rpartition("/")
+            if f"{root}/__init__.py" not in self.paths:
+                roots[name].append(root)
+        return roots
+
+
+def _statements(block: "Node") -> "Iterator[tuple[Node, Node]]":
+    """Each with and without its decorators, also those under `if` and `try`."""
+    stack = block.named_children[::-1]
+    while stack:
+        node = stack.pop()
+        if node.type in _CONDITIONAL:
+            stack += node.named_children[::-1]
+        else:
+            yield node, node.child_by_field_name("definition") or node
+
+
+def _constructors(name: str, outer: "Node", body: "Node") -> Iterator[Definition]:
+    members = [node for _, node in _statements(body)]
+    if written := [node for node in members if field(node, "name") in ("__init__", "__new__")]:
+        yield from (Definition(name, node, children(node, "parameters")) for node in written)
+    elif _RECORD.search((outer.text or b"")[: body.start_byte - outer.start_byte].decode(errors="replace")):
+        fields = [item for node in members for item in children(node, "assignment") if field(item, "type")]
+        yield Definition(name, outer, fields)
+    else:
+        yield Definition(name, outer, [])

@@ -1,0 +1,1 @@
+"""Git, the shell, and the checkouts that commands run in."""

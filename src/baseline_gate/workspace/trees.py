@@ -1,0 +1,142 @@
+"""The files of a commit, the working tree as a commit, and the diff between two."""
+
+import os
+import shutil
+import subprocess
+import threading
+import weakref
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from baseline_gate.formats.encoding import decode
+from baseline_gate.formats.git_diff import read_diff
+from baseline_gate.model.diff import Diff
+from baseline_gate.source.paths import matcher
+from baseline_gate.workspace.git import GIT, Repo
+from baseline_gate.workspace.scratch import SCRATCH, temporary
+
+_MAX_SOURCE = 4 << 20
+_MAX_UNTRACKED = 50 << 20
+_RENAME_LIMIT = 5000  # files; git's search for edited renames is quadratic
+# What running the checks leaves behind is no part of a change, even where .gitignore forgets it.
+_LEFTOVERS = (f"{SCRATCH}/", "__pycache__/", "node_modules/", ".venv/", "*.egg-info/", ".coverage", ".coverage.*")
+IDENTITY = {
+    f"GIT_{role}_{key}": value
+    for role in ("AUTHOR", "COMMITTER")
+    for key, value in (("NAME", "baseline-gate"), ("EMAIL", "baseline-gate@localhost"))
+}
+
+
+class GitTree:
+    """Reads through one long-lived `git cat-file`, since a large change has thousands of files to look at."""
+
+    def __init__(self, repo: Repo, commit: str) -> None:
+        self.repo = repo
+        self.commit = commit
+        self._lines: dict[str, Sequence[str]] = {}
+        self._lock = threading.Lock()
+
+    @cached_property
+    def entries(self) -> dict[str, str]:
+        """Path to "MODE TYPE ID"."""
+        rows = self.repo.git("ls-tree", "-r", "-z", "--full-tree", self.commit).split("\0")[:-1]
+        return {path: entry for entry, _, path in (row.partition("\t") for row in rows)}
+
+    @property
+    def paths(self) -> dict[str, str]:
+        return self.entries
+
+    def read(self, path: str) -> bytes | None:
+        _, kind, object_id = self.entries.get(path, "- absent -").split()
+        if kind != "blob":
+            return None
+        with self._lock:
+            reader = self._reader
+            assert reader.stdin and reader.stdout
+            reader.stdin.write(f"{object_id}\n".encode())
+            reader.stdin.flush()
+            header = reader.stdout.readline().split()
+            return reader.stdout.read(int(header[2]) + 1)[:-1] if len(header) == 3 else None
+
+    def lines(self, path: str) -> Sequence[str]:
+        if path not in self._lines:
+            text = _text(self.read(path) or b"")
+            self._lines[path] = text.split("\n") if text else ()
+        return self._lines[path]
+
+    def texts(self, paths: Collection[str]) -> dict[str, str]:
+        entries = {path: self.entries.get(path, "- absent -").split() for path in paths}
+        blobs = {path: object_id for path, (_, kind, object_id) in entries.items() if kind == "blob"}
+        output = self.repo.raw("cat-file", "--batch", "--buffer", stdin="\n".join(blobs.values()).encode())
+        texts, start = dict.fromkeys(paths, ""), 0
+        for path in blobs:
+            end = output.index(b"\n", start)
+            header, start = output[start:end].split(), end + 1
+            if len(header) == 3:  # else the object is missing
+                texts[path] = _text(output[start : start + int(header[2])])
+                start += int(header[2]) + 1
+        return texts
+
+    @cached_property
+    def _reader(self) -> "subprocess.Popen[bytes]":
+        pipe = subprocess.PIPE
+        options = self.repo.host.spawn_options()
+        reader = subprocess.Popen([*GIT, "cat-file", "--batch"], cwd=self.repo.root, stdin=pipe, stdout=pipe, **options)
+        weakref.finalize(self, reader.communicate)
+        return reader
+
+
+def _text(data: bytes) -> str:
+    if len(data) > _MAX_SOURCE or b"\0" in data:
+        return ""
+    return data.decode() if data.isascii() and b"\r" not in data else decode(data)
+
+
+@dataclass(frozen=True)
+class Head:
+    """What is being measured."""
+
+    commit: str | None  # None before the first commit
+    tree: GitTree  # with uncommitted work
+
+    @property
+    def dirty(self) -> bool:
+        return self.tree.commit != self.commit
+
+
+def capture(repo: Repo, *, untracked: bool, is_report: Callable[[str], bool] = lambda path: False) -> Head:
+    """Record the working tree as a commit on no branch. A copy of the index is used, so the user's stays as it is."""
+    commit = repo.resolve("HEAD")
+    with temporary(repo.host) as folder:
+        index = folder / "index"
+        if (own := repo.git_path("--git-path", "index")).exists():
+            shutil.copy2(own, index)  # with its time, by which git spots files edited just after it was written
+            repo.host.own(index)
+        env = {"GIT_INDEX_FILE": str(index), **IDENTITY}
+        if index.exists():
+            repo.git("add", "--update", env=env)
+        if untracked:
+            new = b"".join(os.fsencode(path) + b"\0" for path in _new_files(repo, env) if not is_report(path))
+            repo.git("update-index", "--add", "-z", "--stdin", env=env, stdin=new)
+        tree = repo.git("write-tree", env=env)
+    if commit and tree == repo.git("rev-parse", f"{commit}^{{tree}}"):
+        return Head(commit, GitTree(repo, commit))
+    parent = ["-p", commit] if commit else []
+    made = repo.git("commit-tree", "--no-gpg-sign", *parent, "-m", "Working tree", tree, env=IDENTITY)
+    return Head(commit, GitTree(repo, made))
+
+
+def _new_files(repo: Repo, env: Mapping[str, str]) -> list[str]:
+    """Untracked files, without environments and data sets, which would swell the git directory."""
+    paths = [os.fsdecode(p) for p in repo.raw("ls-files", "-z", "--others", "--exclude-standard", env=env).split(b"\0")]
+    environments = tuple(path.removesuffix("pyvenv.cfg") for path in paths if path.endswith("/pyvenv.cfg"))
+    leftover = matcher(_LEFTOVERS)
+    files = (path for path in paths[:-1] if not (path.endswith("/") or path.startswith(environments) or leftover(path)))
+    return [path for path in files if (repo.root / path).lstat().st_size <= _MAX_UNTRACKED]
+
+
+def diff_between(old: GitTree, new: GitTree) -> Diff:
+    options = ["-r", "-z", "--patch-with-raw", "-U0", "-M", f"-l{_RENAME_LIMIT}", "--histogram", "--no-ext-diff"]
+    output = new.repo.git("diff-tree", *options, "--no-textconv", old.commit, new.commit, env={"GIT_DIFF_OPTS": ""})
+    return Diff(read_diff(output), old, new)

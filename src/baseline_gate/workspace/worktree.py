@@ -1,0 +1,85 @@
+"""A checkout that commands run in: the user's own, or a temporary worktree of any commit."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from baseline_gate.model.config import Config
+from baseline_gate.model.errors import GateError
+from baseline_gate.source.paths import Resolver
+from baseline_gate.workspace.git import GitError, Repo
+from baseline_gate.workspace.isolation import borrow_dependencies, redirected, repoint
+from baseline_gate.workspace.scratch import SCRATCH, scratch, temporary
+from baseline_gate.workspace.shell import Shell
+from baseline_gate.workspace.trees import GitTree
+
+
+@dataclass(frozen=True)
+class Workspace:
+    repo: Repo  # rooted at this checkout
+    tree: GitTree
+    shell: Shell
+    label: str = ""  # says whose commands these are in the log
+    foreign: Path | None = None  # for a worktree: the user's checkout, whose code must not run here
+
+    @cached_property
+    def resolver(self) -> Resolver:
+        return Resolver(self.tree.paths, str(self.repo.root), self.repo.prefix)
+
+
+@contextmanager
+def in_place(repo: Repo, tree: GitTree) -> Iterator[Workspace]:
+    _drop_bytecode(repo, tree)
+    with _shell(repo) as shell:
+        yield Workspace(repo, tree, shell)
+
+
+@contextmanager
+def worktree(repo: Repo, tree: GitTree, config: Config, label: str) -> Iterator[Workspace]:
+    """A checkout of `tree` outside the user's folder, removed afterwards."""
+    with temporary(repo.host) as parent, ExitStack() as cleanup:
+        root = parent / repo.root.name
+        _check_out(repo, tree, root, cleanup)
+        host = replace(repo.host, env=redirected(repo.host, repo.root, root, parent))
+        cleanup.callback(repoint, host.env)
+        copy = Repo(root, root / repo.prefix, host)
+        if not copy.folder.is_dir():
+            raise GateError(f"the folder {repo.prefix} does not exist there")
+        if not config.setup:
+            borrow_dependencies(repo, copy, tree, config)
+        with _shell(copy) as shell:
+            yield Workspace(copy, tree, shell, label, repo.root)
+
+
+def _shell(repo: Repo) -> Shell:
+    return Shell(repo.folder, replace(repo.host, env={**repo.host.env, "PYTHONDONTWRITEBYTECODE": "1"}))
+
+
+def _check_out(repo: Repo, tree: GitTree, root: Path, cleanup: ExitStack) -> None:
+    repo.git("worktree", "add", "--quiet", "--detach", "--force", str(root), tree.commit)
+    cleanup.callback(repo.ask, "worktree", "remove", "--force", "--force", str(root))
+    for path, entry in tree.entries.items():
+        # Submodules come from the user's own copies, so no network or credential is needed.
+        if entry.startswith("160000") and (repo.root / path / ".git").exists():
+            module = Repo(repo.root / path, repo.root / path, repo.host)
+            try:
+                _check_out(module, GitTree(module, entry.split()[2]), root / path, cleanup)
+            except GitError as error:
+                raise GateError(f"its commit of the submodule {path} is not available ({error})") from None
+
+
+def prepare_reports(workspace: Workspace, config: Config) -> None:
+    """Make the gate's report folder, if the configuration uses it."""
+    if SCRATCH in config.model_dump_json():
+        scratch(workspace.repo.folder, workspace.repo.host)
+
+
+def _drop_bytecode(repo: Repo, tree: GitTree) -> None:
+    """Python trusts bytecode by its source's size and whole-second time, so a quick edit could go unseen."""
+    folders = {path.rpartition("/")[0] for path in tree.paths if path.endswith(".py")}
+    tracked = {path.partition("__pycache__/")[0] for path in tree.paths if "__pycache__/" in path}
+    for folder in folders - {name.rstrip("/") for name in tracked}:
+        shutil.rmtree(repo.root / folder / "__pycache__", ignore_errors=True)
