@@ -1,1 +1,7 @@
 """Go."""
+
+from baseline_gate.stacks.stack import Stack
+
+STACK = Stack(
+    name="go",
+)

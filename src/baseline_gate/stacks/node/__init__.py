@@ -1,1 +1,7 @@
 """JavaScript and TypeScript."""
+
+from baseline_gate.stacks.stack import Stack
+
+STACK = Stack(
+    name="node",
+)

@@ -1,1 +1,7 @@
 """Python."""
+
+from baseline_gate.stacks.stack import Stack
+
+STACK = Stack(
+    name="python",
+)

@@ -1,1 +1,7 @@
 """Rust."""
+
+from baseline_gate.stacks.stack import Stack
+
+STACK = Stack(
+    name="rust",
+)

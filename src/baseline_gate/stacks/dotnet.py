@@ -1,0 +1,7 @@
+""".NET."""
+
+from baseline_gate.stacks.stack import Stack
+
+STACK = Stack(
+    name="dotnet",
+)

@@ -1,0 +1,7 @@
+"""PHP."""
+
+from baseline_gate.stacks.stack import Stack
+
+STACK = Stack(
+    name="php",
+)

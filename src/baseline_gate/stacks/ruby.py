@@ -1,0 +1,7 @@
+"""Ruby."""
+
+from baseline_gate.stacks.stack import Stack
+
+STACK = Stack(
+    name="ruby",
+)

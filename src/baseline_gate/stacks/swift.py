@@ -1,0 +1,7 @@
+"""Swift."""
+
+from baseline_gate.stacks.stack import Stack
+
+STACK = Stack(
+    name="swift",
+)
