@@ -1,5 +1,6 @@
 import pytest
 
+from baseline_gate.model.cases import Problem
 from tests.formats.samples import SAMPLES, go, json_lines, outcomes, read
 
 
@@ -66,7 +67,8 @@ def test_a_module_that_pytest_cannot_collect_is_no_case_but_a_skipped_one_is():
         '<testcase classname="" name="tests.test_b"><skipped message="collection skipped"/></testcase>'
     )
     assert outcomes(parsed) == [("tests.test_b", "skipped")]
-    assert parsed.cases.problems == ["pytest could not collect tests.test_a: ModuleNotFoundError: No module named 'x'."]
+    message = "pytest could not collect tests.test_a: ModuleNotFoundError: No module named 'x'."
+    assert parsed.cases.problems == [Problem("unloadable", message)]
 
 
 @pytest.mark.parametrize(
@@ -90,7 +92,7 @@ def test_a_module_that_pytest_cannot_collect_is_no_case_but_a_skipped_one_is():
     ],
 )
 def test_junit_signs_that_tests_never_ran(cases, problem):
-    assert junit(cases, 'name="pytest"').cases.problems == [problem]
+    assert [found.message for found in junit(cases, 'name="pytest"').cases.problems] == [problem]
 
 
 @pytest.mark.parametrize("name", ["trx", "nunit3", "xunit"])
@@ -135,7 +137,7 @@ def test_trx_counts_inner_results_in_place_of_their_parent():
 )
 def test_dotnet_signs_that_tests_never_ran(xml, words):
     [problem] = read(xml).cases.problems
-    assert words in problem
+    assert words in problem.message
 
 
 def test_ctrf():
@@ -158,7 +160,7 @@ def test_jest():
     broken = {"name": "/ci/b.test.js", "status": "failed", "message": "  ● Test suite failed to run\n\n  No module\n"}
     parsed = read({"numTotalTests": 2, "testResults": [{"name": "/ci/a.test.js", "assertionResults": tests}, broken]})
     assert outcomes(parsed) == [("a.test.js::cart > adds", "flaky"), ("a.test.js::later", "skipped")]
-    assert parsed.cases.problems == ["The tests of b.test.js could not run: No module."]
+    assert parsed.cases.problems == [Problem("unloadable", "The tests of b.test.js could not run: No module.")]
 
 
 def test_go_keeps_the_output_of_parallel_tests_apart():
@@ -209,7 +211,8 @@ def test_go_keeps_the_output_of_parallel_tests_apart():
     ],
 )
 def test_go_signs_that_tests_never_ran(output, problem):
-    assert read(output).cases.problems == [problem]
+    [found] = read(output).cases.problems
+    assert (found.message, found.kind == "unloadable") == (problem, "did not build" in problem)
 
 
 def test_tap_directives_subtests_and_yaml():
@@ -262,4 +265,4 @@ def test_tap_directives_subtests_and_yaml():
     ],
 )
 def test_tap_plans(text, problems):
-    assert read(text).cases.problems == problems
+    assert read(text).cases.problems == [Problem("unfinished", message) for message in problems]

@@ -121,7 +121,7 @@ def _unseen(result: CheckResult) -> Seen:
     if result.kind == "build":
         return Seen(None, f"the build `{result.name}` failed: {result.problem or result.output}", ended)
     problems = result.cases.problems if result.cases is not None else []
-    unloadable = ended and any(words in p for p in problems for words in ("not collect", "not run", "not build"))
+    unloadable = ended and any(problem.kind == "unloadable" for problem in problems)
     return Seen(None, result.problem or "the run's report does not list it", unloadable)
 
 

@@ -69,7 +69,8 @@ def _conclude(
         return replace(result, cases=cases or Cases(), coverage=None)
 
     stop = finished and interruption(check, finished, result)
-    causes = [*(cases.problems if cases is not None else ()), *([stop] if stop else problems)]
+    causes = [problem.message for problem in cases.problems] if cases is not None else []
+    causes += [stop] if stop else problems
     if causes := causes or _ran_foreign_code(workspace, result) or mismatches:
         return replace(result, status="error", problem=listed([cause.rstrip(".") for cause in causes]))
     return _graded(result)
@@ -123,7 +124,7 @@ def _read_output(check: Check, finished: Finished, files: _Reports) -> _Reports:
             continue
         if (parsed.cases if check.kind == "tests" else parsed.diagnostics) is not None:
             reports.append(("", parsed))
-            if not parsed.format.endswith("text"):  # beside a structured report, the other stream is a log
+            if not parsed.plain_text:  # beside a structured report, the other stream is a log
                 break
     return reports
 

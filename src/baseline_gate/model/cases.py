@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from itertools import compress, count, islice, pairwise, starmap
 from operator import ne
+from typing import Literal
 
 MAX_DETAIL = 2000
 
@@ -26,6 +27,20 @@ class Outcome(IntEnum):
 _OUTCOMES = tuple(Outcome)  # indexing is ten times as fast as calling the class
 
 
+# "unloadable": code failed to import, compile or start, so its tests never began.
+# "unfinished": the run stopped before its end.
+# "outside-tests": something failed that belongs to no test.
+ProblemKind = Literal["unloadable", "unfinished", "outside-tests"]
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """A report's own sign that some tests may never have run."""
+
+    kind: ProblemKind
+    message: str
+
+
 def case_id(suite: str, name: str) -> str:
     return f"{suite}::{name}" if suite else name
 
@@ -39,7 +54,7 @@ class Cases:
     outcomes: bytearray = field(default_factory=bytearray)
     files: list[str] = field(default_factory=list)  # "" where the report names none
     details: dict[int, str] = field(default_factory=dict)  # row -> the failure's or the skip's own words
-    problems: list[str] = field(default_factory=list)  # the report's own signs that some tests never ran
+    problems: list[Problem] = field(default_factory=list)
 
     def __len__(self) -> int:
         return len(self.names)

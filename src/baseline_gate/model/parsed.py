@@ -16,3 +16,4 @@ class Parsed:
     coverage: Coverage | None = None
     diagnostics: list[Diagnostic] | None = None
     roots: tuple[str, ...] = ()  # folders that the report says its relative paths start from
+    plain_text: bool = False  # picked line by line out of a log, as opposed to a structured report

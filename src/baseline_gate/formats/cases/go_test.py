@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from baseline_gate.formats.cases.wording import detail, problem
 from baseline_gate.formats.json_stream import Record, records, string
 from baseline_gate.formats.source import Source
-from baseline_gate.model.cases import MAX_DETAIL, Cases, Outcome
+from baseline_gate.model.cases import MAX_DETAIL, Cases, Outcome, Problem
 from baseline_gate.model.parsed import Parsed
 from baseline_gate.model.words import listed
 
@@ -45,8 +45,10 @@ def read(source: Source) -> Parsed:
             _follow(cases, packages[name], event)
     for name, package in packages.items():
         if package.running or (name and name not in ended and not package.summed_up):
-            cases.problems.append(f"The report ends before the tests of {name or 'the package'} do.")
-    cases.problems += [f"{name} did not build." for name in sorted(_unbuilt(source) - ended)]
+            cases.problems.append(
+                problem("unfinished", f"The report ends before the tests of {name or 'the package'} do")
+            )
+    cases.problems += [problem("unloadable", f"{name} did not build") for name in sorted(_unbuilt(source) - ended)]
     return Parsed("go-test-json", cases=cases)
 
 
@@ -72,16 +74,16 @@ def _follow(cases: Cases, package: _Package, event: Record) -> None:
         package.output = (package.output + output)[:MAX_DETAIL]
 
 
-def _failure(name: str, package: _Package, complaint: str | None) -> list[str]:
+def _failure(name: str, package: _Package, complaint: str | None) -> list[Problem]:
     """Why a failed package's results are not whole, if they are not."""
     if complaint or _UNBUILT.search(package.output):
-        return [problem(f"{name} did not build", complaint)]
+        return [problem("unloadable", f"{name} did not build", complaint)]
     if package.crash and not package.summed_up:
-        return [problem(f"The tests of {name} crashed, so later ones never ran", package.crash)]
+        return [problem("unfinished", f"The tests of {name} crashed, so later ones never ran", package.crash)]
     if unfinished := [test for test in package.running if not test.startswith("Benchmark")]:
-        return [f"In {name}, {listed(unfinished)} started and never ended."]
+        return [problem("unfinished", f"In {name}, {listed(unfinished)} started and never ended")]
     if not package.failed:
-        return [problem(f"{name} failed outside any test", package.output)]
+        return [problem("outside-tests", f"{name} failed outside any test", package.output)]
     return []
 
 

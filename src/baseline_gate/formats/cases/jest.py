@@ -26,7 +26,7 @@ def read(source: Source) -> Parsed:
             cases.add(suite, name, outcome, detail("", words), path)
         if script.get("status") == "failed" and Outcome.FAILED not in outcomes:
             cause = _HEADING.sub("", plain(string(script, "message")))
-            cases.problems.append(problem(f"The tests of {suite} could not run", cause))
+            cases.problems.append(problem("unloadable", f"The tests of {suite} could not run", cause))
     return Parsed("jest-json", cases=cases)
 
 

@@ -60,7 +60,7 @@ def read(source: Source) -> Parsed:
         if len(element) and not all(child.tag in _INERT for child in element):
             _add_judged(cases, element, suite, name or "", file)
         elif name is None and suite_name == "pytest":
-            cases.problems.append("The run was interrupted before a test ended.")
+            cases.problems.append(problem("unfinished", "The run was interrupted before a test ended"))
         else:
             cases.add(suite, name or "", _stated(element) if get("status") else Outcome.PASSED, "", file)
     return Parsed("junit", cases=cases)
@@ -81,19 +81,19 @@ def _note_suite_failure(cases: Cases, failure: Element) -> None:
     owner = failure.getparent()
     if owner is not None and owner.tag in ("testsuite", "testsuites"):
         what = f"The suite {owner.get('name', '')} failed outside any test"
-        cases.problems.append(problem(what, failure.get("message") or failure.text))
+        cases.problems.append(problem("outside-tests", what, failure.get("message") or failure.text))
 
 
 def _add_judged(cases: Cases, element: Element, suite: str, name: str, file: str) -> None:
     outcome, message, trace = _judge(element)
     if outcome is Outcome.FAILED and message == "collection failure":
         module = ".".join(filter(None, (suite, name))) or "the tests"
-        cases.problems.append(problem(f"pytest could not collect {module}", _last_line(trace)))
+        cases.problems.append(problem("unloadable", f"pytest could not collect {module}", _last_line(trace)))
         return
     if outcome is Outcome.FAILED and _STAND_IN.fullmatch(f"{suite}::{name}"):
         where = name if suite in ("", "Test suite failed to run") else suite
         cause = message or plain(trace).strip().removeprefix("●").lstrip().removeprefix("Test suite failed to run")
-        cases.problems.append(problem(f"The tests of {where} could not run", cause))
+        cases.problems.append(problem("unloadable", f"The tests of {where} could not run", cause))
     cases.add(suite, name, outcome, detail(message, trace), file)
 
 

@@ -3,7 +3,7 @@
 from baseline_gate.formats.cases.wording import detail, problem
 from baseline_gate.formats.source import Source
 from baseline_gate.formats.xml_stream import Element, elements, text_of
-from baseline_gate.model.cases import Cases, Outcome
+from baseline_gate.model.cases import Cases, Outcome, ProblemKind
 from baseline_gate.model.parsed import Parsed
 
 _OUTCOMES = {
@@ -20,9 +20,9 @@ def read(source: Source) -> Parsed:
         owner = element.getparent()
         if element.tag == "test-case":
             _add(cases, element)
-        elif owner is not None and owner.tag != "test-case" and _never_ran(owner):
+        elif owner is not None and owner.tag != "test-case" and (kind := _problem_kind(owner)):
             what = f"The tests of {owner.get('name', 'the run')} did not run to their end"
-            cases.problems.append(problem(what, text_of(element, "message")))
+            cases.problems.append(problem(kind, what, text_of(element, "message")))
     return Parsed("nunit3", cases=cases)
 
 
@@ -35,9 +35,10 @@ def _add(cases: Cases, case: Element) -> None:
     words = detail(text_of(case, "failure/message", "reason/message"), text_of(case, "failure/stack-trace"))
     cases.add(suite, name, outcome, "" if outcome is Outcome.PASSED else words)
     if case.get("label") == "Cancelled":
-        cases.problems.append(f"The run was cancelled during {name}.")
+        cases.problems.append(problem("unfinished", f"The run was cancelled during {name}"))
 
 
-def _never_ran(suite: Element) -> bool:
-    unloadable = suite.get("type") == "Assembly" and suite.get("runstate") == "NotRunnable"
-    return unloadable or suite.get("label") == "Cancelled"
+def _problem_kind(suite: Element) -> ProblemKind | None:
+    if suite.get("type") == "Assembly" and suite.get("runstate") == "NotRunnable":
+        return "unloadable"
+    return "unfinished" if suite.get("label") == "Cancelled" else None

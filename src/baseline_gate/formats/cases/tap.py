@@ -56,7 +56,7 @@ class _Stream:
             self.yaml = indent
         elif text.lower().startswith("bail out!"):
             self.bailed = True
-            self.cases.problems.append(problem("The run bailed out", text[len("bail out!") :]))
+            self.cases.problems.append(problem("unfinished", "The run bailed out", text[len("bail out!") :]))
         elif not uneven and (point := _POINT.fullmatch(text)):
             self._add(depth, _point(point))
         elif not uneven and (plan := _PLAN.fullmatch(text)):
@@ -75,7 +75,8 @@ class _Stream:
         if not self.bailed:
             self._check_plan(top, "The run")
             if top.planned is None or any(level.points for level in self.levels[1:]):
-                self.cases.problems.append("The output ends without its plan, so the run may have stopped early.")
+                what = "The output ends without its plan, so the run may have stopped early"
+                self.cases.problems.append(problem("unfinished", what))
         for level in self.levels:
             self._emit(level.points, "")
         return self.cases
@@ -101,7 +102,8 @@ class _Stream:
 
     def _check_plan(self, level: _Level, who: str) -> None:
         if level.planned is not None and len(level.points) < level.planned:
-            self.cases.problems.append(f"{who} planned {count(level.planned, 'test')} and ran {len(level.points)}.")
+            what = f"{who} planned {count(level.planned, 'test')} and ran {len(level.points)}"
+            self.cases.problems.append(problem("unfinished", what))
 
     def _note(self, text: str) -> None:
         if text and self.last and self.last.outcome is Outcome.FAILED and len(self.last.notes) < _MOST_NOTES:

@@ -5,7 +5,7 @@ import re
 from baseline_gate.formats.cases.wording import detail, problem
 from baseline_gate.formats.source import Source
 from baseline_gate.formats.xml_stream import Element, elements, text_of
-from baseline_gate.model.cases import Cases, Outcome
+from baseline_gate.model.cases import Cases, Outcome, Problem
 from baseline_gate.model.parsed import Parsed
 
 _RESULTS = ("UnitTestResult", "TestResult", "TestResultAggregation", "WebTestResult", "GenericTestResult")
@@ -48,8 +48,8 @@ def _stated(result: Element) -> Outcome:
     return _OUTCOMES.get(result.get("outcome", ""), Outcome.FAILED)
 
 
-def _problems(summary: Element) -> list[str]:
+def _problems(summary: Element) -> list[Problem]:
     crashes = [text for info in summary.iter("RunInfo") if _CRASH.search(text := text_of(info, "Text"))]
     if crashes or summary.get("outcome") in _UNFINISHED:
-        return [problem("The test run did not finish", crashes[0] if crashes else summary.get("outcome"))]
+        return [problem("unfinished", "The test run did not finish", crashes[0] if crashes else summary.get("outcome"))]
     return []

@@ -3,7 +3,7 @@
 import re
 
 from baseline_gate.formats.encoding import strip_ansi
-from baseline_gate.model.cases import MAX_DETAIL
+from baseline_gate.model.cases import MAX_DETAIL, Problem, ProblemKind
 from baseline_gate.model.words import clipped
 
 _SPELLED_COLOUR = re.compile(r"#x1B\[[0-9;]*m")  # how pytest writes an escape character
@@ -27,7 +27,7 @@ def detail(message: str | None, trace: str | None = None) -> str:
     return f"{text[: MAX_DETAIL - tail - 3]}\n…\n{text[-tail:]}"
 
 
-def problem(what: str, cause: str | None = None) -> str:
-    """One sentence, with the first line of the cause."""
+def problem(kind: ProblemKind, what: str, cause: str | None = None) -> Problem:
+    """Word a problem as one sentence, with the first line of the cause."""
     line = plain((cause or "").strip()[:MAX_DETAIL]).partition("\n")[0].strip()
-    return f"{what}: {clipped(line, 300).rstrip('.:')}." if line else f"{what}."
+    return Problem(kind, f"{what}: {clipped(line, 300).rstrip('.:')}." if line else f"{what}.")

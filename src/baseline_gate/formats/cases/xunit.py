@@ -14,7 +14,8 @@ def read(source: Source) -> Parsed:
     for element in elements(source, "test", "error"):
         message = text_of(element, "failure/message", "reason")
         if element.tag == "error":
-            cases.problems.append(problem(f"xUnit met an error outside any test ({element.get('type')})", message))
+            what = f"xUnit met an error outside any test ({element.get('type')})"
+            cases.problems.append(problem("outside-tests", what, message))
             continue
         suite = element.get("type", "")
         cases.add(

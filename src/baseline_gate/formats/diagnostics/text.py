@@ -47,7 +47,7 @@ def read(source: Source) -> Parsed:
     if halted and not any(diagnostic.line for diagnostic in found):
         raise ReportError("mypy stopped before it checked anything" + (f" ({found[0].message})" if found else ""))
     if name := first or clean or ("empty-json" if _is_empty_list(source) else ""):
-        return Parsed(name, diagnostics=found)
+        return Parsed(name, diagnostics=found, plain_text=bool(first or clean))
     raise UnknownFormatError("the content is in no known report format, or is truncated")
 
 
