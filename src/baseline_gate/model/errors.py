@@ -1,8 +1,13 @@
-"""Errors that the user can act on. Each message names the cause and the fix."""
+"""The gate's errors, and the one place where any error becomes a message."""
+
+import traceback
+from collections.abc import Callable
+
+CANCELLED = "The run was cancelled. Run it again."
 
 
 class GateError(Exception):
-    """The gate cannot give a verdict."""
+    """The gate cannot give a verdict. The message names the cause and the fix."""
 
 
 class ConfigError(GateError):
@@ -19,3 +24,13 @@ class UnknownFormatError(ReportError):
 
 class Cancelled(BaseException):
     """A signal ended the run. Not an `Exception`, so that no recovery path swallows it."""
+
+
+def error_message(error: BaseException, log: Callable[[str], None]) -> str:
+    """What to tell the user about an error. The traceback of an unexpected one goes to `log`."""
+    if isinstance(error, Cancelled):
+        return CANCELLED
+    if isinstance(error, GateError | OSError):
+        return str(error)
+    log("".join(traceback.format_exception(error)).rstrip())
+    return f"The gate itself failed ({type(error).__name__}: {error}). This is a bug; please report it with the log."
