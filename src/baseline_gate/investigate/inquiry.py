@@ -19,6 +19,7 @@ class Inquiry:
     pairs: Sequence[CheckPair]
     seconds: float
     branch_run: bool
+    checkout: GitTree | None = None  # the user's checkout, where that is not the head; nothing then runs in it
 
     @property
     def suites(self) -> list[CheckPair]:

@@ -6,12 +6,11 @@ from dataclasses import dataclass, field
 from baseline_gate.investigate.answers import Answers, reason
 from baseline_gate.investigate.failures import Failure
 from baseline_gate.investigate.selectors import Test
-from baseline_gate.investigate.states import dependencies
 from baseline_gate.investigate.suite import Seen, Suite
 from baseline_gate.model.evidence import Retrial, TestKey
 from baseline_gate.model.snapshot import CheckResult
 from baseline_gate.model.words import count, listed
-from baseline_gate.workspace.trees import GitTree
+from baseline_gate.workspace.trees import GitTree, manifests
 
 RETRIES = 3  # on its own, and as many again with the whole suite
 
@@ -122,7 +121,7 @@ def try_on_base(suite: Suite, base: GitTree, suspects: Sequence[Suspect], answer
         answers.unverified.append(f"The base's `{suite.name}` could not be run again to its end: {why}.")
         return
     inquiry = suite.lab.inquiry
-    shared = not inquiry.base_config.setup and dependencies(base) != dependencies(inquiry.head)
+    shared = not inquiry.base_config.setup and manifests(base) != manifests(inquiry.head)
     for suspect in (suspect for suspect, partner in waiting if _same(suspect, trial[partner])):
         suspect.separable = False
         if shared:

@@ -1,16 +1,10 @@
 """Commits that mix the two sides' files. They are on no branch, and the user's index has no part in them."""
 
-import re
 from collections.abc import Iterable, Mapping
 
 from baseline_gate.workspace.scratch import temporary
 from baseline_gate.workspace.trees import IDENTITY, GitTree
 
-_MANIFEST = re.compile(
-    r"(?:^|/)(?:package\.json|pyproject\.toml|setup\.(?:py|cfg)|Pipfile|go\.(?:mod|sum)|pom\.xml|Cargo\.toml|Gemfile"
-    r"|(?:requirements|constraints)(?:[^/]*|/[^/]*)\.(?:txt|in)|environment\.ya?ml|[^/]*\.gradle(?:\.kts)?"
-    r"|[^/]*[.-]lock(?:b|\.json|\.yaml|\.toml)?|npm-shrinkwrap\.json)$"
-)
 # Fixed, so that the same files are always the same commit.
 _STAMP = IDENTITY | dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), "@1000000000 +0000")
 
@@ -30,8 +24,3 @@ def mixed(start: GitTree, donor: GitTree, paths: Iterable[str], texts: Mapping[s
         repo.git("update-index", "-z", "--index-info", env=env, stdin="".join(rows).encode())
         tree = repo.git("write-tree", env=env)
     return GitTree(repo, repo.git("commit-tree", "--no-gpg-sign", "-p", start.commit, "-m", "Trial", tree, env=_STAMP))
-
-
-def dependencies(tree: GitTree) -> dict[str, str]:
-    """The files and submodules that decide what gets installed."""
-    return {path: entry for path, entry in tree.entries.items() if entry.startswith("160000") or _MANIFEST.search(path)}

@@ -3,76 +3,161 @@
 from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from datetime import UTC, datetime
+from pathlib import Path
+from typing import Protocol
 
-from baseline_gate.measure import report_files
 from baseline_gate.measure.check import run_check
 from baseline_gate.model.config import SETUP, Check, Config
+from baseline_gate.model.errors import GateError
 from baseline_gate.model.snapshot import CheckResult
-from baseline_gate.workspace.worktree import Workspace, prepare_reports
+from baseline_gate.workspace.clock import now as now
+from baseline_gate.workspace.files import matching_files
+from baseline_gate.workspace.scratch import SCRATCH, scratch
+from baseline_gate.workspace.worktree import Workspace
 
 _SETUP_TIMEOUT = 3600
 
+Echo = Callable[[str], None]
+StepRunner = Callable[[Workspace, Config, str, Check], CheckResult]
 
-def now() -> str:
-    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+class ProbeRunner(Protocol):
+    """Measures a check of kind "probes". The caller hands it in, since probes are a higher layer."""
+
+    def __call__(
+        self, workspace: Workspace, name: str, check: Check, *, spared: Collection[Path], echo: Echo
+    ) -> CheckResult: ...
+
+
+def lazy_probes(workspace: Workspace, name: str, check: Check, *, spared: Collection[Path], echo: Echo) -> CheckResult:
+    from baseline_gate.probes.measuring import run_probes
+
+    return run_probes(workspace, name, check, spared=spared, echo=echo)
+
+
+def set_up(workspace: Workspace, config: Config) -> CheckResult | None:
+    return first_failure(prepare(workspace, config, {}))
 
 
 def measure(
-    workspace: Workspace, config: Config, wanted: Collection[str], *, quick: bool = False
+    workspace: Workspace,
+    config: Config,
+    wanted: Collection[str],
+    *,
+    run_probes: ProbeRunner = lazy_probes,
+    quick: bool = False,
 ) -> dict[str, CheckResult]:
-    """The results of the `wanted` checks, and that of `setup` if it failed."""
-    checks = {name: check for name, check in config.ordered().items() if name in wanted}
+    """Set a workspace up and run the `wanted` checks. Returns their results, and that of `setup` if it failed."""
+    checks = select(config, wanted)
     if quick:
         checks = {name: check.model_copy(update={"run": check.quick or check.run}) for name, check in checks.items()}
-    results: dict[str, CheckResult] = {}
-    if any(check.runnable for check in checks.values()) and (failed := set_up(workspace, config, clean=not quick)):
-        results[SETUP] = failed
-    for name, check in checks.items():
-        if check.kind == "build" and not _blocker(results):
-            results[name] = _run(workspace, config, name, check)
-    rest = {name: check for name, check in checks.items() if name not in results}
-    if blocker := _blocker(results):
-        why = f"'{blocker}' failed before it"
-        results |= {name: CheckResult(name, c.kind, "not-run", c.run, problem=why) for name, c in rest.items()}
-    elif config.jobs > 1 and len(rest) > 1:
-        results |= _side_by_side(workspace, config, rest)
+    if any(check.runnable for check in checks.values()):
+        prepared = prepare(workspace, config, checks, clean=not quick)
     else:
-        results |= {name: _run(workspace, config, name, check) for name, check in rest.items()}
-    return results
+        prepared = _build(workspace, config, checks, run_step)
+    return run_checks(workspace, config, checks, prepared, run_probes)
 
 
-def set_up(workspace: Workspace, config: Config, *, clean: bool = True) -> CheckResult | None:
-    """Run `clean` and `setup`. Returns the result of the one that failed."""
-    for command in filter(None, [config.clean if clean else None, config.setup]):
-        prepare_reports(workspace, config)
-        result = _run(workspace, config, SETUP, Check(run=command, timeout=_SETUP_TIMEOUT))
-        if result.status != "pass":
-            return result
-    prepare_reports(workspace, config)
-    return None
+def select(config: Config, names: Collection[str]) -> dict[str, Check]:
+    """The named checks, in running order."""
+    return {name: check for name, check in config.ordered().items() if name in names}
 
 
-def _blocker(results: Mapping[str, CheckResult]) -> str | None:
-    return next((name for name, r in results.items() if r.status == "error" or r.failed_outright), None)
-
-
-def _run(workspace: Workspace, config: Config, name: str, check: Check) -> CheckResult:
+def run_step(
+    workspace: Workspace, config: Config, name: str, check: Check, run_probes: ProbeRunner | None = None
+) -> CheckResult:
+    """Run one command or check, with its output and its outcome in the log."""
     log = workspace.repo.host.log
     with log.running(_label(workspace, name, check)):
-        result = _measured(workspace, config, name, check, log.output)
+        result = _run_one(workspace, config, name, check, log.output, run_probes)
     _announce(workspace, result)
     return result
 
 
-def _side_by_side(workspace: Workspace, config: Config, checks: Mapping[str, Check]) -> dict[str, CheckResult]:
-    """Each check's output is held back and shown whole, so that logs do not interleave."""
+def prepare(
+    workspace: Workspace, config: Config, checks: Mapping[str, Check], *, clean: bool = True, run: StepRunner = run_step
+) -> dict[str, CheckResult]:
+    """Run `clean`, `setup` and the builds among `checks`, up to the first that fails.
+
+    Returns the results of the builds, or that of `setup` if it failed.
+    """
+    for command in filter(None, [config.clean if clean else None, config.setup]):
+        _make_report_folder(workspace, config)
+        result = run(workspace, config, SETUP, Check(run=command, timeout=_SETUP_TIMEOUT))
+        if result.status != "pass":
+            return {SETUP: result}
+    _make_report_folder(workspace, config)
+    return _build(workspace, config, checks, run)
+
+
+def prepare_or_raise(workspace: Workspace, config: Config) -> None:
+    """Set a workspace up and build it, as before its checks. Raises `GateError` if that fails."""
+    raise_on_failure(prepare(workspace, config, select(config, config.builds())))
+
+
+def first_failure(prepared: Mapping[str, CheckResult]) -> CheckResult | None:
+    """The setup or build after which no check can run. A build that lists what it found stops nothing."""
+    return next((result for result in prepared.values() if result.status == "error" or result.failed_outright), None)
+
+
+def raise_on_failure(prepared: Mapping[str, CheckResult]) -> None:
+    failed = first_failure(prepared)
+    if failed:
+        raise GateError(f"`{failed.name}` failed: {failed.problem or failed.output[-300:] or failed.command}")
+
+
+def run_checks(
+    workspace: Workspace,
+    config: Config,
+    checks: Mapping[str, Check],
+    prepared: Mapping[str, CheckResult],
+    run_probes: ProbeRunner,
+) -> dict[str, CheckResult]:
+    """Run the checks that `prepare` has left. Returns their results after those of `prepare`."""
+    results = dict(prepared)
+    rest = {name: check for name, check in checks.items() if name not in prepared}
+    failed = first_failure(prepared)
+    if failed:
+        for name, check in rest.items():
+            problem = f"'{failed.name}' failed before it"
+            results[name] = CheckResult(name, check.kind, "not-run", check.run, problem=problem)
+    elif config.jobs > 1 and len(rest) > 1:
+        results |= _run_in_parallel(workspace, config, rest, run_probes)
+    else:
+        for name, check in rest.items():
+            results[name] = run_step(workspace, config, name, check, run_probes)
+    return results
+
+
+def _build(
+    workspace: Workspace, config: Config, checks: Mapping[str, Check], run: StepRunner
+) -> dict[str, CheckResult]:
+    results: dict[str, CheckResult] = {}
+    for name, check in checks.items():
+        if check.kind == "build" and not first_failure(results):
+            results[name] = run(workspace, config, name, check)
+    return results
+
+
+def _make_report_folder(workspace: Workspace, config: Config) -> None:
+    """Make the gate's own folder, if a command or a path in the configuration names it."""
+    texts = [config.clean, config.setup]
+    for check in config.checks.values():
+        texts += [check.run, check.rerun, check.quick, check.score, check.cases, *check.reports]
+    if any(SCRATCH in text for text in texts if text):
+        scratch(workspace.repo.folder, workspace.repo.host)
+
+
+def _run_in_parallel(
+    workspace: Workspace, config: Config, checks: Mapping[str, Check], run_probes: ProbeRunner
+) -> dict[str, CheckResult]:
+    """Run checks side by side. Each one's output is held back and shown whole, so that logs do not interleave."""
     log = workspace.repo.host.log
     logs: dict[str, list[str]] = {name: [] for name in checks}
     results = {}
     with ThreadPoolExecutor(config.jobs) as pool:
         futures = {
-            name: pool.submit(_measured, workspace, config, name, check, logs[name].append)
+            name: pool.submit(_run_one, workspace, config, name, check, logs[name].append, run_probes)
             for name, check in checks.items()
         }
         try:
@@ -87,15 +172,14 @@ def _side_by_side(workspace: Workspace, config: Config, checks: Mapping[str, Che
     return results
 
 
-def _measured(
-    workspace: Workspace, config: Config, name: str, check: Check, echo: Callable[[str], None]
+def _run_one(
+    workspace: Workspace, config: Config, name: str, check: Check, echo: Echo, run_probes: ProbeRunner | None
 ) -> CheckResult:
-    folder = workspace.repo.folder
+    # Reports that an earlier step made must outlive the clearing of this check's old ones.
     given = [pattern for other in config.checks.values() if not other.runnable for pattern in other.reports]
-    spared = {path for pattern in given for path in report_files.matches(folder, pattern)}
+    spared = {path for pattern in given for path in matching_files(workspace.repo.folder, pattern)}
     if check.kind == "probes":
-        from baseline_gate.probes.measuring import run_probes
-
+        assert run_probes, "only setup and builds run without a probe runner"
         result = run_probes(workspace, name, check, spared=spared, echo=echo)
     else:
         # A quick command seldom measures coverage, and may write no report at all.

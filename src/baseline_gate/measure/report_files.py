@@ -1,6 +1,5 @@
 """Finds a check's report files, makes sure that they are this run's, and reads them."""
 
-import glob
 import io
 import os
 import threading
@@ -10,6 +9,7 @@ from pathlib import Path
 from baseline_gate.formats.reports import read_report
 from baseline_gate.model.errors import ReportError, UnknownFormatError
 from baseline_gate.model.parsed import Parsed
+from baseline_gate.workspace.files import matching_files
 from baseline_gate.workspace.worktree import Workspace
 
 _LARGE = 2 << 20  # from this size, a second process pays for its start
@@ -18,9 +18,7 @@ _SAMPLE = 1 << 16
 Stamps = dict[Path, tuple[int, int]]
 
 
-def matches(folder: Path, pattern: str) -> list[Path]:
-    found = [pattern] if (folder / pattern).is_file() else glob.glob(pattern, root_dir=folder, recursive=True)  # noqa: PTH207
-    return [path for name in sorted(found) if (path := folder / name).is_file()]
+matches = matching_files
 
 
 def name_of(workspace: Workspace, path: Path) -> str:
@@ -30,7 +28,7 @@ def name_of(workspace: Workspace, path: Path) -> str:
 def clear_old(workspace: Workspace, patterns: Iterable[str], spared: Collection[Path]) -> Stamps:
     """Delete old untracked reports. Whatever else matches is the user's, and is only noted so that it is not read."""
     stamps = {}
-    for path in {path for pattern in patterns for path in matches(workspace.repo.folder, pattern)}:
+    for path in {path for pattern in patterns for path in matching_files(workspace.repo.folder, pattern)}:
         ours = (
             path.resolve().is_relative_to(workspace.repo.root) and name_of(workspace, path) not in workspace.tree.paths
         )
@@ -46,7 +44,7 @@ def fresh(workspace: Workspace, patterns: Iterable[str], old: Stamps) -> tuple[l
     paths: dict[Path, None] = {}
     problems = []
     for pattern in patterns:
-        found = matches(workspace.repo.folder, pattern)
+        found = matching_files(workspace.repo.folder, pattern)
         written = [path for path in found if old.get(path) != _stamp(path)]
         paths.update(dict.fromkeys(written))
         if not written:

@@ -1,6 +1,7 @@
 """The files of a commit, the working tree as a commit, and the diff between two."""
 
 import os
+import re
 import shutil
 import subprocess
 import threading
@@ -21,6 +22,11 @@ _MAX_UNTRACKED = 50 << 20
 _RENAME_LIMIT = 5000  # files; git's search for edited renames is quadratic
 # What running the checks leaves behind is no part of a change, even where .gitignore forgets it.
 _LEFTOVERS = (f"{SCRATCH}/", "__pycache__/", "node_modules/", ".venv/", "*.egg-info/", ".coverage", ".coverage.*")
+_MANIFEST = re.compile(
+    r"(?:^|/)(?:package\.json|pyproject\.toml|setup\.(?:py|cfg)|Pipfile|go\.(?:mod|sum)|pom\.xml|Cargo\.toml|Gemfile"
+    r"|(?:requirements|constraints)(?:[^/]*|/[^/]*)\.(?:txt|in)|environment\.ya?ml|[^/]*\.gradle(?:\.kts)?"
+    r"|[^/]*[.-]lock(?:b|\.json|\.yaml|\.toml)?|npm-shrinkwrap\.json)$"
+)
 IDENTITY = {
     f"GIT_{role}_{key}": value
     for role in ("AUTHOR", "COMMITTER")
@@ -134,6 +140,11 @@ def _new_files(repo: Repo, env: Mapping[str, str]) -> list[str]:
     leftover = matcher(_LEFTOVERS)
     files = (path for path in paths[:-1] if not (path.endswith("/") or path.startswith(environments) or leftover(path)))
     return [path for path in files if (repo.root / path).lstat().st_size <= _MAX_UNTRACKED]
+
+
+def manifests(tree: GitTree) -> dict[str, str]:
+    """The files and submodules that decide what gets installed."""
+    return {path: entry for path, entry in tree.entries.items() if entry.startswith("160000") or _MANIFEST.search(path)}
 
 
 def diff_between(old: GitTree, new: GitTree) -> Diff:

@@ -12,9 +12,11 @@ from baseline_gate.model.errors import GateError
 from baseline_gate.source.paths import Resolver
 from baseline_gate.workspace.git import GitError, Repo
 from baseline_gate.workspace.isolation import borrow_dependencies, redirected, repoint
-from baseline_gate.workspace.scratch import SCRATCH, scratch, temporary
+from baseline_gate.workspace.scratch import temporary
 from baseline_gate.workspace.shell import Shell
 from baseline_gate.workspace.trees import GitTree
+
+_INSTALLED = ("node_modules", ".venv", "venv")
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,20 @@ def worktree(repo: Repo, tree: GitTree, config: Config, label: str) -> Iterator[
             yield Workspace(copy, tree, shell, label, repo.root)
 
 
+@contextmanager
+def switch(repo: Repo, workspace: Workspace, tree: GitTree, config: Config) -> Iterator[Workspace]:
+    """Check `tree` out in an existing worktree. Of what git does not hold, only installed packages stay."""
+    workspace.shell.close()
+    copy = workspace.repo
+    copy.git("checkout", "--quiet", "--force", "--detach", tree.commit)
+    copy.git("clean", "-ffdxq", *(f"--exclude={name}" for name in _INSTALLED))
+    copy.folder.mkdir(parents=True, exist_ok=True)
+    if not config.setup:
+        borrow_dependencies(repo, copy, tree, config)
+    with _shell(copy) as shell:
+        yield replace(workspace, tree=tree, shell=shell)
+
+
 def _shell(repo: Repo) -> Shell:
     return Shell(repo.folder, replace(repo.host, env={**repo.host.env, "PYTHONDONTWRITEBYTECODE": "1"}))
 
@@ -69,12 +85,6 @@ def _check_out(repo: Repo, tree: GitTree, root: Path, cleanup: ExitStack) -> Non
                 _check_out(module, GitTree(module, entry.split()[2]), root / path, cleanup)
             except GitError as error:
                 raise GateError(f"its commit of the submodule {path} is not available ({error})") from None
-
-
-def prepare_reports(workspace: Workspace, config: Config) -> None:
-    """Make the gate's report folder, if the configuration uses it."""
-    if SCRATCH in config.model_dump_json():
-        scratch(workspace.repo.folder, workspace.repo.host)
 
 
 def _drop_bytecode(repo: Repo, tree: GitTree) -> None:

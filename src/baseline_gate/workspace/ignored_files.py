@@ -8,9 +8,9 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from baseline_gate.measure import report_files
 from baseline_gate.model.config import Config
 from baseline_gate.source.paths import is_code
+from baseline_gate.workspace.files import matching_files
 from baseline_gate.workspace.git import Repo
 from baseline_gate.workspace.scratch import SCRATCH
 from baseline_gate.workspace.trees import GitTree
@@ -22,12 +22,12 @@ _CACHE = re.compile(
 _OUTPUT = re.compile(r"(?:^|/)(?:target|build|dist|obj|bin)/|\.(?:so|dylib|o|a|class|jar|node|wasm)$")
 
 
-def lendable(head: GitTree, config: Config) -> list[str]:
+def list_ignored_files(head: GitTree, config: Config) -> list[str]:
     """The checkout's untracked files, without dependencies, caches, reports and what a build will make anew."""
     repo = head.repo
     others = map(os.fsdecode, repo.raw("ls-files", "-z", "--others", "--directory").split(b"\0")[:-1])
     patterns = [pattern for check in config.checks.values() for pattern in check.reports]
-    reports = {path for pattern in patterns for path in report_files.matches(repo.folder, pattern)}
+    reports = {path for pattern in patterns for path in matching_files(repo.folder, pattern)}
     rebuilt = any(check.kind == "build" and check.run for check in config.checks.values())
     starts = [repo.root / name for name in others if not (rebuilt and _OUTPUT.search(name))]
     found, room = [], _MAX_BYTES
@@ -40,7 +40,7 @@ def lendable(head: GitTree, config: Config) -> list[str]:
     return found
 
 
-def lend(checkout: Repo, worktree: Repo, paths: Iterable[str]) -> None:
+def copy_ignored_files(checkout: Repo, worktree: Repo, paths: Iterable[str]) -> None:
     """Copies and not links, so that no test writes to the user's own."""
     for path in paths:
         target = worktree.root / path
