@@ -1,4 +1,4 @@
-"""Arguments, wiring and exit codes. The one place where errors become messages.
+"""Arguments, wiring and exit codes.
 
 Commands are imported when they run, so that each pays only for the libraries that it uses.
 """
@@ -9,16 +9,16 @@ import json
 import os
 import signal
 import sys
-import traceback
 from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
 import click
 
 from baseline_gate import __version__
-from baseline_gate.model.errors import Cancelled, GateError
+from baseline_gate.model.errors import Cancelled, error_message
 
 if TYPE_CHECKING:
     from baseline_gate.model.report import Report
@@ -67,14 +67,14 @@ def check(
 ) -> None:
     """Judge the working tree, uncommitted work included."""
     from baseline_gate.commands import check, local
-    from baseline_gate.gate import subject
+    from baseline_gate.gate.change import Options
 
-    request = subject.Request(base=base, config=config, quick=quick, fresh=fresh)
-    _judge(
-        lambda: check.check(local.open_repo(verbose=verbose), request, _split(scope), _split(requires), report_file),
-        style,
-        report_file,
-    )
+    def work() -> tuple["Report", str | None]:
+        repo = local.open_repo(verbose=verbose)
+        change = local.local_change(repo, base, config, Options(quick=quick, fresh=fresh), report_file)
+        return check.check(change, _split(scope), _split(requires)), change.template
+
+    _judge(work, style, report_file)
 
 
 @gate.command()
@@ -120,11 +120,10 @@ def inspect(file: Path, as_json: bool) -> None:
 def plan(base: str | None, config: str | None, quick: bool, style: str) -> None:
     """Show the checks, the rules in force and what they do not cover. Runs nothing."""
     from baseline_gate.commands import local, plan
-    from baseline_gate.gate import subject
+    from baseline_gate.gate.change import Options
     from baseline_gate.render.terminal import render_plan
 
-    repo = local.open_repo()
-    planned = plan.plan(repo, subject.Request(base=local.find_base(repo, base), config=config, quick=quick))
+    planned = plan.plan(local.local_change(local.open_repo(), base, config, Options(quick=quick)))
     text = json.dumps(asdict(planned), indent=2) if style == "json" else render_plan(planned, colour=_colour())
     click.echo(text.rstrip())
 
@@ -176,11 +175,10 @@ def pin(
 ) -> None:
     """Record what the base commit prints for the cases that have no expectation."""
     from baseline_gate.commands import local, pin
-    from baseline_gate.gate import subject
+    from baseline_gate.gate.change import Options
 
-    repo = local.open_repo(verbose=verbose)
-    request = subject.Request(base=local.find_base(repo, base), config=config)
-    click.echo(pin.pin(repo, request, ids=ids, check=name, update=update, reason=reason))
+    change = local.local_change(local.open_repo(verbose=verbose), base, config, Options())
+    click.echo(pin.pin(change, ids=ids, check=name, update=update, reason=reason))
 
 
 @gate.command()
@@ -236,13 +234,7 @@ def _judge(work: Callable[[], tuple["Report", str | None]], style: str, report_f
 
 
 def _complain(error: BaseException) -> str:
-    if isinstance(error, Cancelled):
-        message = "The run was cancelled."
-    elif isinstance(error, GateError | OSError):
-        message = str(error)
-    else:
-        traceback.print_exception(error)
-        message = f"The gate itself failed ({type(error).__name__}: {error}). This is a bug; please report it."
+    message = error_message(error, partial(click.echo, err=True))
     click.echo(f"error: {message}", err=True)
     return message
 

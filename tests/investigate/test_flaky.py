@@ -4,7 +4,9 @@ import subprocess
 
 import pytest
 
-from baseline_gate.gate.flow import Request, conclude, examine
+from baseline_gate.gate.change import Options, working_tree_change
+from baseline_gate.gate.configuration import ConfigChoice
+from baseline_gate.gate.flow import assess, conclude
 from baseline_gate.gate.store import LocalStore
 from baseline_gate.render.progress import Progress
 from baseline_gate.workspace.git import Repo
@@ -70,8 +72,8 @@ def test_a_branch_run_asks_only_whether_failures_are_flaky(project, hiccup, caps
     project.edit("tests/test_cart.py", "== 0", "<= 0")
     project.commit()
     repo = Repo.open(project.root, Host(environment(**hiccup), Progress()))
-    request = Request(base=project.git("rev-parse", "main"), branch_run=True)
-    report = conclude(examine(repo, request, LocalStore(repo, request.config)))
+    change = working_tree_change(repo, project.git("rev-parse", "main"), ConfigChoice(), Options(branch_run=True))
+    report = conclude(assess(change, LocalStore(repo)))
     assert [found.rule for found in report.findings] == ["test-failing", "test-flaky"]
     assert capsys.readouterr().err.count("finding out") == 1
 

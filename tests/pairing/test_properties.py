@@ -8,8 +8,8 @@ from random import Random
 
 import pytest
 
-from baseline_gate.commands.compare import compare_snapshots
 from baseline_gate.formats.snapshot_file import VERSION, dump_snapshot, load_snapshot
+from baseline_gate.gate.flow import judge_snapshots
 from baseline_gate.model.cases import Cases, Outcome
 from baseline_gate.model.config import Config
 from baseline_gate.model.coverage import FileCoverage, bitmap
@@ -65,7 +65,7 @@ def test_a_snapshot_survives_a_round_trip_and_equals_itself(seed):
     snapshot = measured(invented(Random(seed)))
     loaded = load_snapshot(io.BytesIO(dump_snapshot(snapshot)), "s")
     assert loaded == snapshot
-    assert {found.rule for found in compare_snapshots(snapshot, loaded, None).findings} <= OLD_DEBT
+    assert {found.rule for found in judge_snapshots(snapshot, loaded, None).findings} <= OLD_DEBT
 
 
 @pytest.mark.parametrize("seed", range(15))
@@ -85,7 +85,7 @@ def test_moves_and_shifts_are_no_regression(project, seed):
             lines.insert(rng.randrange(len(lines)), ("# note", None))
         moved[rng.choice([path, path.replace("pkg/", "lib/deep/"), path.replace("mod", "unit")])] = lines
     repo = Repo.open(project.root, Host(dict(os.environ), Progress()))
-    assert {found.rule for found in compare_snapshots(base, committed(moved), repo).findings} <= OLD_DEBT
+    assert {found.rule for found in judge_snapshots(base, committed(moved), repo).findings} <= OLD_DEBT
 
 
 def test_a_mangled_snapshot_gives_a_clear_error_or_a_verdict():
@@ -97,7 +97,7 @@ def test_a_mangled_snapshot_gives_a_clear_error_or_a_verdict():
         start = rng.randrange(len(data))
         data[start : start + rng.choice([1, 1, 5, 10**6])] = rng.choice([b"", b"9", b"-", b'"', b"null", b"\xff"])
         try:
-            compare_snapshots(load_snapshot(io.BytesIO(data), "s.json"), snapshot, None)
+            judge_snapshots(load_snapshot(io.BytesIO(data), "s.json"), snapshot, None)
         except ReportError as error:
             refused += "s.json" in str(error)
     assert refused > 200

@@ -27,13 +27,13 @@ def _judge(job: Job, target: Target, event: BranchEvent) -> int:
     checkout = begin(job, target)
     checkout.expect(target.commit)
     branch = job.runner.ref.removeprefix("refs/heads/") if job.runner.ref.startswith("refs/heads/") else ""
-    examination = measure(checkout, checkout.previous(event.before), branch, push=True)
-    report = conclude(examination)
+    assessment = measure(checkout, checkout.previous(event.before), branch, push=True)
+    report = conclude(assessment)
     if branch:
-        _store(job, next_baseline(examination, report))
+        _store(job, next_baseline(assessment, report))
     else:
         job.console.say("No baseline is stored for a tag.")
-    return publish(job, target, report, template=examination.template)
+    return publish(job, target, report, template=assessment.change.template)
 
 
 def _store(job: Job, snapshot: Snapshot) -> None:

@@ -5,7 +5,9 @@ from baseline_gate.action.children import install_packages
 from baseline_gate.action.job import Job, Target
 from baseline_gate.action.publish import set_status
 from baseline_gate.gate.baseline import Store
-from baseline_gate.gate.flow import Examination, Request, examine
+from baseline_gate.gate.change import Options, working_tree_change
+from baseline_gate.gate.configuration import ConfigChoice
+from baseline_gate.gate.flow import Assessment, assess
 from baseline_gate.github.baselines import ArtifactStore, NoStore
 
 
@@ -14,20 +16,18 @@ def begin(job: Job, target: Target) -> Checkout:
     return open_checkout(job)
 
 
-def measure(checkout: Checkout, base: str | None, branch: str, *, push: bool = False) -> Examination:
+def measure(checkout: Checkout, base: str | None, branch: str, *, push: bool = False) -> Assessment:
     """`branch` is the one that the base is on."""
     job, inputs = checkout.job, checkout.job.inputs
     install_packages(job.host, inputs.apt_packages)
-    request = Request(
-        base=base,
+    choice = ConfigChoice(
         config=inputs.config,
         build_command=inputs.build_command,
         test_command=inputs.test_command,
         reports=inputs.reports,
-        committed=True,
-        branch_run=push,
     )
-    return examine(checkout.repo, request, _store(checkout, branch))
+    change = working_tree_change(checkout.repo, base, choice, Options(branch_run=push), untracked=False)
+    return assess(change, _store(checkout, branch))
 
 
 def _store(checkout: Checkout, branch: str) -> Store:

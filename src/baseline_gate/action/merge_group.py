@@ -21,10 +21,10 @@ def run(job: Job) -> int:
 def _judge(job: Job, target: Target, event: MergeGroupEvent, branch: str) -> int:
     checkout = begin(job, target)
     checkout.expect(target.commit)
-    examination = measure(checkout, checkout.fetched(event.merge_group.base_sha), branch)
-    report = conclude(examination)
+    assessment = measure(checkout, checkout.fetched(event.merge_group.base_sha), branch)
+    report = conclude(assessment)
     # The event names its pull request only in the ref.
     queued = re.search(r"/pr-(\d+)-[0-9a-f]+$", event.merge_group.head_ref)
     if queued and report.result == "fail":
         report, _ = with_overrides(job, int(queued[1]), report)
-    return publish(job, target, report, template=examination.template)
+    return publish(job, target, report, template=assessment.change.template)

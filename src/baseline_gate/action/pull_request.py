@@ -42,22 +42,22 @@ def _judge(job: Job, target: Target, event: PullRequestEvent) -> int:
     if job.runner.event_name == "pull_request_target":
         raise GateError(REFUSED)
     checkout = begin(job, target)
-    examination = measure(checkout, checkout.pull_request_base(event), event.pull_request.base.ref)
+    assessment = measure(checkout, checkout.pull_request_base(event), event.pull_request.base.ref)
     try:
         # Only now, and not from the event: a re-run replays that, and measuring takes time.
         pull = job.api.pull(event.pull_request.number)
     except ApiError as error:
-        return _unconfirmed(job, target, conclude(examination), error)
+        return _unconfirmed(job, target, conclude(assessment), error)
     if pull.base_branch != target.base_branch:
         return _retargeted(job, target, pull)
     declared = declarations(pull.body)
-    report = conclude(examination, declared.scope, declared.requires)
+    report = conclude(assessment, declared.scope, declared.requires)
     report = replace(report, unverified=(*report.unverified, *declared.unread))
     report, thread = with_overrides(job, pull.number, report)
     if pull.head != target.commit:
         job.console.say("The pull request has a newer commit, so its comment is left alone.")
         thread = None
-    return publish(job, target, report, thread, examination.template)
+    return publish(job, target, report, thread, assessment.change.template)
 
 
 def _unconfirmed(job: Job, target: Target, report: Report, error: ApiError) -> int:

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from baseline_gate.gate.change import Change, Options, working_tree_change
+from baseline_gate.gate.configuration import ConfigChoice
 from baseline_gate.model.errors import GateError
 from baseline_gate.render.progress import Progress
 from baseline_gate.workspace.git import Repo
@@ -15,6 +17,15 @@ def local_host(*, verbose: bool = False) -> Host:
 
 def open_repo(*, verbose: bool = False) -> Repo:
     return Repo.open(Path.cwd(), local_host(verbose=verbose))
+
+
+def local_change(
+    repo: Repo, ref: str | None, config: str | None, options: Options, output: Path | None = None
+) -> Change:
+    """The change from the merge base with `ref` to the working tree. `output` is a file that the command will write."""
+    return working_tree_change(
+        repo, find_base(repo, ref), ConfigChoice(config=config), options, outputs=from_root(repo, output)
+    )
 
 
 def find_base(repo: Repo, ref: str | None) -> str | None:

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from baseline_gate.gate.subject import Request, Subject, load_subject
+from baseline_gate.gate.change import Change
 from baseline_gate.model.config import Check, is_markdown
 from baseline_gate.model.errors import GateError
 from baseline_gate.model.probes import UNSTABLE, Expectation, Probe, ProbeResult, chomped, masked
@@ -16,7 +16,6 @@ from baseline_gate.probes.files import uses_harness
 from baseline_gate.probes.files.pins import with_keys
 from baseline_gate.probes.replay import capture, obstacle, prepare, prepared
 from baseline_gate.probes.reports import discard_coverage_data
-from baseline_gate.workspace.git import Repo
 from baseline_gate.workspace.scratch import write_atomically
 from baseline_gate.workspace.trees import GitTree
 from baseline_gate.workspace.worktree import Workspace, in_place
@@ -26,31 +25,28 @@ NOTE = "Pins behaviour, not correctness."
 _Capture = tuple[ProbeResult, str]  # with the whole output
 
 
-def pin(
-    repo: Repo, request: Request, *, ids: Sequence[str], check: str | None, update: bool, reason: str | None
-) -> str:
+def pin(change: Change, *, ids: Sequence[str], check: str | None, update: bool, reason: str | None) -> str:
     reason = " ".join((reason or "").split())
     if update != bool(reason):
         raise GateError('--update and --reason go together: `baseline-gate pin --update --reason "why it changed"`.')
-    subject = load_subject(repo, request)
-    if subject.base is None:
+    if change.base is None:
         raise GateError("The repository has no commit yet. Commit the code whose behaviour you want to pin.")
-    files = {name: load_cases(repo, subject.config.checks[name]) for name in _checks(subject, check)}
+    files = {name: load_cases(change.repo, change.config.checks[name]) for name in _checks(change, check)}
     _require_known(ids, [probe for file in files.values() for probe in file.probes], update=update)
     with ExitStack() as stack:
-        pinner = _Pinner(subject, subject.base, reason, stack)
+        pinner = _Pinner(change, change.base.tree, reason, stack)
         for name in files:  # read again, since two checks may share a file
-            pinner.pin(name, load_cases(repo, subject.config.checks[name]), ids)
+            pinner.pin(name, load_cases(change.repo, change.config.checks[name]), ids)
     if pinner.refused:
         raise GateError("\n".join([*pinner.refused, *pinner.done]))
     nothing = "no pinned output changed" if update else "every case has an expectation"
     return "\n".join(pinner.done) or f"Nothing to pin: {nothing}."
 
 
-def _checks(subject: Subject, wanted: str | None) -> list[str]:
+def _checks(change: Change, wanted: str | None) -> list[str]:
     names = [
         name
-        for name, check in subject.config.checks.items()
+        for name, check in change.config.checks.items()
         if check.cases and not (is_markdown(check.cases) or uses_harness(check))
     ]
     if not names:
@@ -77,7 +73,7 @@ def _is_open(probe: Probe, *, update: bool) -> bool:
 
 @dataclass
 class _Pinner:
-    subject: Subject
+    change: Change
     base: GitTree
     reason: str  # given under --update only
     stack: ExitStack
@@ -85,7 +81,7 @@ class _Pinner:
     refused: list[str] = field(default_factory=list)
 
     def pin(self, name: str, file: CaseFile, ids: Sequence[str]) -> None:
-        check = self.subject.config.checks[name]
+        check = self.change.config.checks[name]
         probes = [p for p in file.probes if _is_open(p, update=bool(self.reason)) and (not ids or p.id in ids)]
         if not probes:
             return
@@ -102,8 +98,8 @@ class _Pinner:
             self.done.append(f"Pinned {count(len(changes), 'case')} in {file.path} from {source}: {names}. {NOTE}")
 
     def _on_base(self, name: str, check: Check, probes: Sequence[Probe]) -> list[_Capture]:
-        old = self.subject.base_checks.checks[name]
-        if why := obstacle(old, self.base, self.subject.head.tree):
+        old = self.change.config_for_base.checks[name]
+        if why := obstacle(old, self.base, self.change.head.tree):
             raise GateError(
                 f"`{name}` cannot run on {self.base.commit[:7]}, as {why}. Commit the command's files before the "
                 "change that they are to guard, and name that commit with --base."
@@ -114,7 +110,9 @@ class _Pinner:
     def _changed(self, name: str, check: Check, probes: Sequence[Probe]) -> list[_Capture]:
         """What the working tree prints, where that is not what the case pins or the base prints."""
         following = [probe for probe in probes if probe.follows_baseline]
-        runnable = following and not obstacle(self.subject.base_checks.checks[name], self.base, self.subject.head.tree)
+        runnable = following and not obstacle(
+            self.change.config_for_base.checks[name], self.base, self.change.head.tree
+        )
         before = {old.id: old.output for old, _ in self._on_base(name, check, following)} if runnable else {}
         blank = [Probe(id=probe.id, line=probe.line, input=probe.input, group=probe.group) for probe in probes]
         with discard_coverage_data(self._head_workspace, check):
@@ -136,7 +134,7 @@ class _Pinner:
             self.refused.append(f"{place}, as it is not deterministic. Two runs differ here:\n{result.detail}\n{fix}")
         elif result.output.trouble:
             self.refused.append(f"{place}: {result.output.trouble}.\n{result.detail}".rstrip())
-        elif self.reason and result.probe.group == "fail" and result.id not in self.subject.policy.retired:
+        elif self.reason and result.probe.group == "fail" and result.id not in self.change.policy.retired:
             self.refused.append(f"{place}, as it is fail-class. First merge its id into `retired` in the policy.")
         else:
             return True
@@ -145,14 +143,14 @@ class _Pinner:
     def _keys(self, result: ProbeResult, text: str) -> dict[str, object]:
         record: dict[str, object] = {"commit": self.base.commit, "note": NOTE}
         if self.reason:
-            record |= {"commit": self.subject.head.commit, "reason": self.reason}
-            record |= {"uncommitted": True} if self.subject.head.dirty else {}
+            record |= {"commit": self.change.head.commit, "reason": self.reason}
+            record |= {"uncommitted": True} if self.change.head.dirty else {}
         # One final line end is ignored when the case is read, so a text that has its own needs another.
         equals = text if chomped(text) == text else f"{text}\n"
         return {"equals": equals, "exit": result.output.exit, "pinned": record}
 
     def _write(self, file: CaseFile, changes: Mapping[int, Mapping[str, object]]) -> None:
-        path = (self.subject.repo.root / file.path).resolve()
+        path = (self.change.repo.root / file.path).resolve()
         if path.read_bytes() != file.data:
             raise GateError(f"{file.path} changed while its cases ran, so it was left alone. Run `pin` again.")
         draft = path.with_name(f".{path.name}.pinned")
@@ -162,12 +160,12 @@ class _Pinner:
 
     @cached_property
     def _base_workspace(self) -> Workspace:
-        return self.stack.enter_context(prepared(self.base, self.subject.base_checks))
+        return self.stack.enter_context(prepared(self.base, self.change.config_for_base))
 
     @cached_property
     def _head_workspace(self) -> Workspace:
-        workspace = self.stack.enter_context(in_place(self.subject.repo, self.subject.head.tree))
-        prepare(workspace, self.subject.config)
+        workspace = self.stack.enter_context(in_place(self.change.repo, self.change.head.tree))
+        prepare(workspace, self.change.config)
         return workspace
 
 

@@ -1,32 +1,30 @@
 """`plan`: what `check` would run and enforce. It runs nothing."""
 
-from baseline_gate.gate.subject import Request, Subject, load_subject
+from baseline_gate.gate.change import Change
 from baseline_gate.model.catalogue import RULES
 from baseline_gate.model.plan import Plan, PlannedCheck
 from baseline_gate.rules.checks import absent_kinds
 from baseline_gate.rules.judge import severity_in_force
-from baseline_gate.workspace.git import Repo
 
 
-def plan(repo: Repo, request: Request) -> Plan:
-    subject = load_subject(repo, request)
+def plan(change: Change) -> Plan:
     return Plan(
-        base=request.base,
-        source=subject.found.source,
-        setup=subject.config.setup,
+        base=change.base.commit if change.base else None,
+        source=change.loaded.source,
+        setup=change.config.setup,
         checks=tuple(
-            PlannedCheck(name, check.kind, check.run, check.reports, subject.skipped.get(name))
-            for name, check in subject.config.ordered().items()
+            PlannedCheck(name, check.kind, check.run, check.reports, change.skipped.get(name))
+            for name, check in change.config.ordered().items()
         ),
-        policy=subject.policy.model_dump(mode="json", by_alias=True),
-        rules={rule: severity_in_force(rule, subject.policy) for rule in RULES},
-        unverified=(*subject.notes, *absent_kinds(subject.config), *_gaps(subject)),
+        policy=change.policy.model_dump(mode="json", by_alias=True),
+        rules={rule: severity_in_force(rule, change.policy) for rule in RULES},
+        unverified=(*change.notes, *absent_kinds(change.config), *_gaps(change)),
     )
 
 
-def _gaps(subject: Subject) -> list[str]:
+def _gaps(change: Change) -> list[str]:
     gaps = []
-    tests = {name: check for name, check in subject.config.checks.items() if check.kind == "tests"}
+    tests = {name: check for name, check in change.config.checks.items() if check.kind == "tests"}
     for name, check in tests.items():
         if not check.reports:
             gaps.append(f"`{name}` names no report: unless it prints one, only its exit code is judged.")
@@ -34,10 +32,10 @@ def _gaps(subject: Subject) -> list[str]:
             gaps.append(f"`{name}` has no `rerun` command, so flaky tests, culprits and rewritten tests go unseen.")
     if tests and not any("cov" in report.lower() or "jacoco" in report for c in tests.values() for report in c.reports):
         gaps.append("No report is named like a coverage report, so coverage may go unjudged.")
-    if not subject.policy.investigate_seconds:
+    if not change.policy.investigate_seconds:
         gaps.append("`investigate-seconds` is 0, so no test is run a second time.")
-    if all(check.kind != "probes" for check in subject.config.checks.values()):
+    if all(check.kind != "probes" for check in change.config.checks.values()):
         gaps.append("There are no probes, so behaviour that no test asserts is not compared.")
     return gaps + [
-        f"The rule `{rule}` is off." for rule, severity in subject.policy.severity.items() if severity == "off"
+        f"The rule `{rule}` is off." for rule, severity in change.policy.severity.items() if severity == "off"
     ]

@@ -3,17 +3,18 @@
 from dataclasses import replace
 from pathlib import Path
 
-from baseline_gate.commands.compare import compare_snapshots
 from baseline_gate.commands.local import from_root
 from baseline_gate.formats.snapshot_file import dump_snapshot
-from baseline_gate.gate.flow import conclude, examine, next_baseline
+from baseline_gate.gate.change import Change, Options, working_tree_change
+from baseline_gate.gate.configuration import ConfigChoice
+from baseline_gate.gate.flow import assess, conclude, judge_snapshots, next_baseline
 from baseline_gate.gate.store import LocalStore, read_snapshot
-from baseline_gate.gate.subject import Request, load_subject
 from baseline_gate.model.errors import GateError, ReportError
 from baseline_gate.model.snapshot import Snapshot
 from baseline_gate.model.words import listed
 from baseline_gate.workspace.git import Repo
 from baseline_gate.workspace.scratch import write_atomically
+from baseline_gate.workspace.trees import GitTree, diff_between
 
 # These say nothing about the new measurement being worse than the old one.
 _NEUTRAL = frozenset(
@@ -34,11 +35,12 @@ def snapshot(repo: Repo, config: str | None, output: Path | None, accept: str | 
     if commit is None:
         raise GateError("The repository has no commit yet. Commit first, so that the snapshot has one to belong to.")
     parent = next(filter(repo.resolve, repo.parents(commit)[:1]), None)
-    request = Request(base=parent, config=config, branch_run=True, extra_runs=False, outputs=from_root(repo, output))
+    options = Options(branch_run=True, head_only=True)
+    change = working_tree_change(repo, parent, ConfigChoice(config=config), options, outputs=from_root(repo, output))
     if output is None:
-        _require_clean(repo, request)
-    examination = examine(repo, request, store)
-    new = next_baseline(examination, conclude(examination))
+        _require_clean(change, commit)
+    assessment = assess(change, store)
+    new = next_baseline(assessment, conclude(assessment))
     if new.unfit and output is None:
         raise GateError(f"Nothing was stored, because {new.unfit}. Mend that, or write a file with --output.")
 
@@ -59,11 +61,11 @@ def snapshot(repo: Repo, config: str | None, output: Path | None, accept: str | 
     return 0
 
 
-def _require_clean(repo: Repo, request: Request) -> None:
-    subject = load_subject(repo, replace(request, base=repo.resolve("HEAD")))
-    if subject.diff and subject.diff.paths:
+def _require_clean(change: Change, commit: str) -> None:
+    if change.head.dirty:
+        paths = diff_between(GitTree(change.repo, commit), change.head.tree).paths
         raise GateError(
-            f"The working tree has uncommitted changes ({listed(subject.diff.paths)}), so it is no baseline for its "
+            f"The working tree has uncommitted changes ({listed(paths)}), so it is no baseline for its "
             "commit. Commit them, or write a file with --output."
         )
 
@@ -75,5 +77,5 @@ def _regressions(repo: Repo, target: Path, new: Snapshot, *, replaceable: bool) 
         old = read_snapshot(target)
     except ReportError as error:
         return [] if replaceable else [str(error).rstrip(".")]
-    report = compare_snapshots(old, new, repo)
+    report = judge_snapshots(old, new, repo)
     return [found.message for found in report.of("critical") + report.of("warning") if found.rule not in _NEUTRAL]

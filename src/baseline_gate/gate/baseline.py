@@ -1,9 +1,10 @@
 """Chooses the baseline, check by check: stored, else measured now, else an ancestor's, else none."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Protocol
 
+from baseline_gate.gate.change import Change, Revision
 from baseline_gate.measure.base import measure_base
 from baseline_gate.measure.measurement import now
 from baseline_gate.model.config import Config
@@ -11,11 +12,12 @@ from baseline_gate.model.errors import GateError
 from baseline_gate.model.history import Entry, best_coverage, extended
 from baseline_gate.model.snapshot import Baseline, CheckResult, Origin, Snapshot, totals
 from baseline_gate.model.words import listed
-from baseline_gate.workspace.trees import GitTree
+
+_Results = dict[str, CheckResult]
 
 
 class Store(Protocol):
-    """Raises `GateError` for anything but plain absence."""
+    """Where snapshots are kept. Raises `GateError` for anything but plain absence."""
 
     @property
     def origin(self) -> Origin: ...
@@ -27,53 +29,80 @@ class Store(Protocol):
     def keep(self, snapshot: Snapshot) -> None: ...
 
 
-@dataclass
-class Search:
-    """The search for one base's baseline."""
+def find_baseline(change: Change, store: Store) -> tuple[Baseline, Config | None]:
+    """The baseline, and the configuration that says which checks the base had."""
+    if change.base is None:
+        return Baseline(None, notes=("There is no earlier commit to compare with.",)), None
+    search = _Search(change, change.base, store, list(change.notes))
+    stored = None if change.options.fresh else search.look_up(store.exact)
+    base_config = change.base_config
+    if stored and search.trusts_store and base_config and change.choice.has_inputs:
+        base_config = base_config.model_copy(update={"checks": base_config.checks | stored.config.checks})
+    return search.choose(stored), base_config
 
+
+def recorded_baseline(snapshot: Snapshot) -> Baseline:
+    """A snapshot file as a baseline, whatever it holds."""
+    checks = _complete(snapshot.checks)
+    return Baseline(
+        snapshot.commit,
+        "file" if checks else None,
+        checks,
+        broken={name: each.status for name, each in snapshot.checks.items() if each.status in ("error", "not-run")},
+        history=snapshot.history,
+        notes=(f"The base's snapshot is not fit to be a baseline: {snapshot.unfit}.",) if snapshot.unfit else (),
+    )
+
+
+@dataclass
+class _Search:
+    """The search for one baseline. `notes` gather why it is this one, and not a better one."""
+
+    change: Change
+    base: Revision
     store: Store
-    tree: GitTree
-    head: GitTree
     notes: list[str] = field(default_factory=list)
 
-    def ask(self, question: Callable[[str], Snapshot | None]) -> Snapshot | None:
+    @property
+    def trusts_store(self) -> bool:
+        """Whether a stored result holds even if its commands were others.
+
+        The base's own run knows best what its workflow's inputs were, unless this change brings the first
+        configuration.
+        """
+        first_configuration = self.change.loaded.source == "file" and self.change.base_config is None
+        return self.store.origin == "artifact" and not first_configuration
+
+    def look_up(self, question: Callable[[str], Snapshot | None]) -> Snapshot | None:
         try:
-            return question(self.tree.commit)
+            return question(self.base.tree.commit)
         except GateError as error:
-            if (note := f"{str(error).rstrip('.')}.") not in self.notes:
+            note = f"{str(error).rstrip('.')}."
+            if note not in self.notes:
                 self.notes.append(note)
             return None
 
-    def choose(self, stored: Snapshot | None, config: Config, wanted: Collection[str], *, trusted: bool) -> Baseline:
-        """`config` says how to measure the base. A `trusted` snapshot holds even if its commands were others."""
-        commit, mode = self.tree.commit, config.policy.missing_baseline
-        checks = _usable(stored, config, trusted)
-        lacking = [name for name in wanted if name not in checks]
-        if stored and not lacking:
+    def choose(self, stored: Snapshot | None) -> Baseline:
+        commit = self.base.tree.commit
+        checks = self._usable(stored)
+        if stored and not self._lacking(checks):
             return Baseline(commit, self.store.origin, checks, history=stored.history, notes=tuple(self.notes))
-        if stored:
-            self.notes.append(f"The stored snapshot has no result for {_names(lacking)} as it is now defined.")
-        elif not self.notes:
-            self.notes.append("No snapshot of the base was stored.")
+        self._note_absence(stored, checks)
 
-        runnable = [name for name in lacking if config.checks[name].runnable and mode == "measure"]
-        tried = self._measure(config, runnable) if runnable else {}
-        measured = {name: result for name, result in tried.items() if result.complete and name not in checks}
+        tried = self._measure(self._lacking(checks))
+        measured = {name: result for name, result in _complete(tried).items() if name not in checks}
         checks |= measured
-        lacking = [name for name in lacking if name not in checks]
-        ancestor = self.ask(self.store.nearest) if mode != "fail" and (lacking or not stored) else None
-        older = {name: result for name, result in _usable(ancestor, config, trusted).items() if name in lacking}
 
-        history = stored.history if stored else ancestor.history if ancestor else ()
-        snapshot = Snapshot(commit, now(), config, tried | checks, history=history)
-        if measured and not snapshot.unfit:
-            history = self._keep(snapshot if stored else replace(snapshot, history=self._history(snapshot)))
-        origin: Origin | None = (
-            "ancestor" if older else "measured" if measured else self.store.origin if checks else None
-        )
+        ancestor = self._ancestor() if self._lacking(checks) or not stored else None
+        older = {name: result for name, result in self._usable(ancestor).items() if name in self._lacking(checks)}
+
+        known = stored or ancestor
+        history = known.history if known else ()
+        if measured:
+            history = self._keep(tried | checks, history, has_entry=stored is not None)
         return Baseline(
             commit,
-            origin,
+            self._origin(checks, measured, older),
             checks | older,
             broken={name: result.status for name, result in tried.items() if not result.complete},
             ancestors=dict.fromkeys(older, ancestor.commit) if ancestor else {},
@@ -81,41 +110,79 @@ class Search:
             notes=tuple(self.notes),
         )
 
-    def _measure(self, config: Config, names: Collection[str]) -> dict[str, CheckResult]:
-        try:
-            results = measure_base(self.tree, self.head, config, names)
-        except GateError as error:
-            self.notes.append(f"The base could not be measured: {error}.")
+    def _usable(self, snapshot: Snapshot | None) -> _Results:
+        """A stored snapshot's complete results for the checks as they are now defined."""
+        config, usable = self.change.config_for_base, {}
+        for name, result in _complete(snapshot.checks if snapshot else {}).items():
+            if name not in config.checks:
+                continue
+            if self.trusts_store or result.fingerprint == config.fingerprint(name) or not config.checks[name].runnable:
+                usable[name] = replace(result, carried=False)
+        return usable
+
+    def _lacking(self, checks: Collection[str]) -> list[str]:
+        return [name for name in self.change.config.checks if name not in self.change.skipped and name not in checks]
+
+    def _note_absence(self, stored: Snapshot | None, checks: Collection[str]) -> None:
+        if stored:
+            names = listed([f"`{name}`" for name in self._lacking(checks)])
+            self.notes.append(f"The stored snapshot has no result for {names} as it is now defined.")
+        elif not self.notes:
+            self.notes.append("No snapshot of the base was stored.")
+
+    def _measure(self, names: Collection[str]) -> _Results:
+        """What the base gives for these checks, complete or not, where the policy lets it be measured."""
+        change, config = self.change, self.change.config_for_base
+        if change.options.head_only or change.policy.missing_baseline != "measure":
             return {}
+        results = self.base.results(config)
+        unmeasured = [name for name in names if config.checks[name].runnable and name not in results]
+        if unmeasured:
+            try:
+                results |= measure_base(self.base.tree, change.head.tree, config, unmeasured)
+            except GateError as error:
+                self.notes.append(f"The base could not be measured: {error}.")
         for result in results.values():
             if not result.complete:
                 self.notes.append(f"On the base, `{result.name}` did not complete: {result.problem}.")
         return results
 
-    def _history(self, snapshot: Snapshot) -> tuple[Entry, ...]:
-        numbers = totals(snapshot.checks.values(), snapshot.commit)
-        known = [value for value in (best_coverage(snapshot.history), numbers.coverage_line) if value is not None]
-        subject, best = self.tree.repo.subject(snapshot.commit), max(known, default=None)
-        entry = Entry(**asdict(numbers), timestamp=snapshot.timestamp, subject=subject, best_coverage=best)
-        return extended(snapshot.history, entry)
+    def _ancestor(self) -> Snapshot | None:
+        if self.change.policy.missing_baseline == "fail" and not self.change.options.head_only:
+            return None
+        return self.look_up(self.store.nearest)
 
-    def _keep(self, snapshot: Snapshot) -> tuple[Entry, ...]:
+    def _keep(self, checks: _Results, history: tuple[Entry, ...], *, has_entry: bool) -> tuple[Entry, ...]:
+        """Store the measured base if it is fit to be a baseline. Returns the history up to it."""
+        snapshot = Snapshot(self.base.tree.commit, now(), self.change.config_for_base, checks, history=history)
+        if snapshot.unfit:
+            return history
+        if not has_entry:
+            snapshot = replace(snapshot, history=extended(history, self._entry(snapshot)))
         try:
             self.store.keep(snapshot)
         except GateError as error:
             self.notes.append(f"The measured base was not stored: {error}")
         return snapshot.history
 
+    def _entry(self, snapshot: Snapshot) -> Entry:
+        numbers = totals(snapshot.checks.values(), snapshot.commit)
+        coverages = [value for value in (best_coverage(snapshot.history), numbers.coverage_line) if value is not None]
+        return Entry(
+            **asdict(numbers),
+            timestamp=snapshot.timestamp,
+            subject=self.change.repo.subject(snapshot.commit),
+            best_coverage=max(coverages, default=None),
+        )
 
-def _usable(snapshot: Snapshot | None, config: Config, trusted: bool) -> dict[str, CheckResult]:
-    return {
-        name: replace(result, carried=False)
-        for name, result in (snapshot.checks if snapshot else {}).items()
-        if result.complete
-        and name in config.checks
-        and (trusted or result.fingerprint == config.fingerprint(name) or not config.checks[name].runnable)
-    }
+    def _origin(self, checks: _Results, measured: _Results, older: _Results) -> Origin | None:
+        """The least exact source that any check's baseline has."""
+        if older:
+            return "ancestor"
+        if measured:
+            return "measured"
+        return self.store.origin if checks else None
 
 
-def _names(checks: Collection[str]) -> str:
-    return listed([f"`{name}`" for name in checks])
+def _complete(results: Mapping[str, CheckResult]) -> _Results:
+    return {name: result for name, result in results.items() if result.complete}

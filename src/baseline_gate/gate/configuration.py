@@ -15,7 +15,7 @@ from baseline_gate.workspace.trees import GitTree
 
 
 @dataclass(frozen=True, kw_only=True)
-class Choice:
+class ConfigChoice:
     """What the caller says about the configuration."""
 
     config: str | None = None
@@ -29,17 +29,17 @@ class Choice:
 
 
 @dataclass(frozen=True)
-class Found:
+class LoadedConfig:
     config: Config
     source: Literal["file", "inputs", "discovery"]
 
 
-def config_path(repo: Repo, choice: Choice) -> str:
+def config_path(repo: Repo, choice: ConfigChoice) -> str:
     """From the repository's root."""
     return os.path.relpath((repo.folder / (choice.config or FILE_NAME)).resolve(), repo.root)
 
 
-def written_config(repo: Repo, choice: Choice) -> Found | None:
+def written_config(repo: Repo, choice: ConfigChoice) -> LoadedConfig | None:
     """The working tree's configuration, unless it is left to discovery."""
     name = choice.config or FILE_NAME
     try:
@@ -51,27 +51,28 @@ def written_config(repo: Repo, choice: Choice) -> Found | None:
     return _combined(data, name, choice)
 
 
-def head_config(written: Found | None, tree: GitTree, choice: Choice) -> Found:
+def head_config(written: LoadedConfig | None, tree: GitTree, choice: ConfigChoice) -> LoadedConfig:
+    """The written configuration, else the discovered one. It has at least one check."""
     name = choice.config or FILE_NAME
-    found = written if written and written.config.checks else None if written else _discovered(tree)
-    if found is None:
+    found = written or _discovered(tree)
+    if found is None or not found.config.checks:
         cause = f"{name} has no checks" if written else f"There is no {name}, and no known test or lint tool was found"
         raise ConfigError(f"{cause}, so nothing can be measured. Add lines like these to {name}:\n\n{EXAMPLE}")
     return found
 
 
-def base_config(tree: GitTree, head: Found, choice: Choice) -> tuple[Found | None, str | None]:
+def base_config(tree: GitTree, head: LoadedConfig, choice: ConfigChoice) -> tuple[Config | None, tuple[str, ...]]:
     """The base's own configuration if it has a valid one, and what to tell the user if not."""
     path = config_path(tree.repo, choice)
     try:
         found = _combined(tree.read(path), path, choice)
     except ConfigError as error:
-        return (
-            None,
-            f"The base's configuration is invalid ({error}), so this change's checks and the default policy apply.",
-        )
+        note = f"The base's configuration is invalid ({error}), so this change's checks and the default policy apply."
+        return None, (note,)
     # Discovering the base too keeps a change from dropping a check by deleting a tool's settings.
-    return found or (_discovered(tree) if head.source == "discovery" else None), None
+    if found is None and head.source == "discovery":
+        found = _discovered(tree)
+    return found.config if found else None, ()
 
 
 def discovered_text(tree: GitTree) -> str | None:
@@ -87,15 +88,15 @@ def discovered_text(tree: GitTree) -> str | None:
     return discover(paths, read, lambda program: shutil.which(program, path=tree.repo.host.env.get("PATH")))
 
 
-def _discovered(tree: GitTree) -> Found | None:
+def _discovered(tree: GitTree) -> LoadedConfig | None:
     text = discovered_text(tree)
-    return Found(parse_config(text.encode(), "The discovered configuration"), "discovery") if text else None
+    return LoadedConfig(parse_config(text.encode(), "The discovered configuration"), "discovery") if text else None
 
 
-def _combined(data: bytes | None, name: str, choice: Choice) -> Found | None:
+def _combined(data: bytes | None, name: str, choice: ConfigChoice) -> LoadedConfig | None:
     config = None if data is None else parse_config(data, name)
     if not choice.has_inputs:
-        return Found(config, "file") if config else None
+        return LoadedConfig(config, "file") if config else None
     table: dict[str, Any] = config.model_dump(by_alias=True, exclude_unset=True) if config else {}
     inputs: dict[str, dict[str, Any]] = {
         "build": {"run": choice.build_command},
@@ -104,4 +105,4 @@ def _combined(data: bytes | None, name: str, choice: Choice) -> Found | None:
     for check, keys in inputs.items():
         if given := {key: value for key, value in keys.items() if value}:
             table.setdefault("checks", {}).setdefault(check, {}).update(given)
-    return Found(validate_config(table, "The action's inputs"), "file" if config else "inputs")
+    return LoadedConfig(validate_config(table, "The action's inputs"), "file" if config else "inputs")

@@ -1,0 +1,156 @@
+"""What the gate judges: two revisions, their configurations, and the checks that apply."""
+
+import posixpath
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from baseline_gate.gate.configuration import ConfigChoice, LoadedConfig, base_config, head_config, written_config
+from baseline_gate.measure import report_files
+from baseline_gate.model.config import Config, Policy
+from baseline_gate.model.diff import Diff
+from baseline_gate.model.snapshot import CheckResult, Snapshot
+from baseline_gate.source.paths import matcher
+from baseline_gate.workspace.git import Repo
+from baseline_gate.workspace.trees import GitTree, capture, diff_between
+
+_QUICK_KINDS = ("build", "tests", "types")
+
+
+@dataclass(frozen=True)
+class Revision:
+    """One side of a change: a commit, or the working tree."""
+
+    commit: str | None  # None before the repository's first commit
+    tree: GitTree  # with uncommitted work, if there is any
+    in_place: bool = False  # it is the user's checkout, so its commands run there and not in a worktree
+    measured: Snapshot | None = None  # results that are at hand already, and are not measured again
+
+    @property
+    def dirty(self) -> bool:
+        return self.tree.commit != self.commit
+
+    def results(self, config: Config) -> dict[str, CheckResult]:
+        """The results at hand that `config` would measure in the same way."""
+        if self.measured is None:
+            return {}
+        same = config.checks.keys() & self.measured.config.checks.keys()
+        return {
+            name: replace(result, carried=False)
+            for name, result in self.measured.checks.items()
+            if name in same
+            and result.status != "skipped"
+            and self.measured.config.fingerprint(name) == config.fingerprint(name)
+        }
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    quick: bool = False
+    fresh: bool = False  # measure the base even if it is stored
+    branch_run: bool = False  # the head has merged already, and will be a baseline
+    head_only: bool = False  # run nothing but the head's checks: no base, and no investigation
+
+
+@dataclass(frozen=True, kw_only=True)
+class Change:
+    base: Revision | None
+    head: Revision
+    loaded: LoadedConfig  # the head's configuration
+    base_config: Config | None  # None where the base has no valid one
+    choice: ConfigChoice
+    options: Options
+    notes: tuple[str, ...] = ()
+
+    @property
+    def repo(self) -> Repo:
+        return self.head.tree.repo
+
+    @property
+    def config(self) -> Config:
+        return self.loaded.config
+
+    @property
+    def policy(self) -> Policy:
+        """The base's, so that a change is judged by the rules that stood before it."""
+        return self.base_config.policy if self.base_config else Policy()
+
+    @cached_property
+    def diff(self) -> Diff | None:
+        return diff_between(self.base.tree, self.head.tree) if self.base else None
+
+    @cached_property
+    def config_for_base(self) -> Config:
+        """How to measure the base: its own way, and the head's for a check that it does not have."""
+        own = self.base_config or self.config
+        checks = {name: own.checks.get(name, check) for name, check in self.config.checks.items()}
+        builds = {name: check for name, check in own.checks.items() if check.kind == "build"}
+        return own.model_copy(update={"checks": builds | checks, "policy": self.policy})
+
+    @cached_property
+    def skipped(self) -> dict[str, str]:
+        """The checks that need not run, with the reason."""
+        reasons = {}
+        for name, check in self.config.checks.items():
+            if self.options.quick and check.kind not in _QUICK_KINDS:
+                reasons[name] = "a quick run skips it"
+            elif self._is_untouched(name):
+                reasons[name] = "none of its paths changed"
+        return reasons
+
+    def may_carry(self, name: str) -> bool:
+        """Whether the base's result for a skipped check holds for the head too."""
+        skipped_for_speed = self.options.quick and self.config.checks[name].kind not in _QUICK_KINDS
+        return name in self.skipped and not skipped_for_speed
+
+    @cached_property
+    def template(self) -> str | None:
+        """The text of the base's own comment template."""
+        name = self.policy.comment_template
+        if not (name and self.base):
+            return None
+        return "\n".join(self.base.tree.lines(self._from_root(name)))
+
+    def _from_root(self, path: str) -> str:
+        return posixpath.normpath(posixpath.join(self.repo.prefix, path))
+
+    def _is_untouched(self, name: str) -> bool:
+        """Whether the check has `paths`, and the change touches neither them nor the check's definition."""
+        if not (self.diff and self.base_config and name in self.base_config.checks):
+            return False
+        check, old = self.config.checks[name], self.base_config.checks[name]
+        if not (check.paths and old.paths) or self.config.fingerprint(name) != self.base_config.fingerprint(name):
+            return False
+        if check.cases and self._from_root(check.cases) in self.diff.paths:
+            return False
+        matchers = [matcher(side.paths, self.repo.prefix) for side in (check, old)]
+        return not any(matches(path) for matches in matchers for path in self.diff.paths)
+
+
+def at_commit(repo: Repo, commit: str, measured: Snapshot | None = None) -> Revision:
+    return Revision(commit, GitTree(repo, commit), measured=measured)
+
+
+def working_tree_change(
+    repo: Repo,
+    base: str | None,
+    choice: ConfigChoice,
+    options: Options,
+    *,
+    untracked: bool = True,
+    outputs: Collection[str] = (),
+) -> Change:
+    """The change from the commit `base` to the user's checkout.
+
+    Without `untracked`, untracked files are no part of it: in CI they are what earlier steps left. `outputs` are the
+    files that the gate itself writes, from the repository's root.
+    """
+    written = written_config(repo, choice)
+    patterns = [pattern for check in written.config.checks.values() for pattern in check.reports] if written else []
+    reports = {path for pattern in patterns for path in report_files.matches(repo.folder, pattern)}
+    captured = capture(repo, untracked=untracked, is_report=lambda path: path in outputs or repo.root / path in reports)
+    head = Revision(captured.commit, captured.tree, in_place=True)
+    loaded = head_config(written, head.tree, choice)
+    earlier = at_commit(repo, base) if base else None
+    own, notes = base_config(earlier.tree, loaded, choice) if earlier else (None, ())
+    return Change(base=earlier, head=head, loaded=loaded, base_config=own, choice=choice, options=options, notes=notes)
