@@ -3,8 +3,8 @@
 from xml.sax.saxutils import quoteattr
 
 from baseline_gate.github.api import Api
-from baseline_gate.github.faults import Patience
-from baseline_gate.github.transfer import Transfer
+from baseline_gate.github.faults import RetryPolicy
+from baseline_gate.github.transfer import ArtifactClient
 from tests.loopback.state import REPOSITORY
 
 COPY = "mkdir -p out && cp results.xml out/junit.xml"
@@ -48,6 +48,6 @@ def commit_on(hub, branch, files, start=None):
 
 def clients(hub, run, waits=None, **token):
     """The gate's real clients, which note their waits instead of sleeping."""
-    patience = Patience(timeout=1, sleep=([] if waits is None else waits).append)
+    retries = RetryPolicy(timeout=1, sleep=([] if waits is None else waits).append)
     secret = hub.token(run, **token)
-    return Api(hub.api_url, REPOSITORY, secret, patience), Transfer(hub.api_url, REPOSITORY, secret, patience)
+    return Api(hub.api_url, REPOSITORY, secret, retries), ArtifactClient(hub.api_url, REPOSITORY, secret, retries)

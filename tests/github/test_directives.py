@@ -1,6 +1,8 @@
+import time
+
 import pytest
 
-from baseline_gate.github.directives import Declarations, Request, declarations, requests
+from baseline_gate.github.directives import Declarations, SlashCommand, declarations, slash_commands
 
 
 @pytest.mark.parametrize(
@@ -41,8 +43,26 @@ def test_a_sentence_is_no_scope_and_the_author_is_told():
         ("```\n/baseline-gate accept 3fa9c1d2 an example\n```", []),
         ("<!--\n/baseline-gate accept 3fa9c1d2 unseen\n-->", []),
         ("Try /baseline-gate accept 3fa9c1d2 later", []),
+        ("- An example:\n\n  ```\n  /baseline-gate accept 3fa9c1d2 shown\n  ```", []),
+        ("- ```\n  /baseline-gate accept 3fa9c1d2 shown\n  ```", []),
+        ("> They wrote:\n/baseline-gate accept 3fa9c1d2 still quoted", []),
+        ("> One\ntwo\n> three\n/baseline-gate accept 3fa9c1d2 still quoted", []),
+        ("> Why?\n\n/baseline-gate accept 3fa9c1d2 *moved*", [("accept", ("3fa9c1d2",), "*moved*")]),
+        ("> ```\n/baseline-gate accept 3fa9c1d2 moved", [("accept", ("3fa9c1d2",), "moved")]),
+        ("- ```\n  code\n  ```\n/baseline-gate accept 3fa9c1d2 moved", [("accept", ("3fa9c1d2",), "moved")]),
         ("/baseline-gates accept 3fa9c1d2 another tool", []),
     ],
 )
 def test_command_lines(comment, expected):
-    assert requests(comment) == [Request(*parts) for parts in expected]
+    assert slash_commands(comment) == [SlashCommand(*parts) for parts in expected]
+
+
+@pytest.mark.parametrize(
+    "piece", ["> # a\nb\n", ">> # a\n> b\n", "- > # a\nb\n", ">", "- ", "[a\n", "a <!--", "`a", "{"]
+)
+def test_a_hostile_comment_of_the_greatest_length_is_read_quickly(piece):
+    started = time.process_time()
+    text = "/baseline-gate accept 3fa9c1d2 moved\nScope: " + "\n".join([piece * (32_768 // len(piece))] * 2)
+    assert len(slash_commands(text)) == 1
+    declarations(text)
+    assert time.process_time() - started < 8

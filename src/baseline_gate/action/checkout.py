@@ -38,11 +38,12 @@ class Checkout:
         return self.repo.resolve("HEAD") or ""
 
     def expect(self, commit: str) -> None:
+        """Refuses a checkout of any other commit."""
         if self.head != commit:
             raise self._mismatch(commit)
 
     def pull_request_base(self, event: PullRequestEvent) -> str:
-        """Never the event's `base.sha`, which can be older than what was merged with."""
+        """Finds and fetches the base. It is never the event's `base.sha`, which can be older than the test merge's."""
         pull = event.pull_request
         if self.head == pull.head.sha:
             return self._merge_base(self.head, pull.base.ref)
@@ -55,7 +56,7 @@ class Checkout:
         return base
 
     def previous(self, before: str | None) -> str | None:
-        """A new branch has no `before`, and that of a forced push may be gone."""
+        """Finds and fetches the base of a push. A new branch has no `before`, and a forced push's may be gone."""
         if before and before.strip("0") and before != self.head:
             try:
                 return self.fetched(before)
@@ -67,6 +68,7 @@ class Checkout:
         return self.fetched(parents[0]) if parents else None
 
     def fetched(self, commit: str) -> str:
+        """Fetches a commit unless it is here, and returns it."""
         if not self.repo.resolve(commit):
             self._fetch([commit], 1)
         if (self.repo.root / ".gitmodules").exists():
@@ -89,7 +91,7 @@ class Checkout:
         raise GateError(f"This change shares no history with {branch}. Rebase it, or choose another base branch.")
 
     def _fetch_submodules(self, commit: str) -> None:
-        """Where the change moves a submodule, measuring the base needs the commit that it was at."""
+        """Fetches the base's commit of each submodule that the change moves."""
         fields = self.repo.git("diff-tree", "-r", "-z", commit, self.head).split("\0")
         for change, path in zip(fields[::2], fields[1::2], strict=False):
             folder = self.repo.root / path
@@ -117,7 +119,7 @@ class Checkout:
             except GitError as error:
                 raise _fetch_error(wanted[0], str(error)) from None
 
-        self.job.patience.retry(attempt)
+        self.job.retries.run(attempt)
 
     def _credentials(self) -> dict[str, str]:
         """Git settings for one command. They are on no command line and in no file."""
@@ -127,7 +129,7 @@ class Checkout:
             (header, f"AUTHORIZATION: basic {git_credential(self.job.token)}"),
             ("credential.helper", ""),
             ("http.lowSpeedLimit", "1"),
-            ("http.lowSpeedTime", str(self.job.patience.timeout * 8)),
+            ("http.lowSpeedTime", str(self.job.retries.timeout * 8)),
         ]
         given = self.repo.host.env.get("GIT_CONFIG_COUNT", "")
         first = int(given) if given.isdecimal() else 0
@@ -145,7 +147,7 @@ class Checkout:
 
 def _fetch_error(wanted: str, said: str) -> ApiError:
     status = next((status for sign, status in _SIGNS.items() if sign in said), None)
-    return ApiError(f"fetch {wanted}", status, said, needs="contents: read")
+    return ApiError(f"fetch {wanted}", status, said, permission="contents: read")
 
 
 def open_checkout(job: Job) -> Checkout:

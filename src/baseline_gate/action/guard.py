@@ -4,19 +4,19 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from baseline_gate.action.job import CANCELLED, Job, Target
+from baseline_gate.action.job import Job, Target
 from baseline_gate.action.publish import NO_VERDICT, comment, post_status, record, set_status
 from baseline_gate.action.signals import cancellable
 from baseline_gate.gate.flow import failed_report
 from baseline_gate.github.annotations import annotate
 from baseline_gate.github.faults import HURRIED
-from baseline_gate.model.errors import Cancelled, GateError
+from baseline_gate.model.errors import CANCELLED, Cancelled, GateError
 from baseline_gate.model.report import Report
 from baseline_gate.render.headline import headline
 
 
 def guarded(job: Job, target: Target, flow: Callable[[], int]) -> int:
-    hurried = replace(job, patience=HURRIED)
+    hurried = replace(job, retries=HURRIED)
     posted = False
 
     def post_at_once() -> None:

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from functools import cache
 
 from baseline_gate.action.job import Job, Target
-from baseline_gate.action.overrides import accepted, objection, requests_in
+from baseline_gate.action.overrides import accepted, commands_in, rejection
 from baseline_gate.action.publish import NO_VERDICT, publish
 from baseline_gate.action.signals import cancellable
 from baseline_gate.action.stored import base_template, stored_report
 from baseline_gate.github import comments
-from baseline_gate.github.directives import requests
+from baseline_gate.github.directives import slash_commands
 from baseline_gate.github.events import IssueCommentEvent, read_event
 from baseline_gate.github.faults import ApiError
-from baseline_gate.github.values import Attempt, Comment, Pull, Status
+from baseline_gate.github.values import Comment, CommitStatus, Pull, RunAttempt
 from baseline_gate.model.errors import GateError
 from baseline_gate.model.report import Report
 from baseline_gate.render.text import escape
@@ -23,9 +23,11 @@ LATER = "An acceptance stays in this thread, and the next run applies it."
 
 
 def run(job: Job) -> int:
-    """A fault here leaves the status as it is, which was true before the comment."""
+    """Handles a comment's event. A fault leaves the status as it is, which was true before the comment."""
     event = read_event(IssueCommentEvent, job.runner.event_path)
-    if event.issue.pull_request is None or not (requests(event.comment.body) or requests(event.earlier_body)):
+    if event.issue.pull_request is None or not (
+        slash_commands(event.comment.body) or slash_commands(event.earlier_body)
+    ):
         job.console.say("This is no command on a pull request.")
         return 0
     if job.bad_inputs:
@@ -38,11 +40,7 @@ def _answer(job: Job, event: IssueCommentEvent) -> int:
     pull = job.api.pull(event.issue.number)
     thread = job.api.comments(pull.number)
     asking = next((comment for comment in thread if comment.id == event.comment.id), None)
-    asked = requests_in(asking) if asking else []
-    can_write = cache(job.api.can_write)
-    objections = [objection(asking, request, can_write) for request in asked] if asking else []
-    answers = [text for text in objections if text]
-    ids = [finding for request, text in zip(asked, objections, strict=True) if not text for finding in request.ids]
+    answers, ids = _read_commands(job, asking) if asking else ([], [])
     code = 0
     if ids or event.action != "created":  # an edit or a deletion may withdraw an acceptance
         try:
@@ -50,11 +48,26 @@ def _answer(job: Job, event: IssueCommentEvent) -> int:
             answers += _refusals(report, ids, comments.of_other_gates(thread, job.inputs.name))
         except GateError as error:
             job.warn(error)
-            answers += [f"{escape(str(error))} {LATER}"] if ids else []
+            if ids:
+                answers.append(f"{escape(str(error))} {LATER}")
             code = NO_VERDICT if isinstance(error, ApiError) else 0
     if asking and answers:
         _reply(job, pull, thread, asking, answers)
     return code
+
+
+def _read_commands(job: Job, comment: Comment) -> tuple[list[str], list[str]]:
+    """The answers to the comment's rejected commands, and the ids that the others accept."""
+    can_write = cache(job.api.can_write)
+    answers: list[str] = []
+    ids: list[str] = []
+    for command in commands_in(comment):
+        why = rejection(comment, command, can_write)
+        if why:
+            answers.append(why)
+        else:
+            ids += command.ids
+    return answers, ids
 
 
 def _judge_again(job: Job, pull: Pull, thread: Sequence[Comment]) -> tuple[Report, int]:
@@ -80,7 +93,7 @@ def _judge_again(job: Job, pull: Pull, thread: Sequence[Comment]) -> tuple[Repor
     return report, publish(job, target, report, thread, template)
 
 
-def _verdict_behind(job: Job, pull: Pull, status: Status | None) -> Attempt:
+def _verdict_behind(job: Job, pull: Pull, status: CommitStatus | None) -> RunAttempt:
     """The run that the status stands for. Any other run's report may be outdated."""
     if not pull.open:
         raise GateError("The pull request is closed.")
@@ -94,10 +107,15 @@ def _verdict_behind(job: Job, pull: Pull, status: Status | None) -> Attempt:
 
 
 def _refusals(report: Report, ids: Sequence[str], other_gates: Sequence[Comment]) -> list[str]:
-    """An id that another gate of the repository shows is that gate's to answer."""
+    """Why ids cannot be accepted. One that another gate of the repository shows is that gate's to answer."""
     known = {finding.id for finding in report.findings}
-    ours = (one for one in ids if one in known or not any(one in comment.body for comment in other_gates))
-    return [f"`{one}`: {escape(why)}" for one in ours if (why := refusal(report, one))]
+    answers = []
+    for finding_id in ids:
+        elsewhere = finding_id not in known and any(finding_id in comment.body for comment in other_gates)
+        why = refusal(report, finding_id)
+        if why and not elsewhere:
+            answers.append(f"`{finding_id}`: {escape(why)}")
+    return answers
 
 
 def _reply(job: Job, pull: Pull, thread: Sequence[Comment], asking: Comment, answers: Sequence[str]) -> None:

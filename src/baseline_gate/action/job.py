@@ -1,7 +1,6 @@
 """What every flow is given: the settings, the log and the clients."""
 
 import os
-import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,14 +11,12 @@ from baseline_gate.action.children import make_host
 from baseline_gate.action.settings import Inputs, Runner, read_inputs, read_runner
 from baseline_gate.github.api import Api
 from baseline_gate.github.console import Console
-from baseline_gate.github.faults import ApiError, Patience
+from baseline_gate.github.faults import ApiError, RetryPolicy
 from baseline_gate.github.redaction import Secrets
-from baseline_gate.github.transfer import Transfer
-from baseline_gate.github.values import Attempt
-from baseline_gate.model.errors import Cancelled, GateError
+from baseline_gate.github.transfer import ArtifactClient
+from baseline_gate.github.values import RunAttempt
+from baseline_gate.model.errors import GateError, error_message
 from baseline_gate.workspace.host import Host
-
-CANCELLED = "The run was cancelled. Run it again."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,7 +25,7 @@ class Target:
 
     commit: str
     context: str
-    attempt: Attempt  # the run that measures, or measured
+    attempt: RunAttempt  # the run that measures, or measured
     pull: int | None = None
     base_branch: str | None = None
     read_only: bool = False  # GitHub may withhold write access, whatever the workflow asks for
@@ -37,28 +34,30 @@ class Target:
 
 @dataclass(frozen=True)
 class Job:
+    """One run of the action."""
+
     runner: Runner
     inputs: Inputs
-    bad_inputs: str | None
+    bad_inputs: str | None  # what is wrong with the inputs
     secrets: Secrets
     console: Console
-    patience: Patience
+    retries: RetryPolicy
 
     @property
     def token(self) -> str:
         return self.inputs.github_token.get_secret_value()
 
     @property
-    def attempt(self) -> Attempt:
-        return Attempt(self.runner.run_id, self.runner.run_attempt)
+    def attempt(self) -> RunAttempt:
+        return RunAttempt(self.runner.run_id, self.runner.run_attempt)
 
     @cached_property
     def api(self) -> Api:
-        return Api(self.runner.api_url, self.runner.repository, self.token, self.patience)
+        return Api(self.runner.api_url, self.runner.repository, self.token, self.retries)
 
     @cached_property
-    def transfer(self) -> Transfer:
-        return Transfer(self.runner.api_url, self.runner.repository, self.token, self.patience)
+    def transfer(self) -> ArtifactClient:
+        return ArtifactClient(self.runner.api_url, self.runner.repository, self.token, self.retries)
 
     @cached_property
     def host(self) -> Host:
@@ -66,7 +65,7 @@ class Job:
 
     @contextmanager
     def tolerating(self, *, read_only: bool = False) -> Iterator[None]:
-        """For a part of publishing, whose failure must not cost the other parts."""
+        """Turns an error into a warning, so that one part of publishing cannot cost the other parts."""
         try:
             yield
         except GateError as error:
@@ -74,18 +73,15 @@ class Job:
 
     def warn(self, problem: GateError | str, *, read_only: bool = False) -> None:
         if read_only and isinstance(problem, ApiError) and problem.denied:
-            self.console.say(f"Could not {problem.doing} with a read-only token. The `workflow_run` workflow does it.")
+            self.console.say(
+                f"Could not {problem.operation} with a read-only token. The `workflow_run` workflow does it."
+            )
         else:
             self.console.annotate("warning", str(problem), title=self.inputs.name)
 
     def explain(self, error: BaseException) -> str:
-        if isinstance(error, Cancelled):
-            return CANCELLED
-        if isinstance(error, GateError):
-            return self.secrets.redact(str(error))
-        self.console.say("".join(traceback.format_exception(error)))
-        cause = self.secrets.redact(f"{type(error).__name__}: {error}")
-        return f"The gate crashed ({cause}). The log has the traceback for a bug report."
+        """The message for an error, with no token in it."""
+        return self.secrets.redact(error_message(error, self.console.say))
 
     def set_outputs(self, outputs: Mapping[str, object]) -> None:
         self._write(self.runner.output, "a", "".join(f"{name}={value}\n" for name, value in outputs.items()))
@@ -109,5 +105,5 @@ def read_job() -> Job:
     secrets = Secrets(
         token.get_secret_value() for token in (inputs.github_token, runner.runtime_token, runner.id_token)
     )
-    patience = Patience(timeout=runner.api_timeout, first_wait=runner.retry_seconds)
-    return Job(runner, inputs, bad_inputs, secrets, Console(secrets), patience)
+    retries = RetryPolicy(timeout=runner.api_timeout, first_wait=runner.retry_seconds)
+    return Job(runner, inputs, bad_inputs, secrets, Console(secrets), retries)

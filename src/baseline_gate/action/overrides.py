@@ -6,25 +6,25 @@ from functools import cache
 
 from baseline_gate.action.job import Job
 from baseline_gate.github.comments import marker_of
-from baseline_gate.github.directives import USAGE, Request, requests
+from baseline_gate.github.directives import USAGE, SlashCommand, slash_commands
 from baseline_gate.github.faults import ApiError
 from baseline_gate.github.values import Comment
 from baseline_gate.model.report import Acceptance, Report
 from baseline_gate.rules.verdict import decide, refusal
 
 
-def requests_in(comment: Comment) -> list[Request]:
-    """The gate's own comments show the command without giving it."""
-    return [] if marker_of(comment) else requests(comment.body)
+def commands_in(comment: Comment) -> list[SlashCommand]:
+    """The commands that a comment gives. The gate's own comments only show one."""
+    return [] if marker_of(comment) else slash_commands(comment.body)
 
 
-def objection(comment: Comment, request: Request, can_write: Callable[[str], bool]) -> str | None:
-    """Why a request does not count, whatever it names. The text is Markdown."""
+def rejection(comment: Comment, command: SlashCommand, can_write: Callable[[str], bool]) -> str | None:
+    """Why a command does not count, whatever it names. The text is Markdown."""
     if not comment.by_person:
         return "Only a person can accept a finding, not a bot or an app."
-    if request.verb != "accept" or not request.ids:
+    if command.verb != "accept" or not command.ids:
         return f"The command is `{USAGE}`, with ids from the gate's comment."
-    if not request.reason:
+    if not command.reason:
         return "An acceptance needs a reason. Write it after the ids, on the same line."
     if not can_write(comment.author):
         return "Accepting a finding takes write permission on this repository."
@@ -32,21 +32,22 @@ def objection(comment: Comment, request: Request, can_write: Callable[[str], boo
 
 
 def accepted(job: Job, report: Report, thread: Sequence[Comment]) -> Report:
+    """The report, decided again with the acceptances among the comments and no others."""
     report = decide(report)
     can_write = cache(job.api.can_write)
     acceptances = [
-        Acceptance(request.ids, comment.author, request.reason, comment.url)
+        Acceptance(command.ids, comment.author, command.reason, comment.url)
         for comment in thread
-        for request in requests_in(comment)
-        # The ids come first, so that a request about nothing costs no call.
-        if any(refusal(report, finding) is None for finding in request.ids)
-        and objection(comment, request, can_write) is None
+        for command in commands_in(comment)
+        # The ids come first, so that a command about nothing costs no call.
+        if any(refusal(report, finding) is None for finding in command.ids)
+        and rejection(comment, command, can_write) is None
     ]
     return decide(report, acceptances) if acceptances else report
 
 
 def with_overrides(job: Job, number: int, report: Report) -> tuple[Report, list[Comment] | None]:
-    """Also returns the comments, unless they cannot be listed. What cannot be read accepts nothing."""
+    """Applies a pull request's acceptances, and also returns its comments. What cannot be read accepts nothing."""
     thread = None
     try:
         thread = job.api.comments(number)

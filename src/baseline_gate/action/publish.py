@@ -11,7 +11,7 @@ from baseline_gate.github import comments
 from baseline_gate.github.annotations import annotate
 from baseline_gate.github.archive import REPORT
 from baseline_gate.github.faults import ApiError
-from baseline_gate.github.values import Comment, State, key
+from baseline_gate.github.values import Comment, StatusState, slug
 from baseline_gate.model.catalogue import Severity
 from baseline_gate.model.report import EXIT_CODES, Report, Result
 from baseline_gate.render.headline import headline
@@ -19,7 +19,7 @@ from baseline_gate.render.markdown import Context, render_markdown
 from baseline_gate.render.terminal import render_text
 from baseline_gate.workspace.scratch import SCRATCH, scratch, write_atomically
 
-STATES: dict[Result, State] = {
+STATES: dict[Result, StatusState] = {
     "pass": "success",
     "warn": "success",
     "overridden": "success",
@@ -34,7 +34,10 @@ SUMMARY_LIMIT = 1 << 20
 def publish(
     job: Job, target: Target, report: Report, thread: Sequence[Comment] | None = None, template: str | None = None
 ) -> int:
-    """`thread` is the pull request's comments, or None to leave them alone. Returns the step's exit code."""
+    """Publishes a report everywhere, and returns the step's exit code.
+
+    `thread` is the pull request's comments, or None to leave them alone.
+    """
     report = record(job, target, report, template)
     if thread is not None:
         comment(job, target, report, thread, template)
@@ -42,11 +45,14 @@ def publish(
     if target.relayed:  # this job shows on the default branch, which the pull request has not broken
         return NO_VERDICT if fault else 0
     annotate(job.console, report)
-    # A green job would hide that its status is still pending, and nothing would run to end that.
-    return EXIT_CODES[report.result] or (NO_VERDICT if fault and not fault.denied else 0)
+    code = EXIT_CODES[report.result]
+    if code == 0 and fault and not fault.denied:
+        return NO_VERDICT  # a green job would hide that its status is still pending, and nothing would run to end that
+    return code
 
 
-def set_status(job: Job, target: Target, state: State, description: str) -> ApiError | None:
+def set_status(job: Job, target: Target, state: StatusState, description: str) -> ApiError | None:
+    """Sets the commit status. A fault is a warning, and is returned."""
     try:
         post_status(job, target, state, description)
     except ApiError as error:
@@ -55,13 +61,13 @@ def set_status(job: Job, target: Target, state: State, description: str) -> ApiE
     return None
 
 
-def post_status(job: Job, target: Target, state: State, description: str) -> None:
+def post_status(job: Job, target: Target, state: StatusState, description: str) -> None:
     url = target.attempt.url(job.runner.repository_url)
     job.api.set_status(target.commit, target.context, state, job.secrets.redact(description), url)
 
 
 def record(job: Job, target: Target, report: Report, template: str | None = None) -> Report:
-    """Everything that needs no write access. Returns the report as it was stored."""
+    """Writes all that needs no write access: log, summary, outputs and artifact. Returns the report as stored."""
     report = replace(
         report,
         pull_request=target.pull,
@@ -71,14 +77,15 @@ def record(job: Job, target: Target, report: Report, template: str | None = None
     )
     # A command may have found a token and printed it. Once that is escaped or cut, it could no longer be masked.
     exact = dump_report(report)
-    if (data := job.secrets.redact_bytes(exact)) != exact:
+    data = job.secrets.redact_bytes(exact)
+    if data != exact:
         report = load_report(io.BytesIO(data), "The report")
     job.console.say(render_text(report))
     job.set_summary(render_markdown(report, replace(_context(job, target, template), full=True), SUMMARY_LIMIT))
     job.set_outputs({"result": report.result})
     job.set_outputs({name: len(report.of(severity)) for name, severity in COUNTS.items()})
     with job.tolerating():
-        name = f"{key(job.inputs.name)}.report.json"
+        name = f"{slug(job.inputs.name)}.report.json"
         path = scratch(job.runner.workspace, job.host) / name
         path.unlink(missing_ok=True)  # the change may have put a link there
         write_atomically(path, data)

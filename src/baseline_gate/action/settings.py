@@ -28,15 +28,15 @@ def _package(text: str) -> str:
 
 def _split(separator: str) -> BeforeValidator:
     def parts(value: object) -> object:
-        return (
-            [part.strip() for part in re.split(separator, value) if part.strip()] if isinstance(value, str) else value
-        )
+        if not isinstance(value, str):
+            return value
+        return [part.strip() for part in re.split(separator, value) if part.strip()]
 
     return BeforeValidator(parts)
 
 
 def _input(name: str, default: Any) -> Any:
-    """The runner keeps an input's hyphens. A composite action passes it on through a shell, which cannot."""
+    """An input's field. The runner keeps the hyphens in its name, and a composite action's shell cannot."""
     variable = f"INPUT_{name.upper()}"
     return Field(default, validation_alias=AliasChoices(variable, variable.replace("-", "_")))
 
@@ -62,7 +62,7 @@ class Inputs(_Environment):
 
 
 class Runner(_Environment):
-    """Nothing has a default that names a real host: outside a workflow the action calls no one."""
+    """The runner's variables. No default names a real host, so outside a workflow the action calls no one."""
 
     model_config = SettingsConfigDict(env_prefix="GITHUB_")
 
@@ -100,7 +100,7 @@ class Runner(_Environment):
 
     @property
     def offers_artifacts(self) -> bool:
-        """Any other host is an Enterprise Server, which speaks an older protocol."""
+        """Whether the host has the artifact service. An Enterprise Server speaks an older protocol."""
         host = urlsplit(self.server_url).hostname or ""
         return host in ("github.com", "localhost", "127.0.0.1") or host.endswith((".ghe.com", ".localhost"))
 
@@ -122,13 +122,11 @@ def read_inputs() -> tuple[Inputs, str | None]:
     try:
         return Inputs(), None
     except ValidationError as error:
-        wrong = {
-            str(found["loc"][0]).lower().removeprefix("input_").replace("-", "_"): found for found in error.errors()
-        }
-    defaults = {f"INPUT_{field.upper().replace('_', '-')}": Inputs.model_fields[field].default for field in wrong}
-    problems = (
-        f"The input `{field.replace('_', '-')}` is invalid: "
-        + ("write true or false." if field == "fail_step" else f"{found['msg'].removeprefix('Value error, ')}.")
-        for field, found in wrong.items()
-    )
+        invalid = {str(found["loc"][0]): found["msg"].removeprefix("Value error, ") for found in error.errors()}
+    defaults, problems = {}, []
+    for variable, why in invalid.items():
+        field = variable.lower().removeprefix("input_").replace("-", "_")
+        name = field.replace("_", "-")
+        defaults[f"INPUT_{name.upper()}"] = Inputs.model_fields[field].default
+        problems.append(f"The input `{name}` is invalid: {'write true or false' if name == 'fail-step' else why}.")
     return Inputs(**defaults), " ".join(problems)

@@ -16,7 +16,7 @@ def hold_signals() -> None:
 
 @contextmanager
 def cancellable(first: Callable[[], object] = lambda: None) -> Iterator[None]:
-    """A signal calls `first` and then raises `Cancelled`, once. Unwinding can be slow, and `first` cannot wait."""
+    """Makes the first signal call `first` and raise `Cancelled`. `first` is for what cannot wait for the unwinding."""
 
     def cancel(*_: object) -> None:
         _handle(_disregard)
@@ -37,4 +37,4 @@ def _handle(handler: Callable[..., None]) -> None:
 
 
 def _disregard(*_: object) -> None:
-    """Unlike SIG_IGN, this is not inherited by child processes."""
+    """Ignores a signal. Unlike SIG_IGN, this is not inherited by child processes."""

@@ -1,4 +1,4 @@
-"""For the flows with no checkout: the report that a pull request's run stored, and the template that it asks for."""
+"""Stores the gate's artifacts with the run, and reads a stored report back for the flows that have no checkout."""
 
 import posixpath
 
@@ -13,13 +13,14 @@ from baseline_gate.model.report import Report
 
 
 def stored_report(job: Job, run: int, commit: str, head_repository: int | None) -> Report | None:
-    """The change's own code could have written it, so it is only ever data: validated here, and escaped later."""
+    """The report that a run stored. The change's own code could have written it, so it is only ever data."""
     if not job.runner.offers_artifacts:
         raise GateError("GitHub Enterprise Server does not offer the artifact that the report would be stored in.")
     found = [
         artifact
         for artifact in job.api.artifacts_of(run, REPORT.name(job.inputs.name, commit))
-        if artifact.source and (artifact.source.commit, artifact.source.head_repository) == (commit, head_repository)
+        if artifact.provenance
+        and (artifact.provenance.commit, artifact.provenance.head_repository) == (commit, head_repository)
     ]
     if not found:
         return None
@@ -31,7 +32,7 @@ def stored_report(job: Job, run: int, commit: str, head_repository: int | None) 
 
 
 def base_template(job: Job, report: Report, branch: str) -> str | None:
-    """The report only says that there is one. Its path and its text come from the base branch."""
+    """The comment template. The report only says that there is one: its path and text come from the base branch."""
     if not report.comment_template:
         return None
 
@@ -41,7 +42,9 @@ def base_template(job: Job, report: Report, branch: str) -> str | None:
 
     with job.tolerating():
         name = job.inputs.config or FILE_NAME
-        path = (data := read(name)) and parse_config(data, name).policy.comment_template
-        if path and (text := read(path)):
+        data = read(name)
+        path = parse_config(data, name).policy.comment_template if data else None
+        text = read(path) if path else None
+        if text:
             return decode(text)
     return None

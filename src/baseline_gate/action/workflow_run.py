@@ -9,7 +9,7 @@ from baseline_gate.action.publish import publish, set_status
 from baseline_gate.action.stored import base_template, stored_report
 from baseline_gate.github.events import WorkflowRun, WorkflowRunEvent, read_event
 from baseline_gate.github.faults import ApiError
-from baseline_gate.github.values import Attempt, Pull, Status
+from baseline_gate.github.values import CommitStatus, Pull, RunAttempt
 from baseline_gate.model.errors import GateError
 from baseline_gate.model.report import Report
 
@@ -22,7 +22,7 @@ def run(job: Job) -> int:
     if event.action != "completed" or finished.event != "pull_request" or finished.conclusion in NEVER_RAN:
         job.console.say("There is nothing to publish: that was no finished run of a pull request.")
         return 0
-    attempt = Attempt(finished.id, finished.run_attempt)
+    attempt = RunAttempt(finished.id, finished.run_attempt)
     status = job.api.status(finished.head_sha, job.inputs.name)
     if status and _settled(status, attempt):
         job.console.say("There is nothing to publish: that run, or a later one, has set the status.")
@@ -42,24 +42,24 @@ def run(job: Job) -> int:
     return guarded(job, target, lambda: _relay(job, target, finished, pulls, status))
 
 
-def _settled(status: Status, attempt: Attempt) -> bool:
+def _settled(status: CommitStatus, attempt: RunAttempt) -> bool:
     if status.attempt is None:
         return False
     return status.attempt > attempt or (status.attempt == attempt and status.state != "pending")
 
 
 def _pulls(job: Job, finished: WorkflowRun) -> list[Pull]:
-    """The event lists none for a fork, and a branch's name alone could be anyone's."""
+    """The open pull requests with the run's head commit and repository. The event lists none for a fork."""
     if not (finished.head_repository and finished.head_branch):
         return []
     named = job.api.open_pulls(finished.head_repository.full_name.partition("/")[0], finished.head_branch)
     return [p for p in named if (p.head, p.head_repository) == (finished.head_sha, finished.head_repository.id)]
 
 
-def _relay(job: Job, target: Target, finished: WorkflowRun, pulls: list[Pull], status: Status | None) -> int:
+def _relay(job: Job, target: Target, finished: WorkflowRun, pulls: list[Pull], status: CommitStatus | None) -> int:
     report = stored_report(job, finished.id, target.commit, pulls[0].head_repository)
     # Re-running other jobs makes a new attempt in which the gate has no part, and its report is the old one.
-    measured = Attempt(finished.id, min(report.run_attempt or 1, finished.run_attempt) if report else 0)
+    measured = RunAttempt(finished.id, min(report.run_attempt or 1, finished.run_attempt) if report else 0)
     if status and status.attempt and status.attempt.run == finished.id and _settled(status, measured):
         if status.state != "pending":
             job.console.say("There is nothing to publish: the gate did not run again in that attempt.")
@@ -75,7 +75,7 @@ def _relay(job: Job, target: Target, finished: WorkflowRun, pulls: list[Pull], s
 
 
 def _judged_pull(report: Report, pulls: list[Pull]) -> Pull:
-    """One branch can be proposed to several bases. The report may choose among those, and no further."""
+    """The pull request that the report is about. One branch can be proposed to several bases."""
     for pull in pulls:
         if pull.base_branch == report.base_branch:
             return pull

@@ -13,8 +13,8 @@ from github.PaginatedList import PaginatedList
 from github.PullRequest import PullRequest
 
 from baseline_gate import __version__
-from baseline_gate.github.faults import ApiError, Patience
-from baseline_gate.github.values import Artifact, Comment, Pull, Source, State, Status
+from baseline_gate.github.faults import ApiError, RetryPolicy
+from baseline_gate.github.values import Artifact, Comment, CommitStatus, Provenance, Pull, StatusState
 from baseline_gate.model.words import clipped
 
 T = TypeVar("T")
@@ -24,24 +24,25 @@ DESCRIPTION_LIMIT = 140
 
 
 @contextmanager
-def _translated(doing: str, needs: str) -> Iterator[None]:
+def _translated(operation: str, permission: str) -> Iterator[None]:
+    """Turns PyGithub's errors into `ApiError`."""
     try:
         yield
     except github.GithubException as error:
-        said = error.data.get("message", "") if isinstance(error.data, dict) else ""
-        raise ApiError(doing, error.status, str(said), error.headers, needs) from None
+        detail = error.data.get("message", "") if isinstance(error.data, dict) else ""
+        raise ApiError(operation, error.status, str(detail), error.headers, permission) from None
     except (OSError, ValueError) as error:  # requests' errors, and JSON that was cut short
-        raise ApiError(doing, None, type(error).__name__) from None
+        raise ApiError(operation, None, type(error).__name__) from None
 
 
 class Api:
-    def __init__(self, url: str, repository: str, token: str, patience: Patience) -> None:
+    def __init__(self, url: str, repository: str, token: str, retries: RetryPolicy) -> None:
         # By default PyGithub sleeps between calls, and repeats a POST that may have worked.
         self._github = github.Github(
             auth=github.Auth.Token(token) if token else None,
             base_url=url.rstrip("/"),
             user_agent=USER_AGENT,
-            timeout=patience.timeout,
+            timeout=retries.timeout,
             per_page=100,
             retry=None,
             seconds_between_requests=None,
@@ -49,12 +50,12 @@ class Api:
             lazy=True,
         )
         self._repo = self._github.get_repo(repository)
-        self.patience = patience
+        self.retries = retries
 
-    def _call(self, doing: str, needs: str, call: Callable[[], T]) -> T:
-        return self.patience.retry(_translated(doing, needs)(call))
+    def _call(self, operation: str, permission: str, call: Callable[[], T]) -> T:
+        return self.retries.run(_translated(operation, permission)(call))
 
-    def set_status(self, commit: str, context: str, state: State, description: str, url: str) -> None:
+    def set_status(self, commit: str, context: str, state: StatusState, description: str, url: str) -> None:
         # GitHub refuses a description with a character beyond U+FFFF.
         plain = "".join(sign if sign <= "\uffff" and sign.isprintable() else " " for sign in description)
         text = clipped(" ".join(plain.split()), DESCRIPTION_LIMIT)
@@ -64,11 +65,13 @@ class Api:
             lambda: self._repo.get_commit(commit).create_status(state, url, text, context),
         )
 
-    def status(self, commit: str, context: str) -> Status | None:
-        def latest() -> Status | None:
+    def status(self, commit: str, context: str) -> CommitStatus | None:
+        """The latest status of a context, which is the one that counts."""
+
+        def latest() -> CommitStatus | None:
             statuses = self._repo.get_commit(commit).get_statuses()
             found = next((status for status in statuses if status.context.lower() == context.lower()), None)
-            return Status(found.state, found.target_url or "") if found else None
+            return CommitStatus(found.state, found.target_url or "") if found else None
 
         return self._call("read the commit status", "statuses: write", latest)
 
@@ -90,7 +93,7 @@ class Api:
         )
 
     def try_to_comment(self, number: int, body: str) -> None:
-        """One try only: a failed one may have worked, so the caller looks before it tries again."""
+        """Posts a comment, with one try only: a failed one may have worked, so the caller must look first."""
         with _translated("post the comment", "pull-requests: write"):
             self._repo.get_issue(number).create_comment(body)
 
@@ -109,25 +112,29 @@ class Api:
         )
 
     def login(self) -> str:
-        """Whose token this is. REST does not tell an app."""
+        """The login of the token's owner. It takes GraphQL, since REST does not tell an app."""
         query = self._github.requester.graphql_query
         answer = self._call("ask whose token this is", "", lambda: query("query { viewer { login } }", {})[1])
         return str(answer["data"]["viewer"]["login"])
 
     def can_write(self, login: str) -> bool:
-        doing = f"read the permission of {login}"
-        level = _unless_absent(lambda: self._call(doing, "", lambda: self._repo.get_collaborator_permission(login)))
+        operation = f"read the permission of {login}"
+        level = _unless_absent(lambda: self._call(operation, "", lambda: self._repo.get_collaborator_permission(login)))
         return level in ("admin", "write")
 
     def file(self, path: str, ref: str) -> bytes | None:
-        """None unless it is a file of at most 1 MB."""
-        doing = f"read {path}"
-        found = _unless_absent(lambda: self._call(doing, "contents: read", lambda: self._repo.get_contents(path, ref)))
+        """The content of a file, or None unless it is a file of at most 1 MB."""
+        operation = f"read {path}"
+        found = _unless_absent(
+            lambda: self._call(operation, "contents: read", lambda: self._repo.get_contents(path, ref))
+        )
         if found is None or isinstance(found, list) or found.type != "file" or found.encoding != "base64":
             return None
         return found.decoded_content
 
     def artifacts(self, name: str | None, most: int) -> list[Artifact]:
+        """The repository's latest artifacts, of one name or of any."""
+
         def listing() -> list[Artifact]:
             pages = self._repo.get_artifacts(name) if name else self._repo.get_artifacts()
             return [_artifact(artifact) for artifact in islice(pages, most)]
@@ -135,7 +142,8 @@ class Api:
         return self._call("list the artifacts", "actions: read", listing)
 
     def artifacts_of(self, run: int, name: str) -> list[Artifact]:
-        """PyGithub's own method for this has no filter, and reads the run first."""
+        """A run's artifacts of one name."""
+        # PyGithub's own method for this has no filter, and reads the run first.
         url = f"{self._repo.url}/actions/runs/{run}/artifacts"
 
         def listing() -> list[Artifact]:
@@ -149,6 +157,7 @@ class Api:
 
 
 def _unless_absent(call: Callable[[], T]) -> T | None:
+    """The call's result, or None for a 404."""
     try:
         return call()
     except ApiError as error:
@@ -172,6 +181,9 @@ def _comment(comment: IssueComment) -> Comment:
 
 def _artifact(artifact: RestArtifact) -> Artifact:
     run = artifact.workflow_run
+    provenance = None
+    if run:
+        provenance = Provenance(run.id, run.repository_id, run.head_repository_id, run.head_branch, run.head_sha)
     return Artifact(
         artifact.id,
         artifact.name,
@@ -179,5 +191,5 @@ def _artifact(artifact: RestArtifact) -> Artifact:
         artifact.digest,
         artifact.expired,
         artifact.created_at or datetime.min.replace(tzinfo=UTC),
-        Source(run.id, run.repository_id, run.head_repository_id, run.head_branch, run.head_sha) if run else None,
+        provenance,
     )

@@ -6,34 +6,37 @@ from dataclasses import dataclass
 from baseline_gate.formats.snapshot_file import load_snapshot
 from baseline_gate.github.api import Api
 from baseline_gate.github.archive import BASELINE, opened
-from baseline_gate.github.transfer import Transfer
+from baseline_gate.github.transfer import ArtifactClient
 from baseline_gate.github.values import Artifact
 from baseline_gate.model.errors import GateError
 from baseline_gate.model.snapshot import Origin, Snapshot
 
 TRUSTED_EVENTS = ("push", "schedule", "workflow_dispatch")
-MOST_NAMESAKES = 1000
+MOST_OF_ONE_NAME = 1000
 MOST_RECENT = 500
 MOST_RUNS = 10  # each costs a call
 
 
 @dataclass(slots=True)
 class ArtifactStore:
+    """Finds the baselines that trusted runs on one branch stored."""
+
     api: Api
-    transfer: Transfer
+    transfer: ArtifactClient
     gate: str
     branch: str  # whose runs are trusted
     ancestors: Callable[[str], Sequence[str]]  # strict ones, nearest first
     origin: Origin = "artifact"
 
     def exact(self, commit: str) -> Snapshot | None:
-        namesakes = self.api.artifacts(BASELINE.name(self.gate, commit), MOST_NAMESAKES)
-        if not namesakes:
+        named = self.api.artifacts(BASELINE.name(self.gate, commit), MOST_OF_ONE_NAME)
+        if not named:
             return None
-        plausible = [artifact for artifact in namesakes if self._commit_of(artifact) == commit]
+        plausible = [artifact for artifact in named if self._commit_of(artifact) == commit]
         # A re-run's artifact can have the lower id, so the time decides.
         plausible.sort(key=lambda artifact: (not artifact.expired, artifact.created), reverse=True)
-        if artifact := self._first_trusted(plausible):
+        artifact = self._first_trusted(plausible)
+        if artifact:
             return self._load(artifact, commit)
         raise GateError(
             f"An artifact named as the baseline of {commit[:7]} was ignored: "
@@ -42,28 +45,36 @@ class ArtifactStore:
 
     def nearest(self, commit: str) -> Snapshot | None:
         recent = self.api.artifacts(None, MOST_RECENT)
-        commits = {artifact: of for artifact in recent if not artifact.expired and (of := self._commit_of(artifact))}
+        commits = {}
+        for artifact in recent:
+            measured = self._commit_of(artifact)
+            if measured and not artifact.expired:
+                commits[artifact] = measured
         if not set(commits.values()) - {commit}:
             return None
         distance = {ancestor: steps for steps, ancestor in enumerate(self.ancestors(commit))}
-        plausible = [artifact for artifact, of in commits.items() if of in distance]
+        plausible = [artifact for artifact, measured in commits.items() if measured in distance]
         plausible.sort(key=lambda artifact: (-distance[commits[artifact]], artifact.created), reverse=True)
-        artifact = self._first_trusted(plausible)
-        return self._load(artifact, commits[artifact]) if artifact else None
+        nearest = self._first_trusted(plausible)
+        return self._load(nearest, commits[nearest]) if nearest else None
 
     def keep(self, snapshot: Snapshot) -> None:
-        """A base that a pull request's run measured is not stored: no later run would trust it."""
+        """Stores nothing: no later run would trust a base that a pull request's run measured."""
 
     def _commit_of(self, artifact: Artifact) -> str | None:
         """The commit that this is a baseline of, as far as the listing can tell."""
-        source = artifact.source
-        if source is None or source.head_repository != source.repository or source.branch != self.branch:
+        provenance = artifact.provenance
+        if (
+            provenance is None
+            or provenance.head_repository != provenance.repository
+            or provenance.branch != self.branch
+        ):
             return None
-        return source.commit if artifact.name == BASELINE.name(self.gate, source.commit) else None
+        return provenance.commit if artifact.name == BASELINE.name(self.gate, provenance.commit) else None
 
     def _first_trusted(self, artifacts: Sequence[Artifact]) -> Artifact | None:
         for artifact in artifacts[:MOST_RUNS]:
-            if artifact.source and self.api.event_of(artifact.source.run) in TRUSTED_EVENTS:
+            if artifact.provenance and self.api.event_of(artifact.provenance.run) in TRUSTED_EVENTS:
                 return artifact
         return None
 

@@ -10,31 +10,31 @@ from baseline_gate.model.errors import GateError
 Commit = Annotated[str, Field(pattern=r"^[0-9a-f]{40,64}$")]
 
 
-class _Part(BaseModel):
+class _Payload(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)  # a run reads one kind of event
 
 
-class Repository(_Part):
+class Repository(_Payload):
     id: int
     full_name: str = ""
 
 
-class Event(_Part):
+class Event(_Payload):
     action: str = ""
     repository: Repository | None = None
 
 
-class Side(_Part):
+class BranchTip(_Payload):
     ref: str
     sha: Commit
     repo: Repository | None = None
 
 
-class PullRequest(_Part):
+class PullRequest(_Payload):
     number: int
     state: str = "open"
-    head: Side
-    base: Side
+    head: BranchTip
+    base: BranchTip
 
     @property
     def from_fork(self) -> bool:
@@ -53,7 +53,7 @@ class BranchEvent(Event):
     deleted: bool = False
 
 
-class MergeGroup(_Part):
+class MergeGroup(_Payload):
     head_sha: Commit
     head_ref: str
     base_sha: Commit
@@ -64,7 +64,7 @@ class MergeGroupEvent(Event):
     merge_group: MergeGroup
 
 
-class WorkflowRun(_Part):
+class WorkflowRun(_Payload):
     id: int
     run_attempt: int = 1
     event: str
@@ -78,12 +78,12 @@ class WorkflowRunEvent(Event):
     workflow_run: WorkflowRun
 
 
-class Issue(_Part):
+class Issue(_Payload):
     number: int
     pull_request: dict[str, Any] | None = None
 
 
-class IssueComment(_Part):
+class IssueComment(_Payload):
     id: int
     body: str = ""
 

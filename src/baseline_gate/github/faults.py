@@ -1,4 +1,4 @@
-"""What a failed call means, and how long it is worth trying again."""
+"""What a failed call to GitHub means, and how it is retried."""
 
 import time
 from collections.abc import Callable, Mapping
@@ -10,39 +10,44 @@ from baseline_gate.model.words import clipped
 
 T = TypeVar("T")
 
-LONGEST_WAIT = 180.0  # seconds, over all tries of one call
-SECONDARY_LIMIT_WAIT = 60  # times the first back-off: GitHub asks for a minute where it names no time
+RATE_LIMIT_FACTOR = 60  # times the usual back-off: GitHub asks for a minute where it names no time
 
 
 class ApiError(GateError):
-    """`status` is None where no answer came. The message never holds a URL, since some are credentials."""
+    """A call that failed. The message never holds a URL, since some are credentials."""
 
     def __init__(
-        self, doing: str, status: int | None, said: str, headers: Mapping[str, str] | None = None, needs: str = ""
+        self,
+        operation: str,
+        status: int | None,
+        detail: str,
+        headers: Mapping[str, str] | None = None,
+        permission: str = "",
     ) -> None:
-        self.doing = doing
-        self.status = status
-        self.spent = False  # it was retried already, so an enclosing retry leaves it be
+        self.operation = operation  # completes "Could not …"
+        self.status = status  # None where no usable answer came
+        self.exhausted = False  # it was retried already, so an enclosing retry gives up too
         self.headers = {key.lower(): value for key, value in (headers or {}).items()}
-        self.limited = status == 429 or (
-            status == 403 and ("rate limit" in said.lower() or self.asked_wait() is not None)
-        )
-        self.denied = status == 403 and not self.limited
-        said = clipped(" ".join(said.split()), 200).rstrip(".")
+        names_a_limit = "rate limit" in detail.lower() or self.retry_after() is not None
+        self.rate_limited = status == 429 or (status == 403 and names_a_limit)
+        self.denied = status == 403 and not self.rate_limited
+        detail = clipped(" ".join(detail.split()), 200).rstrip(".")
         cause = f"GitHub answered {status}" if status else "no usable answer came"
-        message = f"Could not {doing}: {cause}" + (f" ({said})." if said else ".")
-        if self.denied and needs:
-            message += f" Add `{needs}` under `permissions:` in the workflow."
+        message = f"Could not {operation}: {cause}" + (f" ({detail})." if detail else ".")
+        if self.denied and permission:
+            message += f" Add `{permission}` under `permissions:` in the workflow."
         elif status == 401:
             message += " The token is invalid or has expired."
         super().__init__(message)
 
     @property
     def transient(self) -> bool:
-        return self.status is None or self.status >= 500 or self.status == 408 or self.limited
+        return self.status is None or self.status >= 500 or self.status == 408 or self.rate_limited
 
-    def asked_wait(self) -> float | None:
-        if (seconds := self.headers.get("retry-after", "")).isdecimal():
+    def retry_after(self) -> float | None:
+        """The seconds that GitHub asks to wait, if it does."""
+        seconds = self.headers.get("retry-after", "")
+        if seconds.isdecimal():
             return float(seconds)
         reset = self.headers.get("x-ratelimit-reset", "")
         if self.headers.get("x-ratelimit-remaining") == "0" and reset.isdecimal():
@@ -51,31 +56,35 @@ class ApiError(GateError):
 
 
 @dataclass(frozen=True, slots=True)
-class Patience:
+class RetryPolicy:
+    """How long to wait for an answer, and how often to try again after a transient fault."""
+
     timeout: int = 15  # seconds for one answer
     first_wait: float = 1.0  # doubles with each try
     tries: int = 4
-    longest_wait: float = LONGEST_WAIT
+    longest_wait: float = 180.0  # seconds, over all tries of one call
     sleep: Callable[[float], None] = time.sleep
 
-    def retry(self, call: Callable[[], T]) -> T:
+    def run(self, call: Callable[[], T]) -> T:
         tried, waited = 0, 0.0
         while True:
             try:
                 return call()
             except ApiError as error:
                 wait = self._wait(error, tried)
-                tried, waited = tried + 1, waited + wait
-                if error.spent or not error.transient or tried == self.tries or waited > self.longest_wait:
-                    error.spent = True
+                tried += 1
+                waited += wait
+                if error.exhausted or not error.transient or tried == self.tries or waited > self.longest_wait:
+                    error.exhausted = True
                     raise
             self.sleep(wait)
 
     def _wait(self, error: ApiError, tried: int) -> float:
-        if (asked := error.asked_wait()) is not None:
+        asked = error.retry_after()
+        if asked is not None:
             return asked
-        return self.first_wait * 2.0**tried * (SECONDARY_LIMIT_WAIT if error.limited else 1)
+        return self.first_wait * 2.0**tried * (RATE_LIMIT_FACTOR if error.rate_limited else 1)
 
 
 # The runner ends a cancelled step after seven seconds.
-HURRIED = Patience(timeout=2, first_wait=0.1, tries=2, longest_wait=1)
+HURRIED = RetryPolicy(timeout=2, first_wait=0.1, tries=2, longest_wait=1)

@@ -12,7 +12,7 @@ def git_credential(token: str) -> str:
 
 
 class Secrets:
-    """Each token, also in the form that a checkout leaves in git's configuration."""
+    """Finds and masks tokens, also in the form that a checkout leaves in git's configuration."""
 
     def __init__(self, tokens: Iterable[str]) -> None:
         self._forms = [form for token in tokens if len(token) >= SHORTEST for form in (token, git_credential(token))]

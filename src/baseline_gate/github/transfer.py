@@ -11,8 +11,8 @@ from typing import Any
 import httpx
 
 from baseline_gate.github.api import USER_AGENT
-from baseline_gate.github.archive import MEGABYTE, Kind
-from baseline_gate.github.faults import ApiError, Patience
+from baseline_gate.github.archive import MEGABYTE, ArtifactType
+from baseline_gate.github.faults import ApiError, RetryPolicy
 from baseline_gate.github.values import Artifact
 from baseline_gate.model.errors import GateError
 
@@ -24,33 +24,35 @@ Twirp = Callable[[str, dict[str, Any]], dict[str, Any]]
 
 
 @contextmanager
-def _translated(doing: str) -> Iterator[None]:
+def _translated(operation: str) -> Iterator[None]:
+    """Turns httpx's errors, and an answer that is not JSON, into `ApiError`."""
     try:
         yield
     except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
-        raise ApiError(doing, None, type(error).__name__) from None
+        raise ApiError(operation, None, type(error).__name__) from None
 
 
-def _checked(response: httpx.Response, doing: str, needs: str = "") -> httpx.Response:
+def _checked(response: httpx.Response, operation: str, permission: str = "") -> httpx.Response:
     if response.status_code < 400:
         return response
     try:
         body = json.loads(response.read())
-        said = str(body.get("msg") or body.get("message") or "")
+        detail = str(body.get("msg") or body.get("message") or "")
     except (ValueError, AttributeError):
-        said = ""
-    if "insufficient usage" in said:
-        said = "the artifact storage quota is spent; delete old artifacts or shorten their retention"
-    raise ApiError(doing, response.status_code, said, response.headers, needs)
+        detail = ""
+    if "insufficient usage" in detail:
+        detail = "the artifact storage quota is spent; delete old artifacts or shorten their retention"
+    raise ApiError(operation, response.status_code, detail, response.headers, permission)
 
 
 def _field(reply: dict[str, Any], name: str) -> Any:
-    """The service may spell a field in snake_case or in camelCase."""
+    """A field of a reply, which the service may spell in snake_case or in camelCase."""
     first, *rest = name.split("_")
     return reply.get(name) or reply.get(first + "".join(word.title() for word in rest))
 
 
 def _backend_ids(token: str) -> dict[str, str]:
+    """The results service's own ids of this run and job, which the runtime token carries."""
     try:
         scopes = json.loads(base64.urlsafe_b64decode(token.split(".")[1] + "=="))["scp"].split()
         _, run, job = next(scope for scope in scopes if scope.startswith("Actions.Results:")).split(":")
@@ -59,80 +61,86 @@ def _backend_ids(token: str) -> dict[str, str]:
     return {"workflow_run_backend_id": run, JOB_ID: job}
 
 
-class Transfer:
-    def __init__(self, api_url: str, repository: str, token: str, patience: Patience) -> None:
+class ArtifactClient:
+    def __init__(self, api_url: str, repository: str, token: str, retries: RetryPolicy) -> None:
         self._artifacts_url = f"{api_url.rstrip('/')}/repos/{repository}/actions/artifacts"
         self._token = token
-        self._patience = patience
+        self._retries = retries
 
     @cached_property
     def _client(self) -> httpx.Client:
-        return httpx.Client(timeout=self._patience.timeout, headers={"User-Agent": USER_AGENT})
+        return httpx.Client(timeout=self._retries.timeout, headers={"User-Agent": USER_AGENT})
 
-    def download(self, kind: Kind, artifact: Artifact) -> bytes:
-        """The zip, checked against the digest that GitHub took at the upload."""
-        doing = f"download the {kind.word} artifact"
-        too_large = GateError(f"The {kind.word} artifact is larger than {kind.limit // MEGABYTE} MB.")
+    def download(self, kind: ArtifactType, artifact: Artifact) -> bytes:
+        """Downloads the zip, and checks it against the digest that GitHub took at the upload."""
+        operation = f"download the {kind.label} artifact"
+        too_large = GateError(f"The {kind.label} artifact is larger than {kind.limit // MEGABYTE} MB.")
         if artifact.expired:
-            raise GateError(f"The {kind.word} artifact has expired.")
+            raise GateError(f"The {kind.label} artifact has expired.")
         if artifact.size > kind.limit:
             raise too_large
 
         # A signed URL lasts a minute, so each try asks for a new one. It must not be sent the token.
-        @_translated(doing)
+        @_translated(operation)
         def fetch() -> bytes:
             headers = {"Authorization": f"Bearer {self._token}"}
             redirect = self._client.get(f"{self._artifacts_url}/{artifact.id}/zip", headers=headers)
-            signed = _checked(redirect, doing, "actions: read").headers.get("location", "")
+            signed = _checked(redirect, operation, "actions: read").headers.get("location", "")
             data = bytearray()
             with self._client.stream("GET", signed, follow_redirects=True) as response:
-                for chunk in _checked(response, doing).iter_bytes():
+                for chunk in _checked(response, operation).iter_bytes():
                     data += chunk
                     if len(data) > kind.limit:
                         raise too_large
             return bytes(data)
 
-        data = self._patience.retry(fetch)
+        data = self._retries.run(fetch)
         if artifact.digest and artifact.digest != _digest(data):
-            raise GateError(f"The {kind.word} artifact is corrupt: it does not match its digest.")
+            raise GateError(f"The {kind.label} artifact is corrupt: it does not match its digest.")
         return data
 
     def upload(self, results_url: str, runtime_token: str, name: str, data: bytes) -> None:
-        doing = f"upload the artifact {name}"
+        """Stores a zip as an artifact of this run, in place of any earlier one of that name."""
+        operation = f"upload the artifact {name}"
         ids = _backend_ids(runtime_token)
 
         def twirp(method: str, fields: dict[str, Any]) -> dict[str, Any]:
-            @_translated(doing)
+            @_translated(operation)
             def post() -> dict[str, Any]:
                 url = httpx.URL(results_url).join(f"{SERVICE}/{method}")
                 headers = {"Authorization": f"Bearer {runtime_token}"}
-                return dict(_checked(self._client.post(url, json=ids | fields, headers=headers), doing).json())
+                return dict(_checked(self._client.post(url, json=ids | fields, headers=headers), operation).json())
 
-            return self._patience.retry(post)
+            return self._retries.run(post)
 
         signed = _field(_create(twirp, name), "signed_upload_url")
         if not signed:
-            raise GateError(f"Could not {doing}: GitHub gave no address to send it to.")
+            raise GateError(f"Could not {operation}: GitHub gave no address to send it to.")
         blocks = [base64.b64encode(b"%012d" % start).decode() for start in range(0, len(data), BLOCK)]
         for number, block in enumerate(blocks):
-            self._put(doing, f"{signed}&comp=block&blockid={block}", data[number * BLOCK : (number + 1) * BLOCK], {})
+            self._put(
+                operation, f"{signed}&comp=block&blockid={block}", data[number * BLOCK : (number + 1) * BLOCK], {}
+            )
         listing = "".join(f"<Latest>{block}</Latest>" for block in blocks)
         self._put(
-            doing,
+            operation,
             f"{signed}&comp=blocklist",
             f'<?xml version="1.0" encoding="UTF-8"?><BlockList>{listing}</BlockList>'.encode(),
             {"Content-Type": "application/xml", "x-ms-blob-content-type": "application/zip"},
         )
         if not twirp("FinalizeArtifact", {"name": name, "size": str(len(data)), "hash": _digest(data)}).get("ok"):
-            raise GateError(f"Could not {doing}: GitHub did not accept it.")
+            raise GateError(f"Could not {operation}: GitHub did not accept it.")
 
-    def _put(self, doing: str, url: str, content: bytes, headers: dict[str, str]) -> None:
+    def _put(self, operation: str, url: str, content: bytes, headers: dict[str, str]) -> None:
         headers = {"Content-Type": "application/octet-stream", "x-ms-version": "2025-05-05"} | headers
-        put = _translated(doing)(lambda: _checked(self._client.put(url, content=content, headers=headers), doing))
-        self._patience.retry(put)
+        put = _translated(operation)(
+            lambda: _checked(self._client.put(url, content=content, headers=headers), operation)
+        )
+        self._retries.run(put)
 
 
 def _create(twirp: Twirp, name: str) -> dict[str, Any]:
+    """Creates an empty artifact. The reply says where its content goes."""
     request = {"name": name, "version": 4}
     try:
         return twirp("CreateArtifact", request)

@@ -1,4 +1,4 @@
-"""What the gate needs to know of the things on GitHub."""
+"""GitHub's resources as plain values, with only the fields that the gate reads."""
 
 import re
 from dataclasses import dataclass
@@ -6,15 +6,15 @@ from datetime import datetime
 from typing import Literal, NamedTuple
 from urllib.parse import quote
 
-State = Literal["pending", "success", "failure", "error"]
+StatusState = Literal["pending", "success", "failure", "error"]
 
 
-def key(name: str) -> str:
+def slug(name: str) -> str:
     """A gate's name in a form that suits an artifact's name and an HTML comment. Contexts ignore case, so this does."""
     return quote(name.lower(), safe="").replace("--", "-%2D")
 
 
-class Attempt(NamedTuple):
+class RunAttempt(NamedTuple):
     """One attempt of a workflow run. Later ones compare greater."""
 
     run: int
@@ -25,15 +25,15 @@ class Attempt(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Status:
+class CommitStatus:
     state: str
     target_url: str
 
     @property
-    def attempt(self) -> Attempt | None:
+    def attempt(self) -> RunAttempt | None:
         """The run whose verdict this is."""
         found = re.search(r"/actions/runs/(\d+)/attempts/(\d+)$", self.target_url)
-        return Attempt(int(found[1]), int(found[2])) if found else None
+        return RunAttempt(int(found[1]), int(found[2])) if found else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +56,7 @@ class Comment:
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class Provenance:
     """Where an artifact came from. GitHub records this; the uploader cannot choose it."""
 
     run: int
@@ -74,4 +74,4 @@ class Artifact:
     digest: str | None
     expired: bool
     created: datetime
-    source: Source | None
+    provenance: Provenance | None
