@@ -8,7 +8,8 @@ from random import Random
 
 import pytest
 
-from baseline_gate.formats.snapshot_file import VERSION, dump_snapshot, load_snapshot
+from baseline_gate.formats.snapshot_file import dump_snapshot, load_snapshot
+from baseline_gate.formats.wire.migrations import current_version
 from baseline_gate.gate.flow import judge_snapshots
 from baseline_gate.model.cases import Cases, Outcome
 from baseline_gate.model.config import Config
@@ -103,7 +104,7 @@ def test_a_mangled_snapshot_gives_a_clear_error_or_a_verdict():
     assert refused > 200
 
 
-@pytest.mark.parametrize("version", range(1, VERSION + 1))
+@pytest.mark.parametrize("version", range(1, current_version() + 1))
 def test_a_sample_of_every_snapshot_version_opens_whole(version):
     with (SAMPLES / f"v{version}.json").open("rb") as stream:
         snapshot = load_snapshot(stream, "sample")

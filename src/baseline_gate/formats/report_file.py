@@ -1,18 +1,22 @@
-"""Writes and validates the JSON report."""
+"""Writes and reads the JSON report, through its wire model."""
 
 from functools import cache
 from typing import BinaryIO
 
 from pydantic import TypeAdapter, ValidationError
 
+from baseline_gate.formats.wire import from_wire, to_wire
+from baseline_gate.formats.wire import report as wire
 from baseline_gate.model.errors import ReportError
-from baseline_gate.model.report import Report
+from baseline_gate.model.probes import ProbeRow, ProbeSplit, ProbeTable
+from baseline_gate.model.report import Acceptance, BaselineTotals, CheckSummary, Finding, Item, Report
+from baseline_gate.model.totals import Totals
 
 MAX_BYTES = 512 << 20
 
 
 def dump_report(report: Report) -> bytes:
-    return _adapter().dump_json(report, indent=2) + b"\n"
+    return _adapter().dump_json(public_report(report), indent=2) + b"\n"
 
 
 def load_report(stream: BinaryIO, name: str) -> Report:
@@ -20,16 +24,81 @@ def load_report(stream: BinaryIO, name: str) -> Report:
     if len(data) > MAX_BYTES:
         raise ReportError(f"{name} is larger than {MAX_BYTES >> 20} MiB, which no report of the gate's is.")
     try:
-        return _adapter().validate_json(data, strict=True)
+        return _own_report(_adapter().validate_json(data, strict=True))
     except ValidationError as error:
         raise ReportError(f"{name} is not a report of this version of the gate: {first_fault(error)}.") from None
 
 
 def first_fault(error: ValidationError) -> str:
+    """Word the first thing that failed validation as "place: cause"."""
     fault = error.errors(include_input=False)[0]
-    return ": ".join(filter(None, [".".join(map(str, fault["loc"])), fault["msg"]]))
+    place = ".".join(map(str, fault["loc"]))
+    return f"{place}: {fault['msg']}" if place else fault["msg"]
 
 
 @cache
-def _adapter() -> TypeAdapter[Report]:
-    return TypeAdapter(Report)
+def _adapter() -> TypeAdapter[wire.Report]:
+    return TypeAdapter(wire.Report)
+
+
+def public_report(report: Report) -> wire.Report:
+    """The report as JSON and comment templates show it."""
+    return to_wire(
+        report,
+        wire.Report,
+        schema=1,
+        baseline=report.baseline and to_wire(report.baseline, wire.BaselineTotals),
+        current=to_wire(report.current, wire.Totals),
+        checks=tuple(map(_public_check, report.checks)),
+        findings=tuple(map(public_finding, report.findings)),
+        probes=tuple(map(_public_probes, report.probes)),
+        trend=tuple(to_wire(totals, wire.Totals) for totals in report.trend),
+    )
+
+
+def _public_check(check: CheckSummary) -> wire.CheckSummary:
+    baseline = check.baseline and to_wire(check.baseline, wire.Totals)
+    return to_wire(check, wire.CheckSummary, current=to_wire(check.current, wire.Totals), baseline=baseline)
+
+
+def public_finding(finding: Finding) -> wire.Finding:
+    items = tuple(to_wire(item, wire.Item) for item in finding.items)
+    accepted = finding.accepted and to_wire(finding.accepted, wire.Acceptance)
+    return to_wire(finding, wire.Finding, items=items, accepted=accepted)
+
+
+def _public_probes(table: ProbeTable) -> wire.ProbeTable:
+    split = tuple(to_wire(part, wire.ProbeSplit) for part in table.split)
+    rows = tuple(to_wire(row, wire.ProbeRow) for row in table.rows)
+    return to_wire(table, wire.ProbeTable, split=split, rows=rows)
+
+
+def _own_report(report: wire.Report) -> Report:
+    return from_wire(
+        report,
+        Report,
+        without=("schema",),
+        baseline=report.baseline and from_wire(report.baseline, BaselineTotals),
+        current=from_wire(report.current, Totals),
+        checks=tuple(map(_own_check, report.checks)),
+        findings=tuple(map(_own_finding, report.findings)),
+        probes=tuple(map(_own_probes, report.probes)),
+        trend=tuple(from_wire(totals, Totals) for totals in report.trend),
+    )
+
+
+def _own_check(check: wire.CheckSummary) -> CheckSummary:
+    baseline = check.baseline and from_wire(check.baseline, Totals)
+    return from_wire(check, CheckSummary, current=from_wire(check.current, Totals), baseline=baseline)
+
+
+def _own_finding(finding: wire.Finding) -> Finding:
+    items = tuple(from_wire(item, Item) for item in finding.items)
+    accepted = finding.accepted and from_wire(finding.accepted, Acceptance)
+    return from_wire(finding, Finding, items=items, accepted=accepted)
+
+
+def _own_probes(table: wire.ProbeTable) -> ProbeTable:
+    split = tuple(from_wire(part, ProbeSplit) for part in table.split)
+    rows = tuple(from_wire(row, ProbeRow) for row in table.rows)
+    return from_wire(table, ProbeTable, split=split, rows=rows)

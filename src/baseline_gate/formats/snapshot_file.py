@@ -1,121 +1,84 @@
-"""The snapshot's versioned file format: JSON, in columns. docs/report.md describes it."""
+"""Writes and reads a snapshot, through its wire model."""
 
+from collections.abc import Iterable
+from dataclasses import asdict
+from functools import cache
 from itertools import groupby
-from typing import Annotated, Any, BinaryIO, Literal, Self
+from typing import Any, BinaryIO
 
-from pydantic import BaseModel, Field, ValidationError, model_validator
+from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json
 
 from baseline_gate.formats.report_file import MAX_BYTES, first_fault
+from baseline_gate.formats.wire import from_wire, to_wire
+from baseline_gate.formats.wire import snapshot as wire
+from baseline_gate.formats.wire.migrations import Document, current_version, migrate
 from baseline_gate.model.cases import Cases
-from baseline_gate.model.config import Config, Kind
+from baseline_gate.model.config import Config
 from baseline_gate.model.coverage import FileCoverage
-from baseline_gate.model.diagnostics import Diagnostic, Level
+from baseline_gate.model.diagnostics import Diagnostic
 from baseline_gate.model.errors import ReportError
 from baseline_gate.model.history import Entry
-from baseline_gate.model.probes import ProbeResult
-from baseline_gate.model.snapshot import CheckResult, Snapshot, Status
-
-VERSION = 1
+from baseline_gate.model.probes import Expectation, Output, Pin, Probe, ProbeResult
+from baseline_gate.model.snapshot import CheckResult, Snapshot
+from baseline_gate.model.words import listed
 
 _LETTERS = b"sprf"  # by Outcome: skipped, passed, passed on a retry, failed
 _TO_LETTERS = bytes.maketrans(bytes(range(4)), _LETTERS)
 _FROM_LETTERS = bytes.maketrans(_LETTERS, bytes(range(4)))
 
-_Runs = list[tuple[str, Annotated[int, Field(ge=1)]]]  # a value, and how many rows in a row have it
-_Hex = Annotated[str, Field(pattern="^[0-9a-f]+$")]
-
-
-class _Cases(BaseModel):
-    suites: _Runs
-    names: list[str]
-    outcomes: Annotated[str, Field(pattern="^[sprf]*$")]
-    files: _Runs
-    details: dict[int, str]
-
-    @model_validator(mode="after")
-    def _aligned(self) -> Self:
-        lengths = {
-            len(self.names),
-            len(self.outcomes),
-            *(sum(n for _, n in runs) for runs in (self.suites, self.files)),
-        }
-        if len(lengths) > 1:
-            raise ValueError("its columns differ in length")
-        return self
-
-
-class _Diagnostics(BaseModel):
-    paths: list[str]
-    lines: list[int]
-    levels: list[Level]
-    codes: list[str]
-    messages: list[str]
-
-    @model_validator(mode="after")
-    def _aligned(self) -> Self:
-        if len({len(column) for _, column in self}) > 1:
-            raise ValueError("its columns differ in length")
-        return self
-
-
-class _Check(BaseModel):
-    name: str
-    kind: Kind
-    status: Status
-    command: str | None
-    exit_code: int | None
-    seconds: float
-    problem: str
-    output: str
-    fingerprint: str
-    carried: bool
-    reports: tuple[str, ...]
-    probes: tuple[ProbeResult, ...] | None
-    cases: _Cases | None
-    coverage: dict[str, tuple[_Hex, _Hex, list[_Hex], list[_Hex]]] | None
-    diagnostics: _Diagnostics | None
-
-
-_PLAIN = [name for name in _Check.model_fields if name not in ("cases", "coverage", "diagnostics")]
-
-
-class _File(BaseModel):
-    snapshot: Literal[1]
-    commit: str
-    timestamp: str
-    working_tree: str | None
-    quick: bool
-    config: dict[str, Any]
-    history: tuple[Entry, ...]
-    checks: list[_Check]
-
 
 def dump_snapshot(snapshot: Snapshot) -> bytes:
-    file = _File(
-        snapshot=1,
-        commit=snapshot.commit,
-        timestamp=snapshot.timestamp,
-        working_tree=snapshot.working_tree,
-        quick=snapshot.quick,
+    stored = to_wire(
+        snapshot,
+        wire.Snapshot,
+        snapshot=current_version(),
         config=snapshot.config.model_dump(mode="json", by_alias=True, exclude_unset=True),
-        history=snapshot.history,
-        checks=[_packed(check) for check in snapshot.checks.values()],
+        history=tuple(to_wire(entry, wire.HistoryEntry) for entry in snapshot.history),
+        checks=[_pack_check(check) for check in snapshot.checks.values()],
     )
-    return file.model_dump_json().encode() + b"\n"
+    return _adapter().dump_json(stored) + b"\n"
+
+
+def public_history(history: Iterable[Entry]) -> list[dict[str, Any]]:
+    """The entries as `history --format json` shows them."""
+    return [asdict(to_wire(entry, wire.HistoryEntry)) for entry in history]
 
 
 def load_snapshot(stream: BinaryIO, name: str) -> Snapshot:
+    """Read a snapshot of this version or of any earlier one. `name` is for error messages only."""
+    document = _read_document(stream, name)
     try:
-        file = _File.model_validate(_document(stream, name))
-        config = Config.model_validate(file.config)
+        document = migrate(document)
+    except (AttributeError, LookupError, TypeError, ValueError) as error:  # a step meets JSON that nothing has checked
+        raise _damaged(name, f"it lacks the shape of its version: {error!r}") from None
+    try:
+        stored = _adapter().validate_python(document)
     except ValidationError as error:
-        raise ReportError(f"{name} is a damaged snapshot ({first_fault(error)}). Measure its commit again.") from None
-    checks = {check.name: _unpacked(check) for check in file.checks}
-    return Snapshot(file.commit, file.timestamp, config, checks, file.working_tree, file.quick, file.history)
+        raise _damaged(name, first_fault(error)) from None
+    config, unknown_settings = _read_config(stored.config, name)
+    return from_wire(
+        stored,
+        Snapshot,
+        without=("snapshot",),
+        config=config,
+        unknown_settings=unknown_settings,
+        history=tuple(from_wire(entry, Entry) for entry in stored.history),
+        checks={check.name: _unpack_check(check) for check in stored.checks},
+    )
 
 
-def _document(stream: BinaryIO, name: str) -> dict[str, Any]:
+@cache
+def _adapter() -> TypeAdapter[wire.Snapshot]:
+    return TypeAdapter(wire.Snapshot)
+
+
+def _damaged(name: str, cause: str) -> ReportError:
+    return ReportError(f"{name} is a damaged snapshot ({cause}). Measure its commit again.")
+
+
+def _read_document(stream: BinaryIO, name: str) -> Document:
+    """Parse the JSON, and check that its version is one that this gate reads."""
     data = stream.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise ReportError(f"{name} is larger than {MAX_BYTES >> 20} MiB, the limit for a snapshot.")
@@ -124,70 +87,149 @@ def _document(stream: BinaryIO, name: str) -> dict[str, Any]:
     except ValueError as error:
         raise ReportError(f"{name} is damaged or is no snapshot ({error}). Measure its commit again.") from None
     version = document.get("snapshot") if isinstance(document, dict) else None
-    if not isinstance(version, int):
+    if not isinstance(version, int) or version < 1:
         raise ReportError(f"{name} is no snapshot. Make one with `baseline-gate snapshot --output FILE`.")
-    if version > VERSION:
+    if version > current_version():
         raise ReportError(
-            f"{name} has snapshot format {version}, which is newer than this gate's format {VERSION}. "
+            f"{name} has snapshot format {version}, which is newer than this gate's format {current_version()}. "
             "Upgrade baseline-gate to read it."
         )
     return dict(document)
 
 
-def _packed(check: CheckResult) -> _Check:
-    cases = diagnostics = coverage = None
+def _read_config(table: dict[str, Any], name: str) -> tuple[Config, tuple[str, ...]]:
+    """Validate the stored configuration, less the keys and rule ids that only another version knows. Name those."""
+    unknown = _unknown_settings(table)
+    for *parents, key in unknown:
+        parent = table
+        for step in parents:
+            parent = parent[step]
+        del parent[key]
+    names = tuple(".".join(place) for place in unknown)
+    try:
+        return Config.model_validate(table), names
+    except ValidationError as error:
+        if not names:
+            raise _damaged(name, f"config.{first_fault(error)}") from None
+        raise ReportError(
+            f"{name} depends on settings that this gate does not know ({listed(names)}). "
+            "Upgrade baseline-gate to read it."
+        ) from None
+
+
+def _unknown_settings(table: dict[str, Any]) -> list[list[str]]:
+    """The path to each unknown key and rule id."""
+    try:
+        Config.model_validate(table)
+    except ValidationError as error:
+        places = []
+        for fault in error.errors():
+            place = [str(part) for part in fault["loc"]]
+            if fault["type"] == "extra_forbidden":
+                places.append(place)
+            elif place[:2] == ["policy", "severity"] and place[3:] == ["[key]"]:
+                places.append(place[:3])
+        return places
+    return []
+
+
+def _pack_check(check: CheckResult) -> wire.Check:
+    probes = cases = coverage = diagnostics = None
+    if check.probes is not None:
+        probes = tuple(map(_pack_probe, check.probes))
     if check.cases is not None:
-        cases = _Cases(
-            suites=_runs(check.cases.suites),
-            names=check.cases.names,
-            outcomes=check.cases.outcomes.translate(_TO_LETTERS).decode(),
-            files=_runs(check.cases.files),
-            details=check.cases.details,
-        )
-    if check.diagnostics is not None:
-        columns = {
-            key: [row[index] for row in check.diagnostics] for index, key in enumerate(_Diagnostics.model_fields)
-        }
-        diagnostics = _Diagnostics.model_validate(columns)
+        cases = _pack_cases(check.cases)
     if check.coverage is not None:
-        coverage = {
-            path: (f"{f.lines:x}", f"{f.covered:x}", [f"{b:x}" for b in f.branches], [f"{t:x}" for t in f.taken])
-            for path, f in check.coverage.items()
-        }
-    return _Check(
-        **{key: getattr(check, key) for key in _PLAIN}, cases=cases, coverage=coverage, diagnostics=diagnostics
+        coverage = {path: _pack_coverage(file) for path, file in check.coverage.items()}
+    if check.diagnostics is not None:
+        diagnostics = _pack_diagnostics(check.diagnostics)
+    return to_wire(check, wire.Check, probes=probes, cases=cases, coverage=coverage, diagnostics=diagnostics)
+
+
+def _unpack_check(check: wire.Check) -> CheckResult:
+    probes = cases = coverage = diagnostics = None
+    if check.probes is not None:
+        probes = tuple(map(_unpack_probe, check.probes))
+    if check.cases is not None:
+        cases = _unpack_cases(check.cases)
+    if check.coverage is not None:
+        coverage = {path: _unpack_coverage(file) for path, file in check.coverage.items()}
+    if check.diagnostics is not None:
+        diagnostics = _unpack_diagnostics(check.diagnostics)
+    return from_wire(check, CheckResult, probes=probes, cases=cases, coverage=coverage, diagnostics=diagnostics)
+
+
+def _pack_probe(result: ProbeResult) -> wire.ProbeResult:
+    probe = result.probe
+    expects = to_wire(probe.expects, wire.Expectation)
+    return to_wire(
+        result,
+        wire.ProbeResult,
+        probe=to_wire(probe, wire.Probe, expects=expects, pin=probe.pin and to_wire(probe.pin, wire.Pin)),
+        output=to_wire(result.output, wire.Output),
+        on_base=result.on_base and to_wire(result.on_base, wire.Output),
     )
 
 
-def _unpacked(check: _Check) -> CheckResult:
-    cases = diagnostics = coverage = None
-    if check.cases is not None:
-        outcomes = bytearray(check.cases.outcomes.encode().translate(_FROM_LETTERS))
-        cases = Cases(
-            _rows(check.cases.suites), check.cases.names, outcomes, _rows(check.cases.files), check.cases.details
-        )
-    if check.diagnostics is not None:
-        diagnostics = list(map(Diagnostic._make, zip(*(column for _, column in check.diagnostics), strict=True)))
-    if check.coverage is not None:
-        coverage = {
-            path: FileCoverage(int(lines, 16), int(covered, 16), _planes(branches), _planes(taken))
-            for path, (lines, covered, branches, taken) in check.coverage.items()
-        }
-    return CheckResult(
-        **{key: getattr(check, key) for key in _PLAIN}, cases=cases, coverage=coverage, diagnostics=diagnostics
+def _unpack_probe(result: wire.ProbeResult) -> ProbeResult:
+    probe = result.probe
+    expects = from_wire(probe.expects, Expectation)
+    return from_wire(
+        result,
+        ProbeResult,
+        probe=from_wire(probe, Probe, expects=expects, pin=probe.pin and from_wire(probe.pin, Pin)),
+        output=from_wire(result.output, Output),
+        on_base=result.on_base and from_wire(result.on_base, Output),
     )
 
 
-def _planes(texts: list[str]) -> tuple[int, ...]:
-    return tuple(int(text, 16) for text in texts)
+def _pack_cases(cases: Cases) -> wire.Cases:
+    outcomes = cases.outcomes.translate(_TO_LETTERS).decode()
+    return to_wire(cases, wire.Cases, suites=_to_runs(cases.suites), outcomes=outcomes, files=_to_runs(cases.files))
 
 
-def _runs(rows: list[str]) -> list[tuple[str, int]]:
+def _unpack_cases(cases: wire.Cases) -> Cases:
+    outcomes = bytearray(cases.outcomes.encode().translate(_FROM_LETTERS))
+    return from_wire(cases, Cases, suites=_to_rows(cases.suites), outcomes=outcomes, files=_to_rows(cases.files))
+
+
+def _to_runs(rows: list[str]) -> wire.Runs:
     return [(value, len(list(run))) for value, run in groupby(rows)]
 
 
-def _rows(runs: list[tuple[str, int]]) -> list[str]:
+def _to_rows(runs: wire.Runs) -> list[str]:
     rows: list[str] = []
     for value, length in runs:
         rows += [value] * length
     return rows
+
+
+def _pack_coverage(file: FileCoverage) -> wire.FileCoverage:
+    branches = [f"{bitmap:x}" for bitmap in file.branches]
+    taken = [f"{bitmap:x}" for bitmap in file.taken]
+    return f"{file.lines:x}", f"{file.covered:x}", branches, taken
+
+
+def _unpack_coverage(file: wire.FileCoverage) -> FileCoverage:
+    lines, covered, branches, taken = file
+    return FileCoverage(
+        lines=int(lines, 16),
+        covered=int(covered, 16),
+        branches=tuple(int(bitmap, 16) for bitmap in branches),
+        taken=tuple(int(bitmap, 16) for bitmap in taken),
+    )
+
+
+def _pack_diagnostics(rows: list[Diagnostic]) -> wire.Diagnostics:
+    return wire.Diagnostics(
+        paths=[row.path for row in rows],
+        lines=[row.line for row in rows],
+        levels=[row.level for row in rows],
+        codes=[row.code for row in rows],
+        messages=[row.message for row in rows],
+    )
+
+
+def _unpack_diagnostics(columns: wire.Diagnostics) -> list[Diagnostic]:
+    rows = zip(columns.paths, columns.lines, columns.levels, columns.codes, columns.messages, strict=True)
+    return list(map(Diagnostic._make, rows))

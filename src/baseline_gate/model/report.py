@@ -1,4 +1,4 @@
-"""The JSON report. Its field names are a public contract; docs/report.md describes them."""
+"""The verdict and its findings. formats/wire/report.py has their public shape."""
 
 import hashlib
 from collections.abc import Iterable

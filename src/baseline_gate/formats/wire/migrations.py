@@ -1,0 +1,25 @@
+"""Brings a snapshot of any earlier version up to the current one.
+
+A new version is one function at the end of `STEPS`, and a sample of that version in tests/snapshots.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+Document = dict[str, Any]
+
+# In order: the first step turns version 1 into version 2. A step works on plain JSON and uses no model, so that it
+# stays right however the models change later.
+STEPS: tuple[Callable[[Document], Document], ...] = ()
+
+
+def current_version() -> int:
+    return len(STEPS) + 1
+
+
+def migrate(document: Document) -> Document:
+    """Apply each step from the document's own version on."""
+    for version in range(document["snapshot"], current_version()):
+        document = STEPS[version - 1](document)
+        document["snapshot"] = version + 1
+    return document
