@@ -7,13 +7,14 @@ from pathlib import Path
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
-from baseline_gate.model.catalogue import RULES, SEVERITIES
+from baseline_gate.gate.rulebook import RULES
 from baseline_gate.model.config import Check, Config, Policy
+from baseline_gate.model.severity import SEVERITIES
 
 DOCS = Path(__file__).parent
 RULES_INTRO = """# Rules
 
-<!-- Written by `make docs` from src/baseline_gate/model/catalogue.py. -->
+<!-- Written by `make docs` from the rules that src/baseline_gate/gate/rulebook.py gathers. -->
 
 A rule gives at most one finding per check, with every test, diagnostic, file or probe concerned as an item. A critical
 finding holds the change. `severity` in the [policy](configuration.md#policy) changes a rule's grade.

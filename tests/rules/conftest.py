@@ -26,7 +26,7 @@ def review(project):
             tree=diff.new,
             folder=folder,
         )
-        conclusions = list(rule(facts))
+        conclusions = list(rule.find(facts))
         gaps = [each for each in conclusions if isinstance(each, str)]
         return [item for each in conclusions if not isinstance(each, str) for item in each.items], "\n".join(gaps)
 

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, replace
 from urllib.parse import quote
 
-from baseline_gate.model.catalogue import RULES, SEVERITIES
 from baseline_gate.model.report import Finding, Item, Report
+from baseline_gate.model.severity import SEVERITIES
 from baseline_gate.model.words import clipped
 from baseline_gate.render import items, table
 from baseline_gate.render.environment import environment
@@ -13,6 +13,7 @@ from baseline_gate.render.headline import provenance, reason, verdict
 from baseline_gate.render.text import escape
 
 _COMMIT = re.compile(r"[0-9a-f]{7,64}")
+_RULE_ID = re.compile(r"[a-z]+(?:-[a-z]+)+")  # a fork wrote its own report, so only an id's shape goes into a link
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -125,7 +126,9 @@ def _finding(report: Report, context: Context, room: _Room, found: Finding) -> F
     if shown and len(views) == shown + 1:  # a fold takes a line too
         shown += 1
     rule_url = (
-        f"{context.docs_url.rstrip('/')}/rules.md#{found.rule}" if context.docs_url and found.rule in RULES else None
+        f"{context.docs_url.rstrip('/')}/rules.md#{found.rule}"
+        if context.docs_url and _RULE_ID.fullmatch(found.rule)
+        else None
     )
     short = replace(
         found, message=clipped(found.message, 1000), reproduce=found.reproduce and clipped(found.reproduce, 1000)

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from rich.console import RenderableType
 from rich.text import Text
 
-from baseline_gate.model.catalogue import SEVERITIES
 from baseline_gate.model.plan import Plan
 from baseline_gate.model.report import Finding, Report
+from baseline_gate.model.severity import SEVERITIES
 from baseline_gate.render import items, table
 from baseline_gate.render.console import grid, line, printed
 from baseline_gate.render.headline import headline, provenance

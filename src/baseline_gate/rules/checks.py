@@ -4,12 +4,21 @@ from baseline_gate.model.config import SETUP, Config
 from baseline_gate.model.report import Item
 from baseline_gate.model.words import count, listed
 from baseline_gate.pairing.comparison import CheckPair
-from baseline_gate.rules.facts import Conclusions, Facts, finding
+from baseline_gate.rules.facts import Facts
+from baseline_gate.rules.rule import Findings, Rule, Unverified
 
 _KIND_NAMES = {"tests": "test", "types": "type", "lint": "lint"}
 
 
-def check_failed(facts: Facts) -> Conclusions:
+@Rule(
+    "check-failed",
+    "critical",
+    rank=10,
+    meaning="A command with no report, such as the build, exited non-zero.",
+    advice="Run the command and fix what it reports.",
+    breaks_branch=True,
+)
+def check_failed(facts: Facts) -> Findings:
     blocked = any(pair.head.status == "not-run" for pair in facts.pairs)
     for pair in facts.pairs:
         head = pair.head
@@ -22,8 +31,7 @@ def check_failed(facts: Facts) -> Conclusions:
             after=f"exit code {head.exit_code}",
             detail=head.output or None,
         )
-        yield finding(
-            "check-failed",
+        yield check_failed.finding(
             head.name,
             f"`{head.name}` failed" + (", as it does on the base" if old else ""),
             [item],
@@ -32,7 +40,17 @@ def check_failed(facts: Facts) -> Conclusions:
         )
 
 
-def check_errored(facts: Facts) -> Conclusions:
+@Rule(
+    "check-errored",
+    "critical",
+    rank=20,
+    meaning="A check crashed, timed out, stopped early, left a report missing or unreadable, or gave an exit code "
+    "that its report does not explain.",
+    advice="Make the check run to its end. Until then it proves nothing.",
+    acceptable=False,
+    breaks_branch=True,
+)
+def check_errored(facts: Facts) -> Findings:
     for pair in facts.pairs:
         head = pair.head
         if head.status == "error":
@@ -45,17 +63,24 @@ def check_errored(facts: Facts) -> Conclusions:
                 note="It does not complete on the base either." if old else None,
             )
             message = f"`{head.name}` did not complete: {head.problem}"
-            yield finding(
-                "check-errored", head.name, message, [item], reproduce=facts.command(head.command), acceptable=old
+            yield check_errored.finding(
+                head.name, message, [item], reproduce=facts.command(head.command), acceptable=old
             )
 
 
-def check_removed(facts: Facts) -> Conclusions:
+@Rule(
+    "check-removed",
+    "critical",
+    rank=70,
+    meaning="The base had this check, or had its test or coverage report.",
+    advice="Restore it, or have a maintainer accept the removal.",
+)
+def check_removed(facts: Facts) -> Findings:
     if facts.quick:
         return
     for name in facts.base_config.checks if facts.base_config else ():
         if name not in facts.head_config.checks:
-            yield finding("check-removed", name, f"The check `{name}` was removed", [Item(name, before="present")])
+            yield check_removed.finding(name, f"The check `{name}` was removed", [Item(name, before="present")])
     has_coverage = any(pair.head.coverage or not pair.head.complete for pair in facts.pairs)
     for pair in facts.pairs:
         base, head = pair.base, pair.head
@@ -69,24 +94,34 @@ def check_removed(facts: Facts) -> Conclusions:
         }
         if gone := [what for what, is_lost in lost.items() if is_lost]:
             items = [Item(what, before="reported") for what in gone]
-            yield finding("check-removed", head.name, f"`{head.name}` no longer reports {' or '.join(gone)}", items)
+            yield check_removed.finding(head.name, f"`{head.name}` no longer reports {' or '.join(gone)}", items)
 
 
-def check_fixed(facts: Facts) -> Conclusions:
+@Rule("check-fixed", "improvement", rank=290, meaning="A check that failed or errored on the base passes.")
+def check_fixed(facts: Facts) -> Findings:
     for pair in facts.pairs:
         was_broken = facts.baseline.broken.get(pair.name) == "error" or (pair.base and pair.base.failed_outright)
         if was_broken and pair.head.status == "pass":
             item = Item(pair.name, before=_base_status(facts, pair), after="pass")
-            yield finding("check-fixed", pair.name, f"`{pair.name}` works again", [item])
+            yield check_fixed.finding(pair.name, f"`{pair.name}` works again", [item])
 
 
-def baseline_missing(facts: Facts) -> Conclusions:
+@Rule(
+    "baseline-missing",
+    "warning",
+    rank=280,
+    meaning="A check has no baseline. Failing builds and tests block; diagnostics are only counted. Critical under "
+    '`missing-baseline = "fail"`.',
+    advice="A push to the base branch stores a baseline, once every check completes there.",
+    critical_if=lambda policy: policy.missing_baseline == "fail",
+    neutral=True,
+)
+def baseline_missing(facts: Facts) -> Findings:
     lacking = [pair.name for pair in facts.pairs if pair.base is None and pair.head.complete and pair.name != SETUP]
     if not lacking:
         return
     which = f" for {listed([f'`{name}`' for name in lacking])}" if facts.baseline.checks else ""
-    yield finding(
-        "baseline-missing",
+    yield baseline_missing.finding(
         None,
         f"First assessment: there is no baseline{which}",
         [Item(name) for name in lacking],
@@ -94,18 +129,25 @@ def baseline_missing(facts: Facts) -> Conclusions:
     yield f"Without a baseline, removed tests, new diagnostics and lost coverage go unseen in {listed(lacking, 10)}."
 
 
-def baseline_approximate(facts: Facts) -> Conclusions:
+@Rule(
+    "baseline-approximate",
+    "warning",
+    rank=270,
+    meaning="The baseline is that of an ancestor of the base, so a finding may stem from a commit in between.",
+    advice="Run the workflow on the base branch, then run this one again.",
+)
+def baseline_approximate(facts: Facts) -> Findings:
     if ancestors := facts.baseline.ancestors:
         commits = listed(sorted({commit[:7] for commit in ancestors.values()}))
-        yield finding(
-            "baseline-approximate",
+        yield baseline_approximate.finding(
             None,
             f"{count(len(ancestors), 'check is', 'checks are')} compared with {commits}, an ancestor of the base",
             [Item(name, before=commit[:7]) for name, commit in ancestors.items()],
         )
 
 
-def unmeasured(facts: Facts) -> Conclusions:
+@Unverified
+def unmeasured(facts: Facts) -> Findings:
     for head in (pair.head for pair in facts.pairs):
         if head.carried:
             yield f"`{head.name}` did not run, as none of its paths changed; its result is carried over from the base."

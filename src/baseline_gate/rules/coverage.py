@@ -3,13 +3,14 @@
 import math
 from dataclasses import dataclass, replace
 
-from baseline_gate.model.catalogue import Severity
 from baseline_gate.model.coverage import Coverage, FileCoverage, Ratio, branch_ratio, line_ratio
 from baseline_gate.model.history import best_coverage
 from baseline_gate.model.report import Item, finding_id
+from baseline_gate.model.severity import Severity
 from baseline_gate.model.snapshot import merged_coverage
 from baseline_gate.model.words import count
-from baseline_gate.rules.facts import Conclusions, Facts, finding
+from baseline_gate.rules.facts import Facts
+from baseline_gate.rules.rule import Findings, Rule
 
 _SHOWN = 0.05  # points; less would print as 0.0
 
@@ -49,7 +50,16 @@ class _Sides:
         return _Move("line", line_ratio(old), line_ratio(new)), _Move("branch", branch_ratio(old), branch_ratio(new))
 
 
-def coverage_dropped(facts: Facts) -> Conclusions:
+@Rule(
+    "coverage-dropped",
+    "critical",
+    rank=100,
+    meaning="Line or branch coverage fell, and more lines or branches are missed than before. A drop up to "
+    "`coverage-tolerance` is only shown, one of `coverage-limit` or more is critical, and in between it "
+    "warns.",
+    advice="Add tests for the lines and branches that no test runs.",
+)
+def coverage_dropped(facts: Facts) -> Findings:
     if (sides := _sides(facts)) is None:
         return
     policy = facts.policy
@@ -61,28 +71,37 @@ def coverage_dropped(facts: Facts) -> Conclusions:
     excused = any(retrial.verdict != "real" for retrial in facts.evidence.retrials.values())
     severity: Severity = "critical" if worst >= policy.coverage_limit and not excused else "warning"
     message = _sentence(losses) + (", in a run with flaky or already failing tests" if excused else "")
-    found = finding("coverage-dropped", sides.check, message, _losers(facts, sides), severity=severity)
+    found = coverage_dropped.finding(sides.check, message, _losers(facts, sides), severity=severity)
     size = math.ceil(worst * 10)
     yield replace(found, id=sized_id(found.rule, found.check, size), size=size)
 
 
-def coverage_eroded(facts: Facts) -> Conclusions:
+@Rule(
+    "coverage-eroded",
+    "warning",
+    rank=230,
+    meaning="Small drops have added up: line coverage is `coverage-limit` or more below the branch's best.",
+    advice="Add tests. If this merges as it is, its coverage becomes the new best.",
+    in_history=True,
+)
+def coverage_eroded(facts: Facts) -> Findings:
     sides, best = _sides(facts), best_coverage(facts.baseline.history)
     if sides is None or best is None or not (line := sides.moves[0]).is_loss:
         return
     gap = round(best - (line.after.percent or 0), 2)
     if gap >= facts.policy.coverage_limit > line.drop:
         message = f"Line coverage is {gap:.1f} points below the branch's best of {best:.1f}%"
-        yield finding("coverage-eroded", sides.check, message, _losers(facts, sides), identities=[f"{best:.2f}"])
+        yield coverage_eroded.finding(sides.check, message, _losers(facts, sides), identities=[f"{best:.2f}"])
 
 
-def coverage_raised(facts: Facts) -> Conclusions:
+@Rule("coverage-raised", "improvement", rank=350, meaning="Line or branch coverage rose.")
+def coverage_raised(facts: Facts) -> Findings:
     sides = _sides(facts)
     if sides and (gains := [move for move in sides.moves if move.drop <= -_SHOWN]):
         items = [
             Item(f"{move.metric} coverage", before=_percent(move.before), after=_percent(move.after)) for move in gains
         ]
-        yield finding("coverage-raised", sides.check, _sentence(gains), items)
+        yield coverage_raised.finding(sides.check, _sentence(gains), items)
 
 
 def next_best(facts: Facts, current: float | None) -> float | None:

@@ -9,14 +9,22 @@ from baseline_gate.model.diff import Diff
 from baseline_gate.model.errors import ConfigError
 from baseline_gate.model.report import Item
 from baseline_gate.model.words import count, listed
-from baseline_gate.rules.facts import Conclusions, Facts, finding
+from baseline_gate.rules.facts import Facts
+from baseline_gate.rules.rule import Findings, Rule
 from baseline_gate.source.paths import matcher
 from baseline_gate.source.symbols.changes import Change
 from baseline_gate.source.symbols.index import Budget
 from baseline_gate.source.symbols.radius import Changes, radius
 
 
-def dependents_affected(facts: Facts) -> Conclusions:
+@Rule(
+    "dependents-affected",
+    "note",
+    rank=360,
+    meaning="Untouched files use a definition that was removed or changed its signature.",
+    costly=True,
+)
+def dependents_affected(facts: Facts) -> Findings:
     if facts.diff is None:
         return
     reach, budget = radius(facts.diff), Budget()
@@ -37,10 +45,17 @@ def dependents_affected(facts: Facts) -> Conclusions:
         files = count(len({item.path for item in items}), "untouched file uses", "untouched files use")
         names = listed([f"`{name}`" for name in dict.fromkeys(item.name for item in items)])
         message = f"{files} what was removed or changed its signature: {names}"
-        yield finding("dependents-affected", None, message, items, identities={f"{i.name} {i.path}" for i in items})
+        yield dependents_affected.finding(None, message, items, identities={f"{i.name} {i.path}" for i in items})
 
 
-def contract_touched(facts: Facts) -> Conclusions:
+@Rule(
+    "contract-touched",
+    "note",
+    rank=370,
+    meaning="An architecture document names a changed symbol.",
+    costly=True,
+)
+def contract_touched(facts: Facts) -> Findings:
     if facts.diff is None:
         return
     globs: dict[str, list[str]] = defaultdict(list)
@@ -73,7 +88,7 @@ def contract_touched(facts: Facts) -> Conclusions:
         names = listed([f"`{name}`" for name in dict.fromkeys(item.name for item in items)])
         documents = listed([f"`{path}`" for path in dict.fromkeys(item.path for item in items)])
         message = f"The change alters {names}, named in {documents}"
-        yield finding("contract-touched", None, message, items, identities={f"{i.name} {i.path}" for i in items})
+        yield contract_touched.finding(None, message, items, identities={f"{i.name} {i.path}" for i in items})
 
 
 def _document(diff: Diff, folder: str, written: str) -> str:

@@ -8,45 +8,69 @@ from baseline_gate.model.report import Finding, Item
 from baseline_gate.model.words import count
 from baseline_gate.pairing.comparison import CheckPair
 from baseline_gate.pairing.diagnostics import DiagnosticPairs, masked
-from baseline_gate.rules.facts import Conclusions, Facts, finding
+from baseline_gate.rules.facts import Facts
+from baseline_gate.rules.rule import Findings, Rule
 
 _PREFIXES = {"types": "type ", "lint": "lint "}
 
 
-def error_introduced(facts: Facts) -> Conclusions:
+@Rule(
+    "error-introduced",
+    "critical",
+    rank=90,
+    meaning="There is a new error-level diagnostic, in any file.",
+    advice="Fix the new errors. Those that the base already had are not counted.",
+)
+def error_introduced(facts: Facts) -> Findings:
     for pair, found in _compared(facts):
         errors = [d for d in found.new if pair.head.level(d) == "error"]
-        yield from _new(facts, "error-introduced", pair, errors, "error")
+        yield from _new(facts, error_introduced, pair, errors, "error")
 
 
-def warning_introduced(facts: Facts) -> Conclusions:
+@Rule(
+    "warning-introduced",
+    "warning",
+    rank=200,
+    meaning="There is a new diagnostic below error level.",
+    advice="Fix the new warnings.",
+)
+def warning_introduced(facts: Facts) -> Findings:
     for pair, found in _compared(facts):
         lesser = [d for d in found.new if pair.head.level(d) != "error"]
-        yield from _new(facts, "warning-introduced", pair, lesser, "warning")
+        yield from _new(facts, warning_introduced, pair, lesser, "warning")
 
 
-def error_outstanding(facts: Facts) -> Conclusions:
+@Rule(
+    "error-outstanding",
+    "note",
+    rank=400,
+    meaning="An error that the base had too. Critical under `strict`.",
+    critical_if=lambda policy: policy.strict,
+    neutral=True,
+)
+def error_outstanding(facts: Facts) -> Findings:
     for pair, found in _compared(facts):
         if items := [
             _item(d, before="error", after="error") for d in found.outstanding if pair.head.level(d) == "error"
         ]:
             message = f"{count(len(items), _noun(pair, 'error'))} that the base has too"
-            yield _finding(facts, "error-outstanding", pair, message, items)
+            yield _finding(facts, error_outstanding, pair, message, items)
 
 
-def diagnostic_fixed(facts: Facts) -> Conclusions:
+@Rule("diagnostic-fixed", "improvement", rank=340, meaning="A diagnostic is gone from a file that still exists.")
+def diagnostic_fixed(facts: Facts) -> Findings:
     for pair, found in _compared(facts):
         if pair.base and pair.head.complete and found.fixed:
             items = [_item(d, before=pair.base.level(d), at_base=True) for d in found.fixed]
             message = f"{count(len(items), _noun(pair, 'diagnostic'))} fixed"
-            yield _finding(facts, "diagnostic-fixed", pair, message, items)
+            yield _finding(facts, diagnostic_fixed, pair, message, items)
 
 
 def _compared(facts: Facts) -> Iterator[tuple[CheckPair, DiagnosticPairs]]:
     return ((pair, pair.diagnostics) for pair in facts.pairs if pair.diagnostics)
 
 
-def _new(facts: Facts, rule: str, pair: CheckPair, diagnostics: Iterable[Diagnostic], word: str) -> Conclusions:
+def _new(facts: Facts, rule: Rule, pair: CheckPair, diagnostics: Iterable[Diagnostic], word: str) -> Findings:
     items = []
     for diagnostic in diagnostics:
         indirect = pair.diff and diagnostic.path and not pair.diff.change("new", diagnostic.path)
@@ -64,8 +88,8 @@ def _item(d: Diagnostic, before: str | None = None, after: str | None = None, at
     return Item(d.code or "diagnostic", d.path or None, d.line or None, None, before, after, d.message, at_base=at_base)
 
 
-def _finding(facts: Facts, rule: str, pair: CheckPair, message: str, items: list[Item]) -> Finding:
+def _finding(facts: Facts, rule: Rule, pair: CheckPair, message: str, items: list[Item]) -> Finding:
     items.sort(key=lambda item: (item.path or "", item.line or 0))
     # No line numbers, so that an acceptance survives a push that shifts them.
     identities = (f"{item.path} {item.name} {masked(item.detail or '')}" for item in items)
-    return finding(rule, pair.name, message, items, identities=identities, reproduce=facts.command(pair.head.command))
+    return rule.finding(pair.name, message, items, identities=identities, reproduce=facts.command(pair.head.command))

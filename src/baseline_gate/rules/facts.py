@@ -1,23 +1,20 @@
-"""What a rule is given, and what it gives back."""
+"""What a rule is given."""
 
 import shlex
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from baseline_gate.model.cases import Cases
-from baseline_gate.model.catalogue import RULES, Severity
 from baseline_gate.model.config import FILE_NAME, Config, Policy
 from baseline_gate.model.diff import Diff, Tree
 from baseline_gate.model.evidence import Evidence
-from baseline_gate.model.report import Finding, Item, finding_id
+from baseline_gate.model.report import Item
 from baseline_gate.model.snapshot import Baseline
 from baseline_gate.pairing.comparison import CheckPair
 from baseline_gate.pairing.locate import locator
 
-Conclusions = Iterator[Finding | str]  # a string is a line for "Not verified"
 
-
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Facts:
     pairs: Sequence[CheckPair]
     baseline: Baseline
@@ -56,30 +53,3 @@ class Facts:
     def command(self, command: str | None) -> str | None:
         """As typed at the repository's root."""
         return f"cd {shlex.quote(self.folder)} && {command}" if command and self.folder else command
-
-
-def finding(
-    rule: str,
-    check: str | None,
-    message: str,
-    items: Sequence[Item] = (),
-    *,
-    identities: Iterable[str] | None = None,
-    severity: Severity | None = None,
-    advice: str | None = None,
-    reproduce: str | None = None,
-    acceptable: bool | None = None,
-) -> Finding:
-    """What is left out comes from the catalogue. `identities` default to the items' names."""
-    row = RULES[rule]
-    return Finding(
-        id=finding_id(rule, check, (item.name for item in items) if identities is None else identities),
-        rule=rule,
-        severity=severity or row.severity,
-        check=check,
-        message=message,
-        advice=row.advice if advice is None else advice,
-        items=tuple(items),
-        reproduce=reproduce,
-        acceptable=row.acceptable if acceptable is None else acceptable,
-    )

@@ -10,7 +10,8 @@ from baseline_gate.model.config import Config
 from baseline_gate.model.diff import Diff, Tree
 from baseline_gate.model.report import Item
 from baseline_gate.model.words import listed
-from baseline_gate.rules.facts import Conclusions, Facts, finding
+from baseline_gate.rules.facts import Facts
+from baseline_gate.rules.rule import Findings, Rule
 from baseline_gate.source.settings import loosenings
 
 _WORKFLOW = re.compile(r"\.github/(?:workflows/[^/]+|actions/.+/action)\.ya?ml")
@@ -18,7 +19,16 @@ _RUNS_GATE = re.compile(r"\buses:.*baseline-gate|\bbaseline[-_]gate\S* +(?:check
 _LOCAL_ACTION = re.compile(r"""\buses: *["']?\./([^\s"']*)""")
 
 
-def gate_changed(facts: Facts) -> Conclusions:
+@Rule(
+    "gate-changed",
+    "warning",
+    rank=240,
+    meaning="The change edits the gate's configuration, its workflow or a scorer, or loosens a tool's settings.",
+    advice="Review the edit. A new policy applies only after it merges.",
+    neutral=True,
+    costly=True,
+)
+def gate_changed(facts: Facts) -> Findings:
     found = list(loosenings(facts.diff)) if facts.diff else []
     if unreadable := [f"`{path}`" for path in found if isinstance(path, str)]:
         yield f"{listed(unreadable)} could not be parsed, so it is unknown whether settings were loosened."
@@ -33,8 +43,8 @@ def gate_changed(facts: Facts) -> Conclusions:
         files = listed([f"`{path}`" for path in dict.fromkeys(item.path for item in tools)])
         deeds = [edited and f"edits the gate's {edited}", files and f"loosens tool settings in {files}"]
         identities = (f"{item.path} {item.name} {item.after}{item.detail or ''}" for item in items)
-        yield finding(
-            "gate-changed", None, f"The change {', and '.join(filter(None, deeds))}", items, identities=identities
+        yield gate_changed.finding(
+            None, f"The change {', and '.join(filter(None, deeds))}", items, identities=identities
         )
 
 

@@ -9,7 +9,8 @@ from baseline_gate.model.diff import Diff, FileChange, Side
 from baseline_gate.model.report import Item
 from baseline_gate.model.snapshot import merged_coverage
 from baseline_gate.model.words import count, listed
-from baseline_gate.rules.facts import Conclusions, Facts, finding
+from baseline_gate.rules.facts import Facts
+from baseline_gate.rules.rule import Findings, Rule
 from baseline_gate.source.paths import is_code, is_test
 from baseline_gate.source.symbols.index import Budget
 from baseline_gate.source.symbols.radius import radius
@@ -17,7 +18,16 @@ from baseline_gate.source.symbols.radius import radius
 _CASES = {"usual": "…", "boundary": "…", "empty": "", "error": "…"}
 
 
-def change_untested(facts: Facts) -> Conclusions:
+@Rule(
+    "change-untested",
+    "warning",
+    rank=220,
+    meaning="Tests ran a smaller share of the changed lines than `patch-coverage`.",
+    advice="Add tests that run these lines.",
+    neutral=True,
+    costly=True,
+)
+def change_untested(facts: Facts) -> Findings:
     coverage = _coverage(facts)
     if facts.diff is None or facts.quick or not all(pair.head.complete for pair in facts.pairs if pair.head.coverage):
         return
@@ -50,7 +60,7 @@ def change_untested(facts: Facts) -> Conclusions:
         ]
         message = f"No test ran {ratio.missed:,} of {count(ratio.total, 'changed line')} ({ratio.percent:.0f}% covered)"
         advice = _advice(facts.diff, {path: missed[path] for path in ranked if not is_test(path)})
-        yield finding("change-untested", None, message, items, identities=missed, advice=advice)
+        yield change_untested.finding(None, message, items, identities=missed, advice=advice)
 
 
 def _used(users: int) -> str | None:

@@ -2,11 +2,19 @@
 
 from baseline_gate.model.report import Item
 from baseline_gate.model.words import count, listed
-from baseline_gate.rules.facts import Conclusions, Facts, finding
+from baseline_gate.rules.facts import Facts
+from baseline_gate.rules.rule import Findings, Rule
 from baseline_gate.source.paths import matcher
 
 
-def out_of_scope(facts: Facts) -> Conclusions:
+@Rule(
+    "out-of-scope",
+    "critical",
+    rank=110,
+    meaning="A file changed outside the declared scope.",
+    advice="Revert these files, or widen the scope.",
+)
+def out_of_scope(facts: Facts) -> Findings:
     if not facts.scope:
         return
     if facts.diff is None:
@@ -16,4 +24,4 @@ def out_of_scope(facts: Facts) -> Conclusions:
     outside = [path for path in facts.diff.paths if not inside(path)]
     if items := [Item(path, path, at_base=facts.diff.change("new", path) is None) for path in outside]:
         scope = listed([f"`{glob}`" for glob in facts.scope])
-        yield finding("out-of-scope", None, f"{count(len(items), 'file')} changed outside the scope {scope}", items)
+        yield out_of_scope.finding(None, f"{count(len(items), 'file')} changed outside the scope {scope}", items)

@@ -4,13 +4,22 @@ import re
 
 from baseline_gate.model.report import Item
 from baseline_gate.model.words import count
-from baseline_gate.rules.facts import Conclusions, Facts, finding
+from baseline_gate.rules.facts import Facts
+from baseline_gate.rules.rule import Findings, Rule
 from baseline_gate.source.suppressions import added_suppressions
 
 _FOREIGN = re.compile(r"(?:^|/)(?:node_modules|vendor)/")
 
 
-def suppression_added(facts: Facts) -> Conclusions:
+@Rule(
+    "suppression-added",
+    "warning",
+    rank=210,
+    meaning="There is a new `noqa`, `type: ignore`, `eslint-disable` or the like.",
+    advice="Fix what was silenced, or say why it must stay.",
+    costly=True,
+)
+def suppression_added(facts: Facts) -> Findings:
     if facts.diff is None:
         return
     found = [
@@ -23,6 +32,6 @@ def suppression_added(facts: Facts) -> Conclusions:
         items = [Item(new.text, new.path, new.line, before=old.text if old else None) for new, old in found]
         identities = (f"{new.path} {new.kind} {sorted(new.codes)} {new.subject}" for new, _ in found)
         verb = "added or widened" if any(old for _, old in found) else "added"
-        yield finding(
-            "suppression-added", None, f"{count(len(items), 'suppression')} {verb}", items, identities=identities
+        yield suppression_added.finding(
+            None, f"{count(len(items), 'suppression')} {verb}", items, identities=identities
         )

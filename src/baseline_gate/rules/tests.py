@@ -11,10 +11,19 @@ from baseline_gate.model.words import clipped, count
 from baseline_gate.pairing import names
 from baseline_gate.pairing.cases import UNPAIRED, CasePairs
 from baseline_gate.pairing.comparison import CheckPair
-from baseline_gate.rules.facts import Conclusions, Facts, finding
+from baseline_gate.rules.facts import Facts
+from baseline_gate.rules.rule import Findings, Rule
 
 
-def test_failing(facts: Facts) -> Conclusions:
+@Rule(
+    "test-failing",
+    "critical",
+    rank=40,
+    meaning="A test fails now. On the base it passed, was skipped or did not exist.",
+    advice="Fix the code, or the test if the new behaviour is intended.",
+    breaks_branch=True,
+)
+def test_failing(facts: Facts) -> Findings:
     for pair, tests in _suites(facts):
         rows = _failing(facts, pair, tests, "real")
         befores = {tests.before(row) for row in rows}
@@ -26,30 +35,61 @@ def test_failing(facts: Facts) -> Conclusions:
             message = count(len(rows), "test fails", "tests fail")
         if items := _items(facts, pair, tests, rows):
             command = facts.evidence.reproduce.get(pair.name) or pair.head.command
-            yield _finding("test-failing", pair, message, items, reproduce=facts.command(command))
+            yield _finding(test_failing, pair, message, items, reproduce=facts.command(command))
 
 
-def test_still_failing(facts: Facts) -> Conclusions:
+@Rule(
+    "test-still-failing",
+    "warning",
+    rank=120,
+    meaning="A test or probe fails, and fails on the base too. Critical under `strict`.",
+    advice="This change did not break them. Fix them on the base branch.",
+    critical_if=lambda policy: policy.strict,
+    breaks_branch=True,
+    neutral=True,
+)
+def test_still_failing(facts: Facts) -> Findings:
     for pair, tests in _suites(facts):
         old = [row for row in tests.new.rows(Outcome.FAILED) if tests.before(row) == Outcome.FAILED]
         if items := _items(facts, pair, tests, old + _failing(facts, pair, tests, "fails-on-base")):
             message = f"{count(len(items), 'test fails', 'tests fail')} on the base too"
-            yield _finding("test-still-failing", pair, message, items, reproduce=facts.command(pair.head.command))
+            yield _finding(test_still_failing, pair, message, items, reproduce=facts.command(pair.head.command))
 
 
-def test_flaky(facts: Facts) -> Conclusions:
+@Rule(
+    "test-flaky",
+    "warning",
+    rank=170,
+    meaning="A test failed, then passed on a retry.",
+    advice="Find what differs between runs.",
+)
+def test_flaky(facts: Facts) -> Findings:
     for pair, tests in _suites(facts):
         if items := _items(facts, pair, tests, tests.new.rows(Outcome.FLAKY) + _failing(facts, pair, tests, "flaky")):
-            yield _finding("test-flaky", pair, f"{count(len(items), 'test')} failed, then passed on a retry", items)
+            yield _finding(test_flaky, pair, f"{count(len(items), 'test')} failed, then passed on a retry", items)
 
 
-def test_removed(facts: Facts) -> Conclusions:
+@Rule(
+    "test-removed",
+    "critical",
+    rank=80,
+    meaning="A test is gone from a complete run, and was not renamed or moved.",
+    advice="Restore the tests, or have a maintainer accept their removal.",
+)
+def test_removed(facts: Facts) -> Findings:
     for pair, tests in _whole_suites(facts):
         if items := _gone(facts, tests, tests.removed, None):
-            yield _finding("test-removed", pair, f"{count(len(items), 'test was', 'tests were')} removed", items)
+            yield _finding(test_removed, pair, f"{count(len(items), 'test was', 'tests were')} removed", items)
 
 
-def test_cases_reduced(facts: Facts) -> Conclusions:
+@Rule(
+    "test-cases-reduced",
+    "warning",
+    rank=160,
+    meaning="A parametrized test has fewer cases.",
+    advice="Confirm that the dropped cases are no longer needed.",
+)
+def test_cases_reduced(facts: Facts) -> Findings:
     for pair, tests in _whole_suites(facts):
         items = [
             replace(
@@ -62,10 +102,17 @@ def test_cases_reduced(facts: Facts) -> Conclusions:
         if items:
             lost_ids = [names.stable(tests.old.id(row)) for _, lost in tests.reduced for row in lost]
             message = f"{count(len(items), 'parametrized test')} lost {count(len(lost_ids), 'case')}"
-            yield finding("test-cases-reduced", pair.name, message, items, identities=lost_ids)
+            yield test_cases_reduced.finding(pair.name, message, items, identities=lost_ids)
 
 
-def test_skipped(facts: Facts) -> Conclusions:
+@Rule(
+    "test-skipped",
+    "warning",
+    rank=150,
+    meaning="A test is newly skipped.",
+    advice="Run the tests again, or say why they cannot run.",
+)
+def test_skipped(facts: Facts) -> Findings:
     for pair, tests in _suites(facts):
         # A skipped module is one row of its own; the tests that it stands for say more.
         rows = [
@@ -75,37 +122,39 @@ def test_skipped(facts: Facts) -> Conclusions:
         ]
         silenced = [row for row in tests.silenced if tests.old.outcomes[row] != Outcome.SKIPPED]
         if items := _items(facts, pair, tests, rows) + _gone(facts, tests, silenced, "skipped"):
-            yield _finding("test-skipped", pair, f"{count(len(items), 'test is', 'tests are')} newly skipped", items)
+            yield _finding(test_skipped, pair, f"{count(len(items), 'test is', 'tests are')} newly skipped", items)
 
 
-def test_renamed(facts: Facts) -> Conclusions:
+@Rule("test-renamed", "note", rank=390, meaning="A test was renamed or moved. It keeps its identity.")
+def test_renamed(facts: Facts) -> Findings:
     for pair, tests in _suites(facts):
         if items := [
             facts.test_item(tests.new, row, before=tests.old.id(tests.partners[row])) for row in tests.renamed
         ]:
-            yield _finding(
-                "test-renamed", pair, f"{count(len(items), 'test was', 'tests were')} renamed or moved", items
-            )
+            yield _finding(test_renamed, pair, f"{count(len(items), 'test was', 'tests were')} renamed or moved", items)
 
 
-def test_added(facts: Facts) -> Conclusions:
+@Rule("test-added", "improvement", rank=320, meaning="There is a new passing test.")
+def test_added(facts: Facts) -> Findings:
     for pair, tests in _suites(facts):
         rows = [row for row in tests.added() if tests.new.outcomes[row] == Outcome.PASSED] if pair.base else []
         if pair.base and pair.base.cases is not None and (items := _items(facts, pair, tests, rows)):
-            yield _finding("test-added", pair, f"{count(len(items), 'test')} added", items)
+            yield _finding(test_added, pair, f"{count(len(items), 'test')} added", items)
 
 
-def test_fixed(facts: Facts) -> Conclusions:
+@Rule("test-fixed", "improvement", rank=300, meaning="A test that failed on the base passes.")
+def test_fixed(facts: Facts) -> Findings:
     for pair, tests in _suites(facts):
         if items := _items(facts, pair, tests, _now_passing(tests, Outcome.FAILED)):
-            yield _finding("test-fixed", pair, f"{count(len(items), 'failing test')} fixed", items)
+            yield _finding(test_fixed, pair, f"{count(len(items), 'failing test')} fixed", items)
 
 
-def test_unskipped(facts: Facts) -> Conclusions:
+@Rule("test-unskipped", "improvement", rank=330, meaning="A test that was skipped on the base passes.")
+def test_unskipped(facts: Facts) -> Findings:
     for pair, tests in _suites(facts):
         if items := _items(facts, pair, tests, _now_passing(tests, Outcome.SKIPPED)):
             message = count(len(items), "skipped test runs again", "skipped tests run again")
-            yield _finding("test-unskipped", pair, message, items)
+            yield _finding(test_unskipped, pair, message, items)
 
 
 def _suites(facts: Facts) -> Iterator[tuple[CheckPair, CasePairs]]:
@@ -157,6 +206,6 @@ def _gone(facts: Facts, tests: CasePairs, rows: Iterable[int], after: str | None
     return [facts.test_item(old, row, before=old.outcome(row).word, after=after, at_base=True) for row in rows]
 
 
-def _finding(rule: str, pair: CheckPair, message: str, items: list[Item], reproduce: str | None = None) -> Finding:
+def _finding(rule: Rule, pair: CheckPair, message: str, items: list[Item], reproduce: str | None = None) -> Finding:
     identities = (names.stable(item.name) for item in items)
-    return finding(rule, pair.name, message, items, identities=identities, reproduce=reproduce)
+    return rule.finding(pair.name, message, items, identities=identities, reproduce=reproduce)

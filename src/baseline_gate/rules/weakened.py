@@ -9,7 +9,8 @@ from baseline_gate.model.words import count
 from baseline_gate.pairing import names
 from baseline_gate.pairing.cases import UNPAIRED
 from baseline_gate.pairing.locate import locator
-from baseline_gate.rules.facts import Conclusions, Facts, finding
+from baseline_gate.rules.facts import Facts
+from baseline_gate.rules.rule import Findings, Rule
 from baseline_gate.source import lexer
 from baseline_gate.source.paths import is_code
 from baseline_gate.stacks.syntax import extension
@@ -24,7 +25,15 @@ _EMPTY = re.compile(
 _CALL = re.compile(r"@[\w.]+|\w+(?=\s*\()")
 
 
-def test_weakened(facts: Facts) -> Conclusions:
+@Rule(
+    "test-weakened",
+    "warning",
+    rank=140,
+    meaning="An edited test has lost every assertion that it had.",
+    advice="Restore the assertions, or delete the test so that the loss is on the record.",
+    costly=True,
+)
+def test_weakened(facts: Facts) -> Findings:
     """Only where nothing else can do the checking: a helper, a decorator or another test. Tidying must stay quiet."""
     if facts.diff is None or not (paths := _losing(facts.diff)):
         return
@@ -48,7 +57,7 @@ def test_weakened(facts: Facts) -> Conclusions:
                 items[place] = facts.test_item(tests.new, row, detail="\n".join(lost))
         if found := list(items.values()):
             message = f"{count(len(found), 'test has', 'tests have')} no assertion left"
-            yield finding("test-weakened", pair.name, message, found, identities=(names.stable(i.name) for i in found))
+            yield test_weakened.finding(pair.name, message, found, identities=(names.stable(i.name) for i in found))
 
 
 def _losing(diff: Diff) -> set[str]:

@@ -5,11 +5,14 @@ from baseline_gate.model.diff import Tree
 from baseline_gate.model.report import Item
 from baseline_gate.probes.files.commands import named_by_command, named_by_script
 from baseline_gate.probes.rules.pairs import case_path
-from baseline_gate.rules.facts import Conclusions, Facts, finding
+from baseline_gate.rules import gate_changes
+from baseline_gate.rules.facts import Facts
+from baseline_gate.rules.rule import Findings
 from baseline_gate.source.paths import is_code
 
 
-def scorer_changed(facts: Facts) -> Conclusions:
+@gate_changes.gate_changed.also
+def scorer_changed(facts: Facts) -> Findings:
     if facts.diff is None or facts.base_config is None:
         return
     for name, old in facts.base_config.checks.items():
@@ -19,7 +22,7 @@ def scorer_changed(facts: Facts) -> Conclusions:
         if edited := sorted(files.intersection(facts.diff.paths)):
             items = [Item(path, path, at_base=path not in facts.diff.new.paths) for path in edited]
             message = f"The change edits the scorer of `{name}`, so its scores may not compare with the base's"
-            yield finding("gate-changed", name, message, items, advice="Review the edit, or merge it on its own.")
+            yield scorer_changed.finding(name, message, items, advice="Review the edit, or merge it on its own.")
 
 
 def _files(facts: Facts, check: Check, tree: Tree) -> set[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from baseline_gate.model.probes import UNSTABLE, Group, Outcome, Output, Probe, ProbeResult
 from baseline_gate.model.report import Item
@@ -128,8 +128,13 @@ class Suite:
     removed: bool = False  # the check itself
 
 
-def suites(facts: Facts) -> Iterator[Suite]:
-    """A check that gave no results is left out: nothing in it counts as failing or gone."""
+@lru_cache(maxsize=1)  # every rule about probes asks
+def suites(facts: Facts) -> tuple[Suite, ...]:
+    """Pair each check's probes with the base's. A check that gave no results has nothing failing or gone."""
+    return tuple(_suites(facts))
+
+
+def _suites(facts: Facts) -> Iterator[Suite]:
     retired = set(facts.policy.retired)
 
     def standings(olds: list[Earlier], news: tuple[ProbeResult, ...]) -> list[Standing]:

@@ -6,10 +6,16 @@ from statistics import fmean
 
 from baseline_gate.model.probes import Edit, Group, ProbeRow, ProbeSplit, ProbeTable
 from baseline_gate.probes.rules.pairs import case_path
-from baseline_gate.probes.rules.standing import Standing, Suite
+from baseline_gate.probes.rules.standing import Standing, Suite, suites
 from baseline_gate.rules.facts import Facts
 
 _GROUPS: tuple[Group | None, ...] = ("pass", "fail", None)
+
+
+def probe_tables(facts: Facts) -> tuple[ProbeTable, ...]:
+    """Make a table for each check that has probe results."""
+    found = [suite for suite in suites(facts) if not suite.removed]
+    return tuple(table(suite, clarifies=only_keys_changed(facts)) for suite in found)
 
 
 def only_keys_changed(facts: Facts) -> bool:

@@ -10,12 +10,22 @@ from baseline_gate.model.report import Item
 from baseline_gate.model.words import count
 from baseline_gate.pairing.cases import CasePairs
 from baseline_gate.pairing.comparison import CheckPair
-from baseline_gate.rules.facts import Conclusions, Facts, finding
+from baseline_gate.rules.facts import Facts
+from baseline_gate.rules.rule import Findings, Rule
 
 _GOOD = (Outcome.PASSED, Outcome.FLAKY)
 
 
-def tripwire_broken(facts: Facts) -> Conclusions:
+@Rule(
+    "tripwire-broken",
+    "critical",
+    rank=30,
+    meaning="A pinned test or a fail-class probe fails, is skipped, is gone or was loosened.",
+    advice="Restore it. To retire it, first merge a change to `pinned` or `retired` in the policy.",
+    acceptable=False,
+    breaks_branch=True,
+)
+def tripwire_broken(facts: Facts) -> Findings:
     broken: dict[str | None, dict[str, tuple[Item, bool]]] = defaultdict(dict)
     suites = [cases for pair in facts.pairs for side in (pair.base, pair.head) if side and (cases := side.cases)]
     whole = not facts.quick and all(pair.head.complete for pair in facts.pairs)
@@ -29,8 +39,7 @@ def tripwire_broken(facts: Facts) -> Conclusions:
     for check, found in broken.items():
         new = any(is_new for _, is_new in found.values())
         message = f"{count(len(found), 'pinned test does', 'pinned tests do')} not pass"
-        yield finding(
-            "tripwire-broken",
+        yield tripwire_broken.finding(
             check,
             message if new else f"{message}, as on the base",
             [item for item, _ in found.values()],

@@ -1,6 +1,6 @@
 """Rules about evidence that no report holds."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from baseline_gate.model.cases import Cases, Outcome
@@ -10,13 +10,21 @@ from baseline_gate.model.report import Item
 from baseline_gate.model.words import count, listed
 from baseline_gate.pairing import names
 from baseline_gate.pairing.cases import CasePairs
-from baseline_gate.rules.facts import Conclusions, Facts, finding
+from baseline_gate.rules.facts import Facts
+from baseline_gate.rules.rule import Findings, Rule, Unverified
 from baseline_gate.source.paths import is_code, is_test
 
 _COMMENTS = ("# ", "//", "/*", "* ", "*/")
 
 
-def test_rewritten(facts: Facts) -> Conclusions:
+@Rule(
+    "test-rewritten",
+    "warning",
+    rank=130,
+    meaning="An edited test passes, but its base version fails on the new code.",
+    advice="Confirm that the new behaviour is intended.",
+)
+def test_rewritten(facts: Facts) -> Findings:
     for pair in facts.pairs:
         if not (pair.tests and facts.evidence.rewritten):
             continue
@@ -25,20 +33,24 @@ def test_rewritten(facts: Facts) -> Conclusions:
             what = count(len(items), "edited test passes, but its", "edited tests pass, but their")
             versions = "base version fails" if len(items) == 1 else "base versions fail"
             message = f"{what} {versions} on the new code"
-            yield finding("test-rewritten", pair.name, message, items, identities=_identities(items))
+            yield test_rewritten.finding(pair.name, message, items, identities=_identities(items))
 
 
-def test_proves_change(facts: Facts) -> Conclusions:
+@Rule(
+    "test-proves-change", "improvement", rank=310, meaning="An added test fails on the base's code and passes on this."
+)
+def test_proves_change(facts: Facts) -> Findings:
     for pair in facts.pairs:
         if not (pair.tests and facts.evidence.proofs):
             continue
         note = "It does not load or compile with the base's code."
         if items := _items(facts, pair.name, pair.tests.new, pair.tests.added(), facts.evidence.proofs, note):
             message = f"{count(len(items), 'added test fails', 'added tests fail')} without this change"
-            yield finding("test-proves-change", pair.name, message, items, identities=_identities(items))
+            yield test_proves_change.finding(pair.name, message, items, identities=_identities(items))
 
 
-def unproven_change(facts: Facts) -> Conclusions:
+@Unverified
+def unproven_change(facts: Facts) -> Findings:
     evidence = facts.evidence
     if not (facts.diff and evidence.proofs_complete) or evidence.proofs or evidence.rewritten:
         return
@@ -76,6 +88,3 @@ def _items(
 
 def _identities(items: Iterable[Item]) -> list[str]:
     return [names.stable(item.name) for item in items]
-
-
-RULES: tuple[Callable[[Facts], Conclusions], ...] = (test_rewritten, test_proves_change, unproven_change)

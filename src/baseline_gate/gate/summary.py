@@ -2,13 +2,13 @@
 
 from dataclasses import asdict, fields
 
-from baseline_gate.model.catalogue import RULES
+from baseline_gate.gate.rulebook import RULEBOOK, RULES
 from baseline_gate.model.history import Entry
 from baseline_gate.model.report import BaselineTotals, CheckSummary, Report
 from baseline_gate.model.snapshot import Snapshot, totals
 from baseline_gate.model.totals import Totals
 from baseline_gate.pairing.comparison import CheckPair
-from baseline_gate.probes.rules import probe_tables
+from baseline_gate.probes.rules.tables import probe_tables
 from baseline_gate.rules.coverage import next_best
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.judge import judge
@@ -20,7 +20,7 @@ _MOST_VANISHED = 2000  # names per commit; every later baseline carries them
 
 
 def summarize(facts: Facts, head: Snapshot) -> Report:
-    findings, unverified = judge(facts)
+    findings, unverified = judge(facts, RULEBOOK)
     baseline, patch = facts.baseline, patch_coverage(facts)[0].percent
     before = asdict(totals(baseline.checks.values(), baseline.commit))
     report = Report(
@@ -44,7 +44,7 @@ def summarize(facts: Facts, head: Snapshot) -> Report:
 
 
 def history_entry(facts: Facts, report: Report, subject: str) -> Entry:
-    serious = [f for f in report.findings if RULES[f.rule].severity == "critical" or f.rule == "coverage-eroded"]
+    serious = [f for f in report.findings if RULES[f.rule].severity == "critical" or RULES[f.rule].in_history]
     vanished = [pair.tests.old.id(row) for pair in facts.pairs if pair.tests for row in pair.tests.removed]
     return Entry(
         **asdict(report.current),

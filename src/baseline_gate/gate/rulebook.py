@@ -1,0 +1,38 @@
+"""Every rule that the gate applies. A rule joins by being declared in one of these modules."""
+
+from baseline_gate.probes.rules import outcomes, rebuild, requirements, scorers
+from baseline_gate.rules import (
+    checks,
+    coverage,
+    cross_runs,
+    dependents,
+    diagnostics,
+    gate_changes,
+    patch,
+    pinned_tests,
+    scope,
+    suppressions,
+    tests,
+    weakened,
+)
+from baseline_gate.rules.rule import Rulebook
+
+RULEBOOK = Rulebook.of(
+    checks,
+    tests,
+    pinned_tests,
+    diagnostics,
+    coverage,
+    scope,
+    cross_runs,
+    outcomes,
+    scorers,
+    requirements,
+    rebuild,
+    patch,
+    gate_changes,
+    suppressions,
+    weakened,
+    dependents,
+)
+RULES = RULEBOOK.rules
