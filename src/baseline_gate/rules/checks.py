@@ -19,12 +19,12 @@ _KIND_NAMES = {"tests": "test", "types": "type", "lint": "lint"}
     breaks_branch=True,
 )
 def check_failed(facts: Facts) -> Findings:
-    blocked = any(pair.head.status == "not-run" for pair in facts.pairs)
+    left_checks_unrun = any(pair.head.status == "not-run" for pair in facts.pairs)
     for pair in facts.pairs:
         head = pair.head
         if not head.failed_outright or head.carried:
             continue
-        old = _broken_on_base(facts, pair)
+        old = pair.name in facts.baseline.broken or bool(pair.base and pair.base.failed_outright)
         item = Item(
             head.name,
             before=_base_status(facts, pair),
@@ -36,7 +36,7 @@ def check_failed(facts: Facts) -> Findings:
             f"`{head.name}` failed" + (", as it does on the base" if old else ""),
             [item],
             reproduce=facts.command(head.command),
-            acceptable=old or not blocked,
+            acceptable=old or not left_checks_unrun,
         )
 
 
@@ -53,19 +53,18 @@ def check_failed(facts: Facts) -> Findings:
 def check_errored(facts: Facts) -> Findings:
     for pair in facts.pairs:
         head = pair.head
-        if head.status == "error":
-            old = head.name in facts.baseline.broken
-            item = Item(
-                head.name,
-                before=_base_status(facts, pair),
-                after="error",
-                detail=head.output or None,
-                note="It does not complete on the base either." if old else None,
-            )
-            message = f"`{head.name}` did not complete: {head.problem}"
-            yield check_errored.finding(
-                head.name, message, [item], reproduce=facts.command(head.command), acceptable=old
-            )
+        if head.status != "error":
+            continue
+        old = head.name in facts.baseline.broken
+        item = Item(
+            head.name,
+            before=_base_status(facts, pair),
+            after="error",
+            detail=head.output or None,
+            note="It does not complete on the base either." if old else None,
+        )
+        message = f"`{head.name}` did not complete: {head.problem}"
+        yield check_errored.finding(head.name, message, [item], reproduce=facts.command(head.command), acceptable=old)
 
 
 @Rule(
@@ -78,9 +77,11 @@ def check_errored(facts: Facts) -> Findings:
 def check_removed(facts: Facts) -> Findings:
     if facts.quick:
         return
-    for name in facts.base_config.checks if facts.base_config else ():
+    base_checks = facts.base_config.checks if facts.base_config else {}
+    for name in base_checks:
         if name not in facts.head_config.checks:
             yield check_removed.finding(name, f"The check `{name}` was removed", [Item(name, before="present")])
+    # Coverage may move from one check to another, and a check that did not complete might have had it.
     has_coverage = any(pair.head.coverage or not pair.head.complete for pair in facts.pairs)
     for pair in facts.pairs:
         base, head = pair.base, pair.head
@@ -148,6 +149,7 @@ def baseline_approximate(facts: Facts) -> Findings:
 
 @Unverified
 def unmeasured(facts: Facts) -> Findings:
+    """Say which checks gave less than a whole result, and which kinds of check there are none of."""
     for head in (pair.head for pair in facts.pairs):
         if head.carried:
             yield f"`{head.name}` did not run, as none of its paths changed; its result is carried over from the base."
@@ -167,13 +169,12 @@ def unmeasured(facts: Facts) -> Findings:
 
 
 def absent_kinds(config: Config, *, tested: bool = False) -> list[str]:
-    kinds = {check.kind for check in config.checks.values()} | ({"tests"} if tested else set())
+    """Name each kind of check that is not configured. `tested` says that another kind reported tests."""
+    kinds = {check.kind for check in config.checks.values()}
+    if tested:
+        kinds.add("tests")
     return [f"No {word} check is configured." for kind, word in _KIND_NAMES.items() if kind not in kinds]
 
 
 def _base_status(facts: Facts, pair: CheckPair) -> str | None:
     return facts.baseline.broken.get(pair.name) or (pair.base.status if pair.base else None)
-
-
-def _broken_on_base(facts: Facts, pair: CheckPair) -> bool:
-    return pair.name in facts.baseline.broken or bool(pair.base and pair.base.failed_outright)

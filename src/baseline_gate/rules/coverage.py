@@ -5,49 +5,55 @@ from dataclasses import dataclass, replace
 
 from baseline_gate.model.coverage import Coverage, FileCoverage, Ratio, branch_ratio, line_ratio
 from baseline_gate.model.history import best_coverage
-from baseline_gate.model.report import Item, finding_id
+from baseline_gate.model.report import Item
 from baseline_gate.model.severity import Severity
 from baseline_gate.model.snapshot import merged_coverage
 from baseline_gate.model.words import count
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.rule import Findings, Rule
+from baseline_gate.rules.verdict import sized_id
 
-_SHOWN = 0.05  # points; less would print as 0.0
+_SMALLEST_RISE = 0.05  # points; less would print as 0.0
 
 
 @dataclass(frozen=True)
-class _Move:
-    metric: str
+class _Metric:
+    """Line or branch coverage, on the base and on the head."""
+
+    name: str
     before: Ratio
     after: Ratio
 
     @property
     def drop(self) -> float:
-        """In points. Rounded, so that a drop of exactly the limit is not lost to binary fractions."""
+        """The fall in points. Rounded, so that a drop of exactly the limit is not lost to binary fractions."""
         if self.before.percent is None or self.after.percent is None:
             return 0.0
         return round(self.before.percent - self.after.percent, 6)
 
     @property
     def is_loss(self) -> bool:
-        """Deleting covered code lowers the share too, but leaves nothing more untested."""
+        """Whether more is missed than before. Deleting covered code lowers the share too, but is no loss."""
         return self.drop > 0 and self.after.missed > self.before.missed
 
     def __str__(self) -> str:
         verb = "fell" if self.drop > 0 else "rose"
-        return f"{self.metric} coverage {verb} {abs(self.drop):.1f} points to {_percent(self.after)}"
+        return f"{self.name} coverage {verb} {abs(self.drop):.1f} points to {_percent(self.after)}"
 
 
 @dataclass(frozen=True)
-class _Sides:
-    check: str | None
+class _Comparison:
+    check: str | None  # None where several checks are merged
     old: Coverage
     new: Coverage
 
     @property
-    def moves(self) -> tuple[_Move, _Move]:
-        old, new = self.old.values(), self.new.values()
-        return _Move("line", line_ratio(old), line_ratio(new)), _Move("branch", branch_ratio(old), branch_ratio(new))
+    def line(self) -> _Metric:
+        return _Metric("line", line_ratio(self.old.values()), line_ratio(self.new.values()))
+
+    @property
+    def branch(self) -> _Metric:
+        return _Metric("branch", branch_ratio(self.old.values()), branch_ratio(self.new.values()))
 
 
 @Rule(
@@ -60,18 +66,23 @@ class _Sides:
     advice="Add tests for the lines and branches that no test runs.",
 )
 def coverage_dropped(facts: Facts) -> Findings:
-    if (sides := _sides(facts)) is None:
+    compared = _compared(facts)
+    if compared is None:
         return
-    policy = facts.policy
-    bound = min(policy.coverage_tolerance, math.nextafter(policy.coverage_limit, -1))
-    if not (losses := [move for move in sides.moves if move.is_loss and move.drop > bound]):
+    tolerance, limit = facts.policy.coverage_tolerance, facts.policy.coverage_limit
+    losses = [
+        metric
+        for metric in (compared.line, compared.branch)
+        if metric.is_loss and (metric.drop > tolerance or metric.drop >= limit)
+    ]
+    if not losses:
         return
-    worst = max(move.drop for move in losses)
+    worst = max(metric.drop for metric in losses)
     # A test that failed by no fault of the change stopped short of the lines that it usually runs.
     excused = any(retrial.verdict != "real" for retrial in facts.evidence.retrials.values())
-    severity: Severity = "critical" if worst >= policy.coverage_limit and not excused else "warning"
+    severity: Severity = "critical" if worst >= limit and not excused else "warning"
     message = _sentence(losses) + (", in a run with flaky or already failing tests" if excused else "")
-    found = coverage_dropped.finding(sides.check, message, _losers(facts, sides), severity=severity)
+    found = coverage_dropped.finding(compared.check, message, _files_that_lost(facts, compared), severity=severity)
     size = math.ceil(worst * 10)
     yield replace(found, id=sized_id(found.rule, found.check, size), size=size)
 
@@ -85,68 +96,82 @@ def coverage_dropped(facts: Facts) -> Findings:
     in_history=True,
 )
 def coverage_eroded(facts: Facts) -> Findings:
-    sides, best = _sides(facts), best_coverage(facts.baseline.history)
-    if sides is None or best is None or not (line := sides.moves[0]).is_loss:
+    compared, best = _compared(facts), best_coverage(facts.baseline.history)
+    if compared is None or best is None:
+        return
+    line, limit = compared.line, facts.policy.coverage_limit
+    if not line.is_loss or line.drop >= limit:  # so large a drop is reported by itself
         return
     gap = round(best - (line.after.percent or 0), 2)
-    if gap >= facts.policy.coverage_limit > line.drop:
+    if gap >= limit:
         message = f"Line coverage is {gap:.1f} points below the branch's best of {best:.1f}%"
-        yield coverage_eroded.finding(sides.check, message, _losers(facts, sides), identities=[f"{best:.2f}"])
+        items = _files_that_lost(facts, compared)
+        yield coverage_eroded.finding(compared.check, message, items, identities=[f"{best:.2f}"])
 
 
 @Rule("coverage-raised", "improvement", rank=350, meaning="Line or branch coverage rose.")
 def coverage_raised(facts: Facts) -> Findings:
-    sides = _sides(facts)
-    if sides and (gains := [move for move in sides.moves if move.drop <= -_SHOWN]):
+    compared = _compared(facts)
+    if compared is None:
+        return
+    gains = [metric for metric in (compared.line, compared.branch) if metric.drop <= -_SMALLEST_RISE]
+    if gains:
         items = [
-            Item(f"{move.metric} coverage", before=_percent(move.before), after=_percent(move.after)) for move in gains
+            Item(f"{gain.name} coverage", before=_percent(gain.before), after=_percent(gain.after)) for gain in gains
         ]
-        yield coverage_raised.finding(sides.check, _sentence(gains), items)
+        yield coverage_raised.finding(compared.check, _sentence(gains), items)
 
 
 def next_best(facts: Facts, current: float | None) -> float | None:
-    """The branch's best line coverage once this commit is on it."""
-    sides, best = _sides(facts), best_coverage(facts.baseline.history)
-    if best is None or current is None:
-        return current if best is None else best
-    line = sides.moves[0] if sides else None
+    """Return the branch's best line coverage once this commit is on it."""
+    best = best_coverage(facts.baseline.history)
+    if best is None:
+        return current
+    if current is None:
+        return best
+    compared = _compared(facts)
+    line = compared.line if compared else None
     if line and line.is_loss and round(best - current, 2) >= facts.policy.coverage_limit:
         return current  # this loss was reported and merged, so the next change does not answer for it
     if line and line.drop > 0 and not line.is_loss:
-        best = round(best - line.drop, 2)
+        best = round(best - line.drop, 2)  # covered code was deleted
     return max(best, current)
 
 
-def sized_id(rule: str, check: str | None, size: int) -> str:
-    """The size is in the id, so that an acceptance says how much was accepted without anything being stored."""
-    return finding_id(rule, check, [str(size)])
-
-
-def _sides(facts: Facts) -> _Sides | None:
+def _compared(facts: Facts) -> _Comparison | None:
+    """Merge each side's coverage. Return None where a side has none, or the head's is partial."""
     covered = [pair for pair in facts.pairs if pair.head.coverage or (pair.base and pair.base.coverage)]
     if facts.quick or not all(pair.head.complete for pair in covered):
         return None
     pairs = [pair for pair in covered if pair.base]
     old = merged_coverage(pair.base for pair in pairs if pair.base)
     new = merged_coverage(pair.head for pair in pairs)
-    return _Sides(pairs[0].name if len(pairs) == 1 else None, old, new) if old and new else None
+    if not (old and new):
+        return None
+    return _Comparison(pairs[0].name if len(pairs) == 1 else None, old, new)
 
 
-def _losers(facts: Facts, sides: _Sides) -> list[Item]:
-    """The files that miss more than before, worst first."""
+def _files_that_lost(facts: Facts, compared: _Comparison) -> list[Item]:
+    """List the files that miss more lines or branches than before, worst first."""
     losses = []
-    for path, after in sides.new.items():
+    for path, after in compared.new.items():
         change = facts.diff.change("new", path) if facts.diff else None
-        before = sides.old.get((change and change.old) or path, FileCoverage())
-        lines, branches = (ratio([after]).missed - ratio([before]).missed for ratio in (line_ratio, branch_ratio))
-        if lines > 0 or branches > 0:
-            counts = {count(lines, "more line"): lines, count(branches, "more branch", "more branches"): branches}
-            more = " and ".join(words for words, number in counts.items() if number > 0)
-            note = f"{more} missed" + ("; the change did not touch this file" if facts.diff and not change else "")
-            item = Item(
-                path, path, before=_percent(line_ratio([before])), after=_percent(line_ratio([after])), note=note
-            )
-            losses.append((lines + branches, item))
+        old_path = change.old if change and change.old else path
+        before = compared.old.get(old_path, FileCoverage())
+        old, new = line_ratio([before]), line_ratio([after])
+        lines = new.missed - old.missed
+        branches = branch_ratio([after]).missed - branch_ratio([before]).missed
+        more = []
+        if lines > 0:
+            more.append(count(lines, "more line"))
+        if branches > 0:
+            more.append(count(branches, "more branch", "more branches"))
+        if not more:
+            continue
+        note = f"{' and '.join(more)} missed"
+        if facts.diff and not change:
+            note += "; the change did not touch this file"
+        losses.append((lines + branches, Item(path, path, before=_percent(old), after=_percent(new), note=note)))
     return [item for _, item in sorted(losses, key=lambda loss: -loss[0])]
 
 
@@ -154,5 +179,5 @@ def _percent(ratio: Ratio) -> str | None:
     return None if ratio.percent is None else f"{ratio.percent:.1f}%"
 
 
-def _sentence(moves: list[_Move]) -> str:
-    return ", and ".join(map(str, moves)).capitalize()
+def _sentence(metrics: list[_Metric]) -> str:
+    return ", and ".join(map(str, metrics)).capitalize()

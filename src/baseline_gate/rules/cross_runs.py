@@ -1,4 +1,4 @@
-"""Rules about evidence that no report holds."""
+"""Rules about running one commit's tests on the other commit's code."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -25,43 +25,48 @@ _COMMENTS = ("# ", "//", "/*", "* ", "*/")
     advice="Confirm that the new behaviour is intended.",
 )
 def test_rewritten(facts: Facts) -> Findings:
-    for pair in facts.pairs:
-        if not (pair.tests and facts.evidence.rewritten):
-            continue
-        rows, note = range(len(pair.tests.new)), "Its base version does not load or compile with the new code."
-        if items := _items(facts, pair.name, pair.tests.new, rows, facts.evidence.rewritten, note):
-            what = count(len(items), "edited test passes, but its", "edited tests pass, but their")
-            versions = "base version fails" if len(items) == 1 else "base versions fail"
-            message = f"{what} {versions} on the new code"
-            yield test_rewritten.finding(pair.name, message, items, identities=_identities(items))
+    if not facts.evidence.rewritten:
+        return
+    unloaded = "Its base version does not load or compile with the new code."
+    for pair, tests in facts.test_checks():
+        items = _items(facts, pair.name, tests.new, range(len(tests.new)), facts.evidence.rewritten, unloaded)
+        if items:
+            what = count(
+                len(items),
+                "edited test passes, but its base version fails",
+                "edited tests pass, but their base versions fail",
+            )
+            yield test_rewritten.finding(pair.name, f"{what} on the new code", items, identities=_identities(items))
 
 
 @Rule(
     "test-proves-change", "improvement", rank=310, meaning="An added test fails on the base's code and passes on this."
 )
 def test_proves_change(facts: Facts) -> Findings:
-    for pair in facts.pairs:
-        if not (pair.tests and facts.evidence.proofs):
-            continue
-        note = "It does not load or compile with the base's code."
-        if items := _items(facts, pair.name, pair.tests.new, pair.tests.added(), facts.evidence.proofs, note):
+    if not facts.evidence.proofs:
+        return
+    unloaded = "It does not load or compile with the base's code."
+    for pair, tests in facts.test_checks():
+        items = _items(facts, pair.name, tests.new, tests.added(), facts.evidence.proofs, unloaded)
+        if items:
             message = f"{count(len(items), 'added test fails', 'added tests fail')} without this change"
             yield test_proves_change.finding(pair.name, message, items, identities=_identities(items))
 
 
 @Unverified
 def unproven_change(facts: Facts) -> Findings:
+    """Say when source files changed and every test has the same outcome without those edits."""
     evidence = facts.evidence
     if not (facts.diff and evidence.proofs_complete) or evidence.proofs or evidence.rewritten:
         return
-    suites = {pair.name: pair.tests for pair in facts.pairs if pair.tests and pair.tests.new}
-    if not suites or any(_turned(facts, name, tests) for name, tests in suites.items()):
+    suites = {pair.name: tests for pair, tests in facts.test_checks() if tests.new}
+    if not suites or any(_changed_an_outcome(facts, name, tests) for name, tests in suites.items()):
         return
     if paths := [change.name for change in facts.diff.changes if _alters_source(change)]:
         yield f"No test tells this change from the base: outcomes are the same without the edits to {listed(paths)}."
 
 
-def _turned(facts: Facts, check: str, tests: CasePairs) -> bool:
+def _changed_an_outcome(facts: Facts, check: str, tests: CasePairs) -> bool:
     """Whether the change itself made a test fail or pass."""
     retrials = (facts.evidence.retrials.get((check, tests.new.id(row))) for row in tests.newly_failing())
     if any(retrial is None or retrial.verdict == "real" for retrial in retrials):
@@ -71,19 +76,23 @@ def _turned(facts: Facts, check: str, tests: CasePairs) -> bool:
 
 
 def _alters_source(change: FileChange) -> bool:
+    """Whether a file is product code, and more than its comments and blank lines changed."""
     path = change.name
     lines = (f"{line.strip()} " for hunk in change.hunks for line in (*hunk.removed, *hunk.added) if line.strip())
     return is_code(path) and not is_test(path) and any(not line.startswith(_COMMENTS) for line in lines)
 
 
 def _items(
-    facts: Facts, check: str, cases: Cases, rows: Iterable[int], found: Mapping[TestKey, Crossing], unloaded: str
+    facts: Facts, check: str, cases: Cases, rows: Iterable[int], failures: Mapping[TestKey, Crossing], unloaded: str
 ) -> list[Item]:
-    return [
-        replace(facts.test_item(cases, row, after="passed", detail=it.detail), note=None if it.loaded else unloaded)
-        for row in rows
-        if (it := found.get((check, cases.id(row))))
-    ]
+    """Make an item for each row that failed on the other code. `unloaded` is the note for one that never started."""
+    items = []
+    for row in rows:
+        failure = failures.get((check, cases.id(row)))
+        if failure:
+            item = facts.test_item(cases, row, after="passed", detail=failure.detail)
+            items.append(item if failure.loaded else replace(item, note=unloaded))
+    return items
 
 
 def _identities(items: Iterable[Item]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Blast radius: who uses what a change altered, and which architecture documents speak of it."""
+"""Rules about who uses what a change altered, and which architecture documents speak of it."""
 
 import posixpath
 import re
@@ -32,7 +32,7 @@ def dependents_affected(facts: Facts) -> Findings:
     yield from _gaps(changes)
     by_file: dict[str, list[Item]] = defaultdict(list)
     for change, path, lines in reach.uses(changes.found, budget):
-        note = f"{'changed in' if change.after else 'removed from'} `{change.source.path}`"
+        note = _origin(change)
         # A signature is told once for each file that uses it.
         by_file[change.source.path] += [
             Item(change.label, path, lines[0], before=change.before, after=change.after or "removed", note=note),
@@ -78,7 +78,7 @@ def contract_touched(facts: Facts) -> Findings:
         yield from _gaps(changes)
         moved = at_base and document in facts.diff.paths
         for change in changes.found:
-            named, note = _mention(change), f"{'changed in' if change.after else 'removed from'} `{change.source.path}`"
+            named, note = _mention(change), _origin(change)
             items += [
                 Item(change.label, document, number, detail=text.strip(), note=note, at_base=moved)
                 for number, text in enumerate(lines, 1)
@@ -91,14 +91,19 @@ def contract_touched(facts: Facts) -> Findings:
         yield contract_touched.finding(None, message, items, identities={f"{i.name} {i.path}" for i in items})
 
 
+def _origin(change: Change) -> str:
+    verb = "changed in" if change.after else "removed from"
+    return f"{verb} `{change.source.path}`"
+
+
 def _document(diff: Diff, folder: str, written: str) -> str:
-    """From the working directory, else from the repository's root."""
+    """Find a contract's path, from the working directory or else from the repository's root."""
     options = [posixpath.normpath(posixpath.join(start, written)) for start in (folder, "")]
     return next((path for path in options if path in diff.old.paths or path in diff.new.paths), options[0])
 
 
 def _mention(change: Change) -> re.Pattern[str]:
-    """A method's bare name is often a common word, so it has to look like code or stand beside its class."""
+    """Match a changed symbol in prose. A method's name must look like code or stand beside its class."""
     owner, _, name = (re.escape(part) for part in change.label.rpartition("."))
     if not owner:
         return re.compile(rf"\b{name}\b")

@@ -24,7 +24,7 @@ _PREFIXES = {"types": "type ", "lint": "lint "}
 def error_introduced(facts: Facts) -> Findings:
     for pair, found in _compared(facts):
         errors = [d for d in found.new if pair.head.level(d) == "error"]
-        yield from _new(facts, error_introduced, pair, errors, "error")
+        yield from _introduced(facts, error_introduced, pair, errors, "error")
 
 
 @Rule(
@@ -37,7 +37,7 @@ def error_introduced(facts: Facts) -> Findings:
 def warning_introduced(facts: Facts) -> Findings:
     for pair, found in _compared(facts):
         lesser = [d for d in found.new if pair.head.level(d) != "error"]
-        yield from _new(facts, warning_introduced, pair, lesser, "warning")
+        yield from _introduced(facts, warning_introduced, pair, lesser, "warning")
 
 
 @Rule(
@@ -50,9 +50,9 @@ def warning_introduced(facts: Facts) -> Findings:
 )
 def error_outstanding(facts: Facts) -> Findings:
     for pair, found in _compared(facts):
-        if items := [
-            _item(d, before="error", after="error") for d in found.outstanding if pair.head.level(d) == "error"
-        ]:
+        errors = [d for d in found.outstanding if pair.head.level(d) == "error"]
+        if errors:
+            items = [_item(error, before="error", after="error") for error in errors]
             message = f"{count(len(items), _noun(pair, 'error'))} that the base has too"
             yield _finding(facts, error_outstanding, pair, message, items)
 
@@ -70,11 +70,12 @@ def _compared(facts: Facts) -> Iterator[tuple[CheckPair, DiagnosticPairs]]:
     return ((pair, pair.diagnostics) for pair in facts.pairs if pair.diagnostics)
 
 
-def _new(facts: Facts, rule: Rule, pair: CheckPair, diagnostics: Iterable[Diagnostic], word: str) -> Findings:
+def _introduced(facts: Facts, rule: Rule, pair: CheckPair, diagnostics: Iterable[Diagnostic], word: str) -> Findings:
+    """Report new diagnostics under `rule`, marking those in files that the change did not touch."""
     items = []
     for diagnostic in diagnostics:
-        indirect = pair.diff and diagnostic.path and not pair.diff.change("new", diagnostic.path)
-        note = "In a file that the change did not touch." if indirect else None
+        untouched = pair.diff and diagnostic.path and not pair.diff.change("new", diagnostic.path)
+        note = "In a file that the change did not touch." if untouched else None
         items.append(replace(_item(diagnostic, after=pair.head.level(diagnostic)), note=note))
     if items:
         yield _finding(facts, rule, pair, count(len(items), f"new {_noun(pair, word)}"), items)
@@ -84,8 +85,16 @@ def _noun(pair: CheckPair, word: str) -> str:
     return _PREFIXES.get(pair.head.kind, "") + word
 
 
-def _item(d: Diagnostic, before: str | None = None, after: str | None = None, at_base: bool = False) -> Item:
-    return Item(d.code or "diagnostic", d.path or None, d.line or None, None, before, after, d.message, at_base=at_base)
+def _item(diagnostic: Diagnostic, before: str | None = None, after: str | None = None, at_base: bool = False) -> Item:
+    return Item(
+        diagnostic.code or "diagnostic",
+        diagnostic.path or None,
+        diagnostic.line or None,
+        before=before,
+        after=after,
+        detail=diagnostic.message,
+        at_base=at_base,
+    )
 
 
 def _finding(facts: Facts, rule: Rule, pair: CheckPair, message: str, items: list[Item]) -> Finding:

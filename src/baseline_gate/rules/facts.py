@@ -1,7 +1,7 @@
 """What a rule is given."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from baseline_gate.model.cases import Cases
@@ -10,12 +10,15 @@ from baseline_gate.model.diff import Diff, Tree
 from baseline_gate.model.evidence import Evidence
 from baseline_gate.model.report import Item
 from baseline_gate.model.snapshot import Baseline
+from baseline_gate.pairing.cases import CasePairs
 from baseline_gate.pairing.comparison import CheckPair
 from baseline_gate.pairing.locate import locator
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Facts:
+    """All that is known about one change. Rules read nothing else."""
+
     pairs: Sequence[CheckPair]
     baseline: Baseline
     policy: Policy
@@ -26,10 +29,10 @@ class Facts:
     tree: Tree | None = None  # the head's files
     folder: str = ""  # the working directory, from the repository's root
     evidence: Evidence = field(default_factory=Evidence)
-    scope: Sequence[str] = ()
-    requires: Sequence[str] = ()
-    quick: bool = False
-    branch_run: bool = False
+    scope: Sequence[str] = ()  # globs of the files that the change says it is about
+    requires: Sequence[str] = ()  # the requirements that the change names
+    quick: bool = False  # a partial run, in which an absence means nothing
+    branch_run: bool = False  # the commit has merged already, so the question is whether the branch works
 
     def test_item(
         self,
@@ -41,15 +44,23 @@ class Facts:
         detail: str | None = None,
         at_base: bool = False,
     ) -> Item:
-        base = self.diff.old if self.diff else None
-        tree = base if at_base else self.tree
-        path, line = locator(tree, self.folder).locate(cases, row) if tree else (cases.files[row] or None, None)
+        """Make the item for one test, at the place of its definition in the head or, with `at_base`, the base."""
+        tree = self.tree
+        if at_base:
+            tree = self.diff.old if self.diff else None
+        path, line = cases.files[row] or None, None
+        if tree:
+            path, line = locator(tree, self.folder).locate(cases, row)
         return Item(cases.id(row), path, line, before=before, after=after, detail=detail or None, at_base=at_base)
+
+    def test_checks(self) -> Iterator[tuple[CheckPair, CasePairs]]:
+        """Yield each check that reported tests, with those tests paired with the base's."""
+        return ((pair, pair.tests) for pair in self.pairs if pair.tests)
 
     def is_inside(self, path: str) -> bool:
         """Whether a file lies in the working directory."""
         return not self.folder or path.startswith(f"{self.folder}/")
 
     def command(self, command: str | None) -> str | None:
-        """As typed at the repository's root."""
+        """Write a check's command as it is typed at the repository's root."""
         return f"cd {shlex.quote(self.folder)} && {command}" if command and self.folder else command

@@ -1,4 +1,4 @@
-"""Edits to what judges the change."""
+"""The rule about edits to what judges the change: the configuration, the workflow and the tools' settings."""
 
 import posixpath
 import re
@@ -7,7 +7,7 @@ from typing import Any
 
 from baseline_gate.formats.documents import without_yaml_comment
 from baseline_gate.model.config import Config
-from baseline_gate.model.diff import Diff, Tree
+from baseline_gate.model.diff import Diff, FileChange, Tree
 from baseline_gate.model.report import Item
 from baseline_gate.model.words import listed
 from baseline_gate.rules.facts import Facts
@@ -37,51 +37,67 @@ def gate_changed(facts: Facts) -> Findings:
         for each in found
         if not isinstance(each, str) and _applies(each.path, facts.folder)
     ]
-    own = {"configuration": list(_configuration(facts)), "workflow": list(_workflows(facts.diff)) if facts.diff else []}
-    if items := [*own["configuration"], *own["workflow"], *tools]:
-        edited = " and ".join(name for name, edits in own.items() if edits)
-        files = listed([f"`{path}`" for path in dict.fromkeys(item.path for item in tools)])
-        deeds = [edited and f"edits the gate's {edited}", files and f"loosens tool settings in {files}"]
-        identities = (f"{item.path} {item.name} {item.after}{item.detail or ''}" for item in items)
-        yield gate_changed.finding(
-            None, f"The change {', and '.join(filter(None, deeds))}", items, identities=identities
-        )
+    configuration = list(_configuration_edits(facts))
+    workflows = list(_workflow_edits(facts.diff)) if facts.diff else []
+    items = [*configuration, *workflows, *tools]
+    if items:
+        identities = [f"{item.path} {item.name} {item.after}{item.detail or ''}" for item in items]
+        yield gate_changed.finding(None, _message(configuration, workflows, tools), items, identities=identities)
+
+
+def _message(configuration: list[Item], workflows: list[Item], tools: list[Item]) -> str:
+    parts = []
+    edited = [name for name, items in (("configuration", configuration), ("workflow", workflows)) if items]
+    if edited:
+        parts.append(f"edits the gate's {' and '.join(edited)}")
+    if tools:
+        files = [f"`{path}`" for path in dict.fromkeys(item.path for item in tools)]
+        parts.append(f"loosens tool settings in {listed(files)}")
+    return f"The change {', and '.join(parts)}"
 
 
 def _applies(path: str, folder: str) -> bool:
-    """Settings bear on the working directory from inside it and from above."""
+    """Whether a settings file bears on the working directory, from inside it or from above."""
     home = path[: path.rfind("/") + 1]
     return not folder or f"{folder}/".startswith(home) or home.startswith(f"{folder}/")
 
 
-def _workflows(diff: Diff) -> Iterator[Item]:
+def _workflow_edits(diff: Diff) -> Iterator[Item]:
+    """Yield an item for each changed workflow that runs the gate, or ran it."""
     for change in diff.changes:
-        old, new = _steps(diff.old, change.old), _steps(diff.new, change.new)
-        before, after = _uses_gate(old, diff.old), _uses_gate(new, diff.new)
-        if old == new or not (before or after):
+        old, new = _workflow_lines(diff.old, change.old), _workflow_lines(diff.new, change.new)
+        if old == new:
             continue
+        ran, runs = _runs_gate(old, diff.old), _runs_gate(new, diff.new)
         path = change.name
-        if before and after:
-            signed = (
-                (sign, line)
-                for hunk in change.hunks
-                for sign, side in (("-", hunk.removed), ("+", hunk.added))
-                for line in side
-            )
-            detail = "\n".join(f"{sign} {line.strip()}" for sign, line in signed)
-            yield Item(path, path, change.hunks[0].new_start if change.hunks else None, after="edited", detail=detail)
-        else:
-            what = "now runs the gate" if after else "no longer runs the gate" if change.new else "deleted"
-            yield Item(path, path, after=what, at_base=change.new is None)
+        if ran and runs:
+            line = change.hunks[0].new_start if change.hunks else None
+            yield Item(path, path, line, after="edited", detail=_patch(change))
+        elif runs:
+            yield Item(path, path, after="now runs the gate")
+        elif ran and change.new:
+            yield Item(path, path, after="no longer runs the gate")
+        elif ran:
+            yield Item(path, path, after="deleted", at_base=True)
 
 
-def _steps(tree: Tree, path: str | None) -> list[str]:
-    """A workflow's lines, without comments and blank ones."""
-    lines = tree.lines(path) if path and _WORKFLOW.fullmatch(path) else ()
-    return [text for line in lines if (text := without_yaml_comment(line))]
+def _patch(change: FileChange) -> str:
+    lines = []
+    for hunk in change.hunks:
+        lines += [f"- {line.strip()}" for line in hunk.removed]
+        lines += [f"+ {line.strip()}" for line in hunk.added]
+    return "\n".join(lines)
 
 
-def _uses_gate(lines: list[str], tree: Tree) -> bool:
+def _workflow_lines(tree: Tree, path: str | None) -> list[str]:
+    """Read a workflow without its comments and blank lines. Any other file has no lines."""
+    if path is None or not _WORKFLOW.fullmatch(path):
+        return []
+    return [line for line in map(without_yaml_comment, tree.lines(path)) if line]
+
+
+def _runs_gate(lines: list[str], tree: Tree) -> bool:
+    """Whether a workflow runs the gate, itself or through an action of this repository."""
     text = "\n".join(lines)
     local = (posixpath.join(folder, "action.yml") for folder in _LOCAL_ACTION.findall(text))
     return bool(_RUNS_GATE.search(text)) or any(
@@ -89,7 +105,8 @@ def _uses_gate(lines: list[str], tree: Tree) -> bool:
     )
 
 
-def _configuration(facts: Facts) -> Iterator[Item]:
+def _configuration_edits(facts: Facts) -> Iterator[Item]:
+    """Yield an item for each changed setting, or one for a file that is new or deleted."""
     path = facts.config_path
     if facts.diff is not None and path not in facts.diff.paths:
         return
@@ -104,8 +121,13 @@ def _configuration(facts: Facts) -> Iterator[Item]:
 
 
 def _settings(config: Config) -> dict[str, str]:
-    def flat(table: dict[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
-        for key, value in table.items():
-            yield from flat(value, f"{prefix}{key}.") if isinstance(value, dict) else [(prefix + key, str(value))]
+    """Return the settings that differ from their defaults, by dotted key."""
+    return dict(_flattened(config.model_dump(mode="json", by_alias=True, exclude_defaults=True)))
 
-    return dict(flat(config.model_dump(mode="json", by_alias=True, exclude_defaults=True), ""))
+
+def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, str(value)

@@ -15,7 +15,7 @@ from baseline_gate.source.paths import is_code, is_test
 from baseline_gate.source.symbols.index import Budget
 from baseline_gate.source.symbols.radius import radius
 
-_CASES = {"usual": "…", "boundary": "…", "empty": "", "error": "…"}
+_SUGGESTED_INPUTS = {"usual": "…", "boundary": "…", "empty": "", "error": "…"}
 
 
 @Rule(
@@ -46,43 +46,36 @@ def change_untested(facts: Facts) -> Findings:
         if budget.skipped:
             yield f"The change is too large to count the users of {count(len(budget.skipped), 'untested file')}."
         ranked = sorted(missed, key=lambda path: (-users[path], -missed[path].bit_count(), path))
-        items = [
-            Item(
-                path,
-                path,
-                first,
-                last if last > first else None,
-                after="not run",
-                note=None if nth else _used(users[path]),
-            )
-            for path in ranked
-            for nth, (first, last) in enumerate(_stretches(missed[path], coverage[path].lines))
-        ]
+        items = [item for path in ranked for item in _items(path, missed[path], coverage[path].lines, users[path])]
         message = f"No test ran {ratio.missed:,} of {count(ratio.total, 'changed line')} ({ratio.percent:.0f}% covered)"
         advice = _advice(facts.diff, {path: missed[path] for path in ranked if not is_test(path)})
         yield change_untested.finding(None, message, items, identities=missed, advice=advice)
 
 
-def _used(users: int) -> str | None:
-    return f"used by {count(users, 'file')}" if users else None
+def _items(path: str, missed: int, executable: int, users: int) -> Iterator[Item]:
+    """Make an item for each stretch of a file's missed lines. The first says how many files use this one."""
+    note = f"used by {count(users, 'file')}" if users else None
+    for first, last in _stretches(missed, executable):
+        yield Item(path, path, first, last if last > first else None, after="not run", note=note)
+        note = None
 
 
 def _advice(diff: Diff, missed: dict[str, int]) -> str | None:
-    """Cases to fill in for the first three files."""
+    """Suggest tests, and probe cases to fill in, for the first three files."""
     targets = {path: radius(diff).function_at(path, missed[path]) for path in list(missed)[:3]}
     if not targets:
         return None
     names = ", ".join(f"`{name}` in `{path}`" if name else f"`{path}`" for path, name in targets.items())
     path, name = next(iter(targets.items()))
     stem = name or path.rpartition("/")[2].partition(".")[0]
-    blanks = ({"id": f"{stem}-{kind}", "input": given} for kind, given in _CASES.items())
+    blanks = ({"id": f"{stem}-{kind}", "input": given} for kind, given in _SUGGESTED_INPUTS.items())
     cases = " ".join(f"`{json.dumps(blank, ensure_ascii=False)}`" for blank in blanks)
     each = " each" if len(targets) > 1 else ""
     return f"Test {names} with a usual, a boundary, an empty and an error case{each}. As probes, to fill in: {cases}"
 
 
 def patch_coverage(facts: Facts) -> tuple[Ratio, dict[str, int]]:
-    """How many changed lines ran, and per file a bitmap of those that did not."""
+    """Return how many changed lines ran, and per file a bitmap of those that did not."""
     coverage = _coverage(facts)
     if facts.diff is None or not coverage:
         return Ratio(0, 0), {}
@@ -93,9 +86,9 @@ def patch_coverage(facts: Facts) -> tuple[Ratio, dict[str, int]]:
             continue
         lines = []
         for number, text in _lines(change, "new"):
-            if file.covered >> number & 1:
+            if _has_line(file.covered, number):
                 covered += 1
-            elif file.lines >> number & 1:
+            elif _has_line(file.lines, number):
                 moved[text] -= 1
                 if moved[text] < 0:
                     lines.append(number)
@@ -105,33 +98,44 @@ def patch_coverage(facts: Facts) -> tuple[Ratio, dict[str, int]]:
 
 
 def _coverage(facts: Facts) -> Coverage | None:
-    """Carried coverage is left out: its line numbers are the base's."""
+    """Merge the head's coverage. Carried coverage is left out, since its line numbers are the base's."""
     return merged_coverage(pair.head for pair in facts.pairs if pair.head.complete and not pair.head.carried)
 
 
 def _old_untested(facts: Facts, diff: Diff) -> Counter[str]:
-    """Removed lines that no test ran. Where one comes back, it was moved or re-indented: old debt, not new."""
+    """Count the removed lines that no test ran. One that comes back was moved or re-indented, so it is old debt."""
     exact = (pair.base for pair in facts.pairs if pair.base and pair.name not in facts.baseline.ancestors)
     coverage = merged_coverage(exact) or {}
-    return Counter(
-        text
-        for change in diff.changes
-        if (file := coverage.get(change.old or "")) and (missed := file.lines & ~file.covered)
-        for number, text in _lines(change, "old")
-        if missed >> number & 1
-    )
+    untested: Counter[str] = Counter()
+    for change in diff.changes:
+        file = coverage.get(change.old or "")
+        missed = file.lines & ~file.covered if file else 0
+        if missed:
+            untested.update(text for number, text in _lines(change, "old") if _has_line(missed, number))
+    return untested
+
+
+def _has_line(bits: int, number: int) -> bool:
+    return bool(bits >> number & 1)
 
 
 def _lines(change: FileChange, side: Side) -> Iterator[tuple[int, str]]:
+    """Yield the number and the stripped text of each line that was removed, or of each that was added."""
     for hunk in change.hunks:
         yield from enumerate(map(str.strip, hunk.lines(side)), hunk.start(side))
 
 
 def _stretches(missed: int, executable: int) -> list[tuple[int, int]]:
-    """Ranges of missed lines, joined across blank lines and comments."""
+    """Return the ranges of missed lines, joined across blank lines and comments."""
     joined: list[tuple[int, int]] = []
     for first, last in ranges(missed):
-        if joined and not (executable & ((1 << first) - 1)) >> (joined[-1][1] + 1):
+        if joined and not _any_between(executable, joined[-1][1], first):
             first = joined.pop()[0]
         joined.append((first, last))
     return joined
+
+
+def _any_between(bits: int, above: int, below: int) -> bool:
+    """Whether a bitmap has a line strictly between two others."""
+    up_to_below = bits & ((1 << below) - 1)
+    return bool(up_to_below >> (above + 1))

@@ -1,9 +1,9 @@
-"""Pinned tests: those that the policy says must exist and pass."""
+"""The rule about pinned tests: those that the policy says must exist and pass."""
 
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass
 
 from baseline_gate.model.cases import Outcome
 from baseline_gate.model.report import Item
@@ -13,7 +13,15 @@ from baseline_gate.pairing.comparison import CheckPair
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.rule import Findings, Rule
 
-_GOOD = (Outcome.PASSED, Outcome.FLAKY)
+_PASSING = (Outcome.PASSED, Outcome.FLAKY)
+
+
+@dataclass(frozen=True)
+class _Breach:
+    """A pinned test that does not pass."""
+
+    item: Item
+    is_new: bool  # the change is to blame
 
 
 @Rule(
@@ -26,53 +34,58 @@ _GOOD = (Outcome.PASSED, Outcome.FLAKY)
     breaks_branch=True,
 )
 def tripwire_broken(facts: Facts) -> Findings:
-    broken: dict[str | None, dict[str, tuple[Item, bool]]] = defaultdict(dict)
-    suites = [cases for pair in facts.pairs for side in (pair.base, pair.head) if side and (cases := side.cases)]
-    whole = not facts.quick and all(pair.head.complete for pair in facts.pairs)
+    by_check: dict[str | None, dict[str, _Breach]] = defaultdict(dict)
+    ran_everything = not facts.quick and all(pair.head.complete for pair in facts.pairs)
     for glob in facts.policy.pinned:
-        pinned = _matcher(glob)
-        for pair in facts.pairs:
-            for item, is_new in _breaches(facts, pair, pair.tests, pinned) if pair.tests else ():
-                broken[pair.name][item.name] = item, is_new
-        if whole and not any(pinned(cases.id(row)) for cases in suites for row in range(len(cases))):
-            broken[None][glob] = Item(glob, after="absent", note="No test has this id, here or on the base."), False
-    for check, found in broken.items():
-        new = any(is_new for _, is_new in found.values())
-        message = f"{count(len(found), 'pinned test does', 'pinned tests do')} not pass"
-        yield tripwire_broken.finding(
-            check,
-            message if new else f"{message}, as on the base",
-            [item for item, _ in found.values()],
-            severity=None if new else "warning",
-            acceptable=not new,
-        )
+        is_pinned = _matcher(glob)
+        for pair, tests in facts.test_checks():
+            for breach in _breaches(facts, pair, tests, is_pinned):
+                by_check[pair.name][breach.item.name] = breach
+        if ran_everything and not any(map(is_pinned, _every_test_id(facts))):
+            item = Item(glob, after="absent", note="No test has this id, here or on the base.")
+            by_check[None][glob] = _Breach(item, is_new=False)
+    for check, breaches in by_check.items():
+        items = [breach.item for breach in breaches.values()]
+        message = f"{count(len(items), 'pinned test does', 'pinned tests do')} not pass"
+        if any(breach.is_new for breach in breaches.values()):
+            yield tripwire_broken.finding(check, message, items)
+        else:
+            message += ", as on the base"
+            yield tripwire_broken.finding(check, message, items, severity="warning", acceptable=True)
 
 
-def _breaches(
-    facts: Facts, pair: CheckPair, tests: CasePairs, pinned: Callable[[str], bool]
-) -> Iterator[tuple[Item, bool]]:
-    """Each pinned test that does not pass, and whether the change is to blame."""
+def _every_test_id(facts: Facts) -> Iterator[str]:
+    for pair in facts.pairs:
+        for result in (pair.base, pair.head):
+            if result and result.cases:
+                yield from map(result.cases.id, range(len(result.cases)))
+
+
+def _breaches(facts: Facts, pair: CheckPair, tests: CasePairs, is_pinned: Callable[[str], bool]) -> Iterator[_Breach]:
+    """Yield each pinned test that does not pass. A pin follows its test through a move, but not through a guess."""
     old, new = tests.old, tests.new
-    unmet = {row for row in range(len(old)) if pinned(old.id(row))}
+    missing = {row for row in range(len(old)) if is_pinned(old.id(row))}
     for row, partner in enumerate(tests.partners):
-        if not (pinned(new.id(row)) or (partner in unmet and row not in tests.guessed)):
+        if partner in missing and row not in tests.guessed:
+            missing.remove(partner)
+        elif not is_pinned(new.id(row)):
             continue
-        if row not in tests.guessed:
-            unmet.discard(partner)
         retrial = facts.evidence.retrials.get((pair.name, new.id(row)))
-        if new.outcomes[row] not in _GOOD and not (retrial and retrial.verdict == "flaky"):
-            before = tests.before(row)
-            word = None if before is None else before.word
-            item = facts.test_item(new, row, before=word, after=new.outcome(row).word, detail=new.details.get(row))
-            yield item, before in (None, *_GOOD) and not (retrial and retrial.verdict == "fails-on-base")
+        verdict = retrial.verdict if retrial else "real"
+        if new.outcomes[row] in _PASSING or verdict == "flaky":
+            continue
+        before = tests.before(row)
+        word = None if before is None else before.word
+        item = facts.test_item(new, row, before=word, after=new.outcome(row).word, detail=new.details.get(row))
+        yield _Breach(item, is_new=before in (None, *_PASSING) and verdict != "fails-on-base")
     if pair.head.complete and not facts.quick:
-        for row in sorted(unmet):
-            item = facts.test_item(old, row, before=old.outcome(row).word, at_base=True)
-            yield replace(item, after="absent"), old.outcomes[row] in _GOOD
+        for row in sorted(missing):
+            item = facts.test_item(old, row, before=old.outcome(row).word, after="absent", at_base=True)
+            yield _Breach(item, is_new=old.outcomes[row] in _PASSING)
 
 
 def _matcher(glob: str) -> Callable[[str], bool]:
-    """Only `*` and `?` are special, since brackets are part of test ids. A pytest node id works too."""
+    """Compile a pin. Only `*` and `?` are special, since brackets are part of test ids. A node id works too."""
     forms = [glob]
     path, separator, rest = glob.partition(".py::")
     if separator:

@@ -1,4 +1,4 @@
-"""The files that a change says it is about."""
+"""The rule that holds a change to the files that it says it is about."""
 
 from baseline_gate.model.report import Item
 from baseline_gate.model.words import count, listed
@@ -22,6 +22,7 @@ def out_of_scope(facts: Facts) -> Findings:
         return
     inside = matcher(facts.scope, facts.folder)
     outside = [path for path in facts.diff.paths if not inside(path)]
-    if items := [Item(path, path, at_base=facts.diff.change("new", path) is None) for path in outside]:
+    if outside:
+        items = [Item(path, path, at_base=facts.diff.change("new", path) is None) for path in outside]
         scope = listed([f"`{glob}`" for glob in facts.scope])
         yield out_of_scope.finding(None, f"{count(len(items), 'file')} changed outside the scope {scope}", items)

@@ -1,4 +1,4 @@
-"""Silenced, not fixed."""
+"""The rule about comments and annotations that silence a tool."""
 
 import re
 

@@ -2,28 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
-from baseline_gate.model.report import Acceptance, Finding, Report, Result
-from baseline_gate.rules.coverage import sized_id
+from baseline_gate.model.report import Acceptance, Finding, Report, Result, finding_id
 
-_LARGEST_DROP = 1000  # tenths of a point
+_LARGEST_SIZE = 1000  # a drop of 100 points, in tenths
 
 
 def decide(report: Report, acceptances: Sequence[Acceptance] = ()) -> Report:
-    """Only `acceptances` count: any that the report itself holds are dropped."""
-    blocking = {found.id for found in report.blocking if found.acceptable}
-
-    def acceptance(found: Finding) -> Acceptance | None:
-        ids = _ids(found) if acceptances and found.id in blocking else set()
-        return next((given for given in acceptances if ids.intersection(given.ids)), None)
-
-    report = replace(report, findings=tuple(replace(found, accepted=acceptance(found)) for found in report.findings))
+    """Mark the accepted findings and set the result. Acceptances that the report itself holds are dropped."""
+    acceptable = {found.id for found in report.blocking if found.acceptable}
+    findings = tuple(
+        replace(found, accepted=_acceptance(found, acceptances) if found.id in acceptable else None)
+        for found in report.findings
+    )
+    report = replace(report, findings=findings)
     return replace(report, result=_result(report))
 
 
-def refusal(report: Report, finding_id: str) -> str | None:
-    """Why `finding_id` cannot be accepted, if so."""
-    found = next((found for found in report.findings if finding_id in _ids(found)), None)
+def refusal(report: Report, accepted_id: str) -> str | None:
+    """Say why an id cannot be accepted, or return None if it can."""
+    found = next((found for found in report.findings if _covers(accepted_id, found)), None)
     if found is None:
         return "the latest report has no finding with this id; an id changes when the finding's items do"
     if found.id not in {blocker.id for blocker in report.blocking}:
@@ -33,10 +32,32 @@ def refusal(report: Report, finding_id: str) -> str | None:
     return None
 
 
-def _ids(found: Finding) -> set[str]:
-    """An acceptance of a larger drop holds for a smaller one."""
-    larger = range(max(found.size, 0), _LARGEST_DROP + 1) if found.size is not None else ()
-    return {found.id, *(sized_id(found.rule, found.check, size) for size in larger)}
+def sized_id(rule: str, check: str | None, size: int) -> str:
+    """Make the id of a finding with a size, so that an acceptance says how much was accepted and nothing is stored."""
+    return finding_id(rule, check, [str(size)])
+
+
+def _acceptance(found: Finding, acceptances: Sequence[Acceptance]) -> Acceptance | None:
+    for acceptance in acceptances:
+        if any(_covers(accepted_id, found) for accepted_id in acceptance.ids):
+            return acceptance
+    return None
+
+
+def _covers(accepted_id: str, found: Finding) -> bool:
+    """Whether accepting an id accepts a finding: it is the finding's own, or that of the same drop at a larger size."""
+    if accepted_id == found.id:
+        return True
+    if found.size is None:
+        return False
+    accepted_size = _sizes_by_id(found.rule, found.check).get(accepted_id)
+    return accepted_size is not None and found.size <= accepted_size
+
+
+@lru_cache(maxsize=8)
+def _sizes_by_id(rule: str, check: str | None) -> dict[str, int]:
+    """Invert `sized_id`. A person's comment holds only the id, which is a hash, so the size has to be looked up."""
+    return {sized_id(rule, check, size): size for size in range(_LARGEST_SIZE + 1)}
 
 
 def _result(report: Report) -> Result:

@@ -1,13 +1,14 @@
-"""Tests that were emptied. Their base versions still pass, so no extra run can show it."""
+"""The rule about tests that were emptied. Their base versions still pass, so no extra run can show it."""
 
 import re
 from collections.abc import Iterable, Sequence
 
 from baseline_gate.model.cases import Outcome
 from baseline_gate.model.diff import Diff
+from baseline_gate.model.report import Item
 from baseline_gate.model.words import count
 from baseline_gate.pairing import names
-from baseline_gate.pairing.cases import UNPAIRED
+from baseline_gate.pairing.cases import UNPAIRED, CasePairs
 from baseline_gate.pairing.locate import locator
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.rule import Findings, Rule
@@ -34,45 +35,60 @@ _CALL = re.compile(r"@[\w.]+|\w+(?=\s*\()")
     costly=True,
 )
 def test_weakened(facts: Facts) -> Findings:
-    """Only where nothing else can do the checking: a helper, a decorator or another test. Tidying must stay quiet."""
-    if facts.diff is None or not (paths := _losing(facts.diff)):
+    if facts.diff is None:
         return
-    old, new = (locator(tree, facts.folder) for tree in (facts.diff.old, facts.diff.new))
-    moved = {line.strip() for change in facts.diff.changes for hunk in change.hunks for line in hunk.added}
-    for pair in facts.pairs:
-        if not (tests := pair.tests) or pair.diff is not facts.diff:
+    paths = _files_losing_assertions(facts.diff)
+    if not paths:
+        return
+    for pair, tests in facts.test_checks():
+        if pair.diff is not facts.diff:  # it is compared with an ancestor, whose tests may differ from the base's
             continue
-        items = {}
-        for row in new.rows_in(tests.new, paths):
-            was, place = tests.partners[row], new.locate(tests.new, row)
-            rewritten = (pair.name, tests.new.id(row)) in facts.evidence.rewritten
-            if was == UNPAIRED or tests.new.outcomes[row] != Outcome.PASSED or rewritten or place in items:
-                continue
-            after = _code(new.source(tests.new, row), place.path or "")
-            if not after or _assertions(after):
-                continue
-            before = _code(old.source(tests.old, was), place.path or "")
-            new_calls = _calls(after) - _calls(before) - {names.family(tests.new.names[row])}
-            if (lost := _assertions(before)) and moved.isdisjoint(lost) and not new_calls:
-                items[place] = facts.test_item(tests.new, row, detail="\n".join(lost))
-        if found := list(items.values()):
-            message = f"{count(len(found), 'test has', 'tests have')} no assertion left"
-            yield test_weakened.finding(pair.name, message, found, identities=(names.stable(i.name) for i in found))
+        items = _emptied_tests(facts, facts.diff, pair.name, tests, paths)
+        if items:
+            message = f"{count(len(items), 'test has', 'tests have')} no assertion left"
+            identities = [names.stable(item.name) for item in items]
+            yield test_weakened.finding(pair.name, message, items, identities=identities)
 
 
-def _losing(diff: Diff) -> set[str]:
-    """The files with an edit that takes out more assertions than it puts in."""
-    return {
-        path
-        for change in diff.changes
-        if (path := change.new) and is_code(path)
-        for hunk in change.hunks
-        if (lost := _assertions(hunk.removed)) and len(lost) > len(_assertions(_code(hunk.added, path)))
-    }
+def _emptied_tests(facts: Facts, diff: Diff, check: str, tests: CasePairs, paths: set[str]) -> list[Item]:
+    """List the passing tests in `paths` that lost all their assertions.
+
+    Tidying must stay quiet, so a test is left out where a new helper, a decorator or another test may do its checking.
+    """
+    old, new = locator(diff.old, facts.folder), locator(diff.new, facts.folder)
+    added_lines = {line.strip() for change in diff.changes for hunk in change.hunks for line in hunk.added}
+    items = {}  # by place, since the cases of a parametrized test share one definition
+    for row in new.rows_in(tests.new, paths):
+        partner, place = tests.partners[row], new.locate(tests.new, row)
+        rewritten = (check, tests.new.id(row)) in facts.evidence.rewritten
+        if partner == UNPAIRED or tests.new.outcomes[row] != Outcome.PASSED or rewritten or place in items:
+            continue
+        after = _code(new.source(tests.new, row), place.path or "")
+        if not after or _assertions(after):
+            continue
+        before = _code(old.source(tests.old, partner), place.path or "")
+        lost = _assertions(before)
+        new_calls = _calls(after) - _calls(before) - {names.family(tests.new.names[row])}
+        if lost and added_lines.isdisjoint(lost) and not new_calls:
+            items[place] = facts.test_item(tests.new, row, detail="\n".join(lost))
+    return list(items.values())
+
+
+def _files_losing_assertions(diff: Diff) -> set[str]:
+    """Find the files with an edit that takes out more assertions than it puts in."""
+    paths = set()
+    for change in diff.changes:
+        if change.new is None or not is_code(change.new):
+            continue
+        for hunk in change.hunks:
+            removed = _assertions(hunk.removed)
+            if removed and len(removed) > len(_assertions(_code(hunk.added, change.new))):
+                paths.add(change.new)
+    return paths
 
 
 def _code(lines: Sequence[str], path: str) -> list[str]:
-    """Without comments, and without assertions that cannot fail."""
+    """Strip the comments, and the assertions that cannot fail."""
     text = "\n".join(lines)
     return _EMPTY.sub("", lexer.uncommented(extension(path), text)).splitlines()
 
