@@ -11,6 +11,7 @@ import pytest
 
 from baseline_gate.cli import gate
 from baseline_gate.formats.config_file import parse_config
+from baseline_gate.gate.rulebook import RULES
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -53,7 +54,7 @@ def test_every_configuration_shown_is_valid_for_the_gate_and_for_the_schema():
     files = [path.read_text() for path in (ROOT / "examples").rglob("baseline-gate.toml")]
     assert len(shown) > 5
     for text in shown + files:
-        parse_config(text.encode(), text)
+        parse_config(text.encode(), text, RULES)
         jsonschema.validate(tomllib.loads(text), SCHEMA)
 
 

@@ -6,6 +6,7 @@ from baseline_gate.action.job import Job
 from baseline_gate.formats.config_file import parse_config
 from baseline_gate.formats.encoding import decode
 from baseline_gate.formats.report_file import load_report
+from baseline_gate.gate.rulebook import RULES
 from baseline_gate.github.archive import REPORT, opened
 from baseline_gate.model.config import FILE_NAME
 from baseline_gate.model.errors import GateError
@@ -43,7 +44,7 @@ def base_template(job: Job, report: Report, branch: str) -> str | None:
     with job.tolerating():
         name = job.inputs.config or FILE_NAME
         data = read(name)
-        path = parse_config(data, name).policy.comment_template if data else None
+        path = parse_config(data, name, RULES).policy.comment_template if data else None
         text = read(path) if path else None
         if text:
             return decode(text)

@@ -1,10 +1,9 @@
 """`plan`: what `check` would run and enforce. It runs nothing."""
 
 from baseline_gate.gate.change import Change
-from baseline_gate.model.catalogue import RULES
+from baseline_gate.gate.rulebook import RULES
 from baseline_gate.model.plan import Plan, PlannedCheck
 from baseline_gate.rules.checks import absent_kinds
-from baseline_gate.rules.judge import severity_in_force
 
 
 def plan(change: Change) -> Plan:
@@ -17,7 +16,7 @@ def plan(change: Change) -> Plan:
             for name, check in change.config.ordered().items()
         ),
         policy=change.policy.model_dump(mode="json", by_alias=True),
-        rules={rule: severity_in_force(rule, change.policy) for rule in RULES},
+        rules={rule.id: rule.severity_under(change.policy) for rule in RULES.values()},
         unverified=(*change.notes, *absent_kinds(change.config), *_gaps(change)),
     )
 

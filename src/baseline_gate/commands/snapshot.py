@@ -8,6 +8,7 @@ from baseline_gate.formats.snapshot_file import dump_snapshot
 from baseline_gate.gate.change import Change, Options, working_tree_change
 from baseline_gate.gate.configuration import ConfigChoice
 from baseline_gate.gate.flow import assess, conclude, judge_snapshots, next_baseline
+from baseline_gate.gate.rulebook import RULES
 from baseline_gate.gate.store import LocalStore, read_snapshot
 from baseline_gate.model.errors import GateError, ReportError
 from baseline_gate.model.snapshot import Snapshot
@@ -15,18 +16,6 @@ from baseline_gate.model.words import listed
 from baseline_gate.workspace.git import Repo
 from baseline_gate.workspace.scratch import write_atomically
 from baseline_gate.workspace.trees import GitTree, diff_between
-
-# These say nothing about the new measurement being worse than the old one.
-_NEUTRAL = frozenset(
-    [
-        "test-still-failing",
-        "error-outstanding",
-        "gate-changed",
-        "baseline-missing",
-        "change-untested",
-        "expectation-changed",
-    ]
-)
 
 
 def snapshot(repo: Repo, config: str | None, output: Path | None, accept: str | None) -> int:
@@ -78,4 +67,4 @@ def _regressions(repo: Repo, target: Path, new: Snapshot, *, replaceable: bool) 
     except ReportError as error:
         return [] if replaceable else [str(error).rstrip(".")]
     report = judge_snapshots(old, new, repo)
-    return [found.message for found in report.of("critical") + report.of("warning") if found.rule not in _NEUTRAL]
+    return [found.message for found in report.of("critical") + report.of("warning") if not RULES[found.rule].neutral]

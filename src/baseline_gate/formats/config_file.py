@@ -1,7 +1,7 @@
 """Reads `baseline-gate.toml`, and words its faults as file, key and fix."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
@@ -27,19 +27,20 @@ _WANTED = {
 }
 
 
-def parse_config(data: bytes, name: str) -> Config:
+def parse_config(data: bytes, name: str, rule_ids: Collection[str] = ()) -> Config:
+    """Read a configuration. Given `rule_ids`, refuse a `severity` for any other id."""
     try:
         table = tomllib.loads(decode(data))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise ConfigError(
             f"{name} is not valid TOML: {error}. Strings need straight quotes; use single ones around backslashes."
         ) from None
-    return validate_config(table, name)
+    return validate_config(table, name, rule_ids)
 
 
-def validate_config(table: Mapping[str, Any], name: str) -> Config:
+def validate_config(table: Mapping[str, Any], name: str, rule_ids: Collection[str] = ()) -> Config:
     try:
-        config = Config.model_validate(table)
+        config = Config.model_validate(table, context=rule_ids)
     except ValidationError as error:
         raise ConfigError("\n".join(f"{name}: {_explain(fault)}" for fault in error.errors())) from None
     if SETUP in config.checks and (config.setup or config.clean):

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from baseline_gate.formats.config_file import EXAMPLE, parse_config, validate_config
 from baseline_gate.formats.encoding import decode
+from baseline_gate.gate.rulebook import RULES
 from baseline_gate.model.config import FILE_NAME, Config
 from baseline_gate.model.errors import ConfigError
 from baseline_gate.workspace.git import Repo
@@ -94,7 +95,7 @@ def _discovered(tree: GitTree) -> LoadedConfig | None:
 
 
 def _combined(data: bytes | None, name: str, choice: ConfigChoice) -> LoadedConfig | None:
-    config = None if data is None else parse_config(data, name)
+    config = None if data is None else parse_config(data, name, RULES)
     if not choice.has_inputs:
         return LoadedConfig(config, "file") if config else None
     table: dict[str, Any] = config.model_dump(by_alias=True, exclude_unset=True) if config else {}

@@ -7,6 +7,7 @@ from baseline_gate.gate.baseline import Store, find_baseline, recorded_baseline
 from baseline_gate.gate.change import Change
 from baseline_gate.gate.configuration import config_path
 from baseline_gate.gate.head import measure_head
+from baseline_gate.gate.summary import history_entry, summarize
 from baseline_gate.investigate import Inquiry, investigate
 from baseline_gate.measure.measurement import now
 from baseline_gate.model.cases import Outcome
@@ -18,7 +19,6 @@ from baseline_gate.model.report import Report
 from baseline_gate.model.snapshot import Baseline, CheckResult, Snapshot
 from baseline_gate.pairing.comparison import compare
 from baseline_gate.rules.facts import Facts
-from baseline_gate.rules.summary import history_entry, summarize
 from baseline_gate.workspace.git import Repo
 from baseline_gate.workspace.trees import GitTree, diff_between
 

@@ -20,8 +20,10 @@ _MOST_VANISHED = 2000  # names per commit; every later baseline carries them
 
 
 def summarize(facts: Facts, head: Snapshot) -> Report:
+    """Judge the facts, and put the findings beside both commits' totals."""
     findings, unverified = judge(facts, RULEBOOK)
-    baseline, patch = facts.baseline, patch_coverage(facts)[0].percent
+    baseline = facts.baseline
+    patch, _ = patch_coverage(facts)
     before = asdict(totals(baseline.checks.values(), baseline.commit))
     report = Report(
         timestamp=head.timestamp,
@@ -33,7 +35,7 @@ def summarize(facts: Facts, head: Snapshot) -> Report:
         baseline_notes=baseline.notes,
         current=totals(head.checks.values(), head.commit or None),
         uncommitted=head.working_tree is not None,
-        patch_coverage=None if patch is None else round(patch, 2),
+        patch_coverage=None if patch.percent is None else round(patch.percent, 2),
         checks=tuple(_check(facts, pair) for pair in facts.pairs),
         findings=tuple(findings),
         probes=probe_tables(facts),
@@ -44,8 +46,9 @@ def summarize(facts: Facts, head: Snapshot) -> Report:
 
 
 def history_entry(facts: Facts, report: Report, subject: str) -> Entry:
+    """Make the head's entry in the branch's history."""
     serious = [f for f in report.findings if RULES[f.rule].severity == "critical" or RULES[f.rule].in_history]
-    vanished = [pair.tests.old.id(row) for pair in facts.pairs if pair.tests for row in pair.tests.removed]
+    vanished = [tests.old.id(row) for _, tests in facts.test_checks() for row in tests.removed]
     return Entry(
         **asdict(report.current),
         timestamp=report.timestamp,

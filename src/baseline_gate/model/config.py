@@ -5,9 +5,8 @@ import re
 from typing import Annotated, Any, Literal, Self, get_args
 
 from pathspec import GitIgnoreSpec
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, model_validator
 
-from baseline_gate.model.catalogue import RULES
 from baseline_gate.model.words import nearest
 
 FILE_NAME = "baseline-gate.toml"
@@ -28,9 +27,11 @@ def _command(text: str) -> str:
     return text
 
 
-def _rule_id(text: str) -> str:
-    if text not in RULES:
-        raise ValueError(f"unknown rule id; did you mean '{nearest(text, RULES)}'?")
+def _rule_id(text: str, info: ValidationInfo) -> str:
+    """Check an id against the validation's context. The rules lie in a layer above, so the caller passes their ids."""
+    rule_ids = info.context
+    if rule_ids and text not in rule_ids:
+        raise ValueError(f"unknown rule id; did you mean '{nearest(text, rule_ids)}'?")
     return text
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from baseline_gate.model.catalogue import Severity
 from baseline_gate.model.config import FailOn, Kind
 from baseline_gate.model.probes import ProbeTable
+from baseline_gate.model.severity import Severity
 from baseline_gate.model.snapshot import Origin, Status
 from baseline_gate.model.totals import Totals
 
