@@ -3,20 +3,20 @@
 import io
 import shutil
 import subprocess
-import tomllib
 
 from baseline_gate.formats.reports import read_report
-from baseline_gate.stacks.discovery import discover
+from baseline_gate.stacks.discovery import discover_checks
+from baseline_gate.stacks.recipe import Project
 from tests.support.project import environment
 
 
 def rerun(project, selection, **env):
     """The names of the cases in the report, after the discovered `rerun` command."""
-    checks = tomllib.loads(discover(project.git("ls-files").split(), project.read, shutil.which))["checks"]
-    check = next(check for check in checks.values() if "rerun" in check)
-    command = ["bash", "-c", check["rerun"].replace("{tests}", selection)]
+    checks = discover_checks(Project(project.git("ls-files").split(), project.read, shutil.which)).config.checks
+    check = next(check for check in checks.values() if check.rerun)
+    command = ["bash", "-c", check.rerun.replace("{tests}", selection)]
     done = subprocess.run(command, cwd=project.root, env=environment(**env), capture_output=True)
-    [report] = project.root.glob(check["reports"][0])
+    [report] = project.root.glob(check.reports[0])
     cases = (
         read_report(io.BytesIO(report.read_bytes()), "file").cases
         or read_report(io.BytesIO(done.stdout), "output").cases

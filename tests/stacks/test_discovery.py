@@ -7,14 +7,20 @@ from pathlib import Path
 import pytest
 
 from baseline_gate.formats.config_file import parse_config
-from baseline_gate.stacks.discovery import discover
+from baseline_gate.formats.config_writer import config_text
+from baseline_gate.stacks.discovery import discover_checks
+from baseline_gate.stacks.recipe import Project
 
 JAVA = {"src/test/java/ATest.java": ""}
 
 
 def chosen(files, programs=()):
-    text = discover(files, files.get, lambda name: name if name in programs else None)
-    return text and parse_config(text.encode(), "discovered")
+    """The discovered configuration, which must also be what the file that `init` writes reads back as."""
+    found = discover_checks(Project(files, files.get, lambda name: name if name in programs else None))
+    if found is None:
+        return None
+    assert parse_config(config_text(found.config, found.comments).encode(), "written") == found.config
+    return found.config
 
 
 def package(*names, **fields):

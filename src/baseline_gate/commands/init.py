@@ -4,44 +4,47 @@ import json
 import os
 import posixpath
 import re
-import tomllib
-from collections.abc import Collection
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from baseline_gate.formats.config_file import EXAMPLE
-from baseline_gate.gate.configuration import discovered_text
+from baseline_gate.formats.config_writer import config_text
+from baseline_gate.gate.discovery import discover_in
 from baseline_gate.model.config import FILE_NAME
 from baseline_gate.model.errors import ConfigError, GateError
 from baseline_gate.render.environment import environment
+from baseline_gate.stacks.toolchain import Toolchain
 from baseline_gate.workspace.git import Repo
 from baseline_gate.workspace.trees import capture
 
 PLACEHOLDER = "your-org/baseline-gate@main"
 _NAME = "baseline-gate"
+_USUAL_BRANCHES = ("main", "master")  # written without quotes
 _USES = re.compile(r"(?P<repository>[\w.-]+/[\w.-]+)(?P<host>/host)?@(?P<ref>[\w./+-]+)", re.ASCII)
-_IN_THE_IMAGE = {"python", "uv"}
-# What a discovered `setup` calls, beyond its stack's own toolchain.
-_INSTALLERS = {"uv": r"uv sync", "corepack": r"pnpm install|yarn install --immutable", "bun": r"bun install"}
 
 
 def init(repo: Repo, uses: str | None) -> str:
+    """Writes the files that do not exist yet, and returns what to tell the user."""
     source = _USES.fullmatch(PLACEHOLDER if uses is None else uses)
     if source is None:
         raise GateError(f"--action {uses} is not of the form OWNER/REPO@REF, such as {PLACEHOLDER}.")
-    discovered = discovered_text(capture(repo, untracked=True).tree)
+    discovered = discover_in(capture(repo, untracked=True).tree)
     config = repo.folder / FILE_NAME
     if discovered is None and not config.exists():
         raise ConfigError(
             f"No known test or lint tool was found. Put lines like these in {FILE_NAME}, "
             f"then run `baseline-gate init` again for the workflows:\n\n{EXAMPLE}"
         )
-    toolchains = _toolchains(discovered) if discovered else set()
-    on_host = bool(source["host"]) or not toolchains or not toolchains <= _IN_THE_IMAGE
+    toolchains = discovered.toolchains if discovered else ()
+    fits_the_image = bool(toolchains) and all(toolchain.in_image for toolchain in toolchains)
+    on_host = bool(source["host"]) or not fits_the_image
     action = f"{source['repository']}{'/host' if on_host else ''}@{source['ref']}"
     name, branch = _gate_name(repo.prefix), _default_branch(repo)
     workflows = _workflows(repo, name, branch, action, toolchains if on_host else ())
+    files = {config: config_text(discovered.config, discovered.comments) if discovered else "", **workflows}
 
-    written = {path: _create(path, text) for path, text in ({config: discovered or ""} | workflows).items()}
+    written = {path: _create(path, text) for path, text in files.items()}
     lines = [
         ("Wrote {}" if new else "Kept {}, which already exists").format(os.path.relpath(path, repo.folder))
         for path, new in written.items()
@@ -51,14 +54,8 @@ def init(repo: Repo, uses: str | None) -> str:
     return "\n".join(lines)
 
 
-def _toolchains(discovered: str) -> set[str]:
-    table = tomllib.loads(discovered)
-    stacks = {check.partition("-")[0] for check in table["checks"]}  # discovery names its checks STACK-KIND
-    return stacks | {tool for tool, call in _INSTALLERS.items() if re.search(call, table.get("setup", ""))}
-
-
 def _gate_name(prefix: str) -> str:
-    """Serves as the status context, the workflow's name and its file's name."""
+    """The status context, which also names the workflow and its file. Each folder's gate has its own."""
     words = re.findall(r"[^\W_]+", prefix.lower()) or (["folder"] if prefix else [])
     return "-".join([_NAME, *words])[:90]
 
@@ -69,31 +66,44 @@ def _default_branch(repo: Repo) -> str:
     return repo.ask("symbolic-ref", "--quiet", "--short", "HEAD") or "main"
 
 
-def _workflows(repo: Repo, name: str, branch: str, action: str, toolchains: Collection[str]) -> dict[Path, str]:
+def _workflows(repo: Repo, name: str, branch: str, action: str, toolchains: Sequence[Toolchain]) -> dict[Path, str]:
+    """The text of the gate's workflow and of the one that publishes for it, by their paths."""
     jinja = environment().overlay(variable_start_string="<<", variable_end_string=">>")  # {{ }} is GitHub's here
+    pattern = re.sub(r"^!|\+", r"\\\g<0>", branch)  # `branches` takes patterns
     values = {
-        "name": _scalar(name),
-        "publisher": _scalar(f"{name}-publish"),
-        "branch": _scalar(re.sub(r"^!|\+", r"\\\g<0>", branch)),  # `branches` takes patterns
+        "name": name,
+        "publisher": f"{name}-publish",
+        "branch": branch if branch in _USUAL_BRANCHES else _quoted(pattern),
         "uses": action,
-        "folder": repo.prefix and _scalar(repo.prefix),
-        "toolchains": toolchains,
-        "files": {path.name for path in repo.folder.iterdir()},
-        "path": lambda file: _scalar(posixpath.join(repo.prefix, file)),
+        "folder": repo.prefix and _quoted(repo.prefix),
+        "toolchains": [_with_version(toolchain, repo) for toolchain in toolchains],
     }
+    folder = repo.root / ".github" / "workflows"
     return {
-        repo.root / ".github" / "workflows" / file: jinja.get_template(f"workflows/{template}.yml.j2").render(values)
-        for file, template in ((f"{name}.yml", "gate"), (f"{name}-publish.yml", "publish"))
+        folder / f"{name}.yml": jinja.get_template("workflows/gate.yml.j2").render(values),
+        folder / f"{name}-publish.yml": jinja.get_template("workflows/publish.yml.j2").render(values),
     }
 
 
-def _scalar(text: str) -> str:
-    """Quoted unless YAML is sure to read it as this very string."""
-    plain = re.fullmatch(r"(?!(?:true|false|null|yes|no|on|off|y|n|\.inf|\.nan)$)\.?[a-z][\w./-]*", text, re.IGNORECASE)
-    return text if plain else json.dumps(text, ensure_ascii=False)
+def _with_version(toolchain: Toolchain, repo: Repo) -> Toolchain:
+    """Adds the input that names the project's version file, or else the default version."""
+    if not toolchain.version_input:
+        return toolchain
+    files = [file for file in toolchain.version_files if (repo.folder / file).exists()]
+    if files:
+        version = {f"{toolchain.version_input}-file": _quoted(posixpath.join(repo.prefix, files[0]))}
+    else:
+        version = {toolchain.version_input: toolchain.default_version}
+    return replace(toolchain, inputs={**toolchain.inputs, **version})
+
+
+def _quoted(text: str) -> str:
+    """The text as a YAML string. JSON's strings are valid YAML."""
+    return json.dumps(text, ensure_ascii=False)
 
 
 def _create(path: Path, text: str) -> bool:
+    """Writes a file unless it exists, and says whether it did."""
     if os.path.lexists(path):
         return False
     try:

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Collection
 
 from baseline_gate.investigate.answers import reason
-from baseline_gate.investigate.selectors import Test
 from baseline_gate.investigate.suite import Trial
 from baseline_gate.model.evidence import Crossing
+from baseline_gate.stacks.runner import Test
 from baseline_gate.workspace.trees import GitTree
 
 Runner = Callable[[GitTree, Collection[Test]], Trial]

@@ -5,11 +5,11 @@ from typing import Literal
 
 from baseline_gate.investigate.answers import Answers
 from baseline_gate.investigate.retrial import Suspect
-from baseline_gate.investigate.selectors import Test
 from baseline_gate.investigate.states import mixed
 from baseline_gate.investigate.suite import Suite, Trial
 from baseline_gate.model.diff import Diff, FileChange
 from baseline_gate.source.paths import is_code, is_test
+from baseline_gate.stacks.runner import Test
 from baseline_gate.workspace.trees import GitTree
 
 Subset = tuple[int, ...]  # of the changed files

@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
 from baseline_gate.investigate.renames import Renames
-from baseline_gate.investigate.selectors import Test
 from baseline_gate.investigate.split import Split, ends
 from baseline_gate.investigate.suite import Suite, Trial
 from baseline_gate.model.cases import Cases
 from baseline_gate.model.diff import FileChange, Side
 from baseline_gate.pairing.locate import Locator
 from baseline_gate.source.paths import is_code, is_test
+from baseline_gate.stacks.runner import Test
 from baseline_gate.workspace.trees import GitTree
 
 _SELF_APPLYING = ("conftest.py", "__mocks__/")  # new files that act on tests which never name them

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 from baseline_gate.investigate.answers import Answers, reason
 from baseline_gate.investigate.failures import Failure
-from baseline_gate.investigate.selectors import Test
 from baseline_gate.investigate.suite import Seen, Suite
 from baseline_gate.model.evidence import Retrial, TestKey
 from baseline_gate.model.snapshot import CheckResult
 from baseline_gate.model.words import count, listed
+from baseline_gate.stacks.runner import Test
 from baseline_gate.workspace.trees import GitTree, manifests
 
 RETRIES = 3  # on its own, and as many again with the whole suite

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from baseline_gate.investigate.lab import Lab
-from baseline_gate.investigate.selectors import Test, rerun_command, test_at
+from baseline_gate.investigate.selectors import rerun_command, test_at
 from baseline_gate.model.cases import Cases, Outcome
 from baseline_gate.model.config import SETUP, Check
 from baseline_gate.model.snapshot import CheckResult
 from baseline_gate.pairing import names
 from baseline_gate.pairing.cases import UNPAIRED, CasePairs
 from baseline_gate.pairing.locate import Locator, locator
+from baseline_gate.stacks.runner import Test
 from baseline_gate.workspace.trees import GitTree
 
 _MAX_COMMAND = 100_000  # bytes; a command is one argument of bash, and Linux allows those 128 KiB

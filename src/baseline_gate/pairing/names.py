@@ -3,20 +3,15 @@
 import re
 from functools import cache, lru_cache
 
+from baseline_gate.stacks.recognition import RUNNERS
+from baseline_gate.stacks.runner import without_parameters
+
 _VOLATILE = re.compile(
     r"0x[0-9a-f]{6,}|(?<=@)[0-9a-f]{5,}\b|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE
 )
-# A title such as "parse() rejects tabs" has brackets too, so each runner's own shape is spelt out.
-_PARAMETRIZED = re.compile(
-    r"""((?:Test|Fuzz)\w*)/.*          # Go subtests
-      | ([^\s\[(]+)\ ?\[.*\]           # pytest
-      | ([^\s\[(]+)\(.*[)\]]           # JUnit 5, xUnit, NUnit
-      | ([^(]+)\([^()]*\)\[\d+\]       # JUnit 5, with spaces in the name
-      | (\w+)(?:/\d+|\ with\ data\ set\ .*)   # googletest, PHPUnit
-      | ()\[\d+\]\ .*                  # Gradle names a case by its parameters alone
-    """,
-    re.VERBOSE | re.DOTALL,
-)
+# A title such as "parse() rejects tabs" has brackets too, so each runner spells out its own shapes.
+_SHAPES = {shape for runner in RUNNERS for shape in runner.parametrized}
+_PARAMETRIZED = [re.compile(shape, re.DOTALL) for shape in _SHAPES]
 _TERM = re.compile(r"""'((?:[^'\\]|\\.)+)'|"((?:[^"\\]|\\.)+)"|`([^`]+)`""")
 _SEPARATOR = re.compile(r"::|[./\\$+]")
 _QUOTE = re.compile("['\"`]")
@@ -34,8 +29,7 @@ def stable(name: str) -> str:
 
 def family(name: str) -> str:
     """The name without its parameters."""
-    match = _PARAMETRIZED.fullmatch(name)
-    return match[match.lastindex or 0] if match else name.removesuffix("()")
+    return without_parameters(name, _PARAMETRIZED)
 
 
 @lru_cache(maxsize=256)  # a suite's tests come one after another

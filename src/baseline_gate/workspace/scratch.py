@@ -8,9 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from baseline_gate.model.errors import GateError
+from baseline_gate.model.scratch import SCRATCH as SCRATCH
 from baseline_gate.workspace.host import Host
-
-SCRATCH = ".baseline-gate"
 
 
 def scratch(folder: Path, host: Host) -> Path:

@@ -1,7 +1,19 @@
 """Go."""
 
+from baseline_gate.stacks.go.tools import GO_TEST, RUNTIME
+from baseline_gate.stacks.recipe import Project, Recipe
 from baseline_gate.stacks.stack import Stack
+
+
+def _discover(project: Project) -> Recipe | None:
+    from baseline_gate.stacks.go.discovery import recipe
+
+    return recipe(project)
+
 
 STACK = Stack(
     name="go",
+    discovery=(_discover,),
+    runners=(GO_TEST,),
+    tools=(RUNTIME,),
 )

@@ -1,7 +1,25 @@
 """Java, Kotlin and the other languages of the JVM."""
 
+from baseline_gate.stacks.jvm.tools import RUNNERS, RUNTIME
+from baseline_gate.stacks.recipe import Project, Recipe
 from baseline_gate.stacks.stack import Stack
+
+
+def _discover_maven(project: Project) -> Recipe | None:
+    from baseline_gate.stacks.jvm.maven import recipe
+
+    return recipe(project)
+
+
+def _discover_gradle(project: Project) -> Recipe | None:
+    from baseline_gate.stacks.jvm.gradle import recipe
+
+    return recipe(project)
+
 
 STACK = Stack(
     name="jvm",
+    discovery=(_discover_maven, _discover_gradle),
+    runners=RUNNERS,
+    tools=(RUNTIME,),
 )

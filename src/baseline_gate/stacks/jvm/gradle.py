@@ -2,9 +2,11 @@
 
 import re
 
-from baseline_gate.stacks.plan import OUT, Plan, Project, Step
+from baseline_gate.model.scratch import SCRATCH
+from baseline_gate.stacks.jvm.jdk import JDK
+from baseline_gate.stacks.recipe import CheckSpec, Project, Recipe
 
-_INIT = f"{OUT}/init.gradle"
+_INIT = f"{SCRATCH}/init.gradle"
 _SETUP = f"""
 # Lets reports be written after a failing test. The input keeps such a run from counting as a success later.
 cat > {_INIT} <<'GRADLE'
@@ -28,23 +30,40 @@ _JACOCO = re.compile(r"""(?:\bid\W+|\bplugin\W+|^\s*|[{;]\s*)`?jacoco\b(?![.:=]|
 _SOURCES = r"(?:.*/)?src/{}/.*\.(?:java|kt|groovy|scala)"
 
 
-def plan(project: Project) -> Plan | None:
+def recipe(project: Project) -> Recipe | None:
     if not project.matching(r"(?:build|settings)\.gradle(?:\.kts)?"):
         return None
     scripts = _COMMENT.sub("", project.text(*project.matching(r".*\.gradle(?:\.kts)?")))
     gradle = f"{'./gradlew' if project.has('gradlew') else 'gradle'} --console=plain --continue"
-    testing = f"{gradle} --init-script {_INIT}"
-    android = "com.android." in scripts or "plugins.android" in scripts
-    steps = [Step("build", f"{gradle} {'assembleDebug' if android else 'assemble'}")]
+    build = CheckSpec("build", f"{gradle} {'assembleDebug' if _is_android(scripts) else 'assemble'}")
+    tests = []
     if project.matching(_SOURCES.format("test")):
-        run, reports = f"{testing} test", [f"**/build/test-results/{'test*' if android else 'test'}/*.xml"]
-        if _JACOCO.search(scripts) and not android:  # Android's plugin makes no such task
-            run, reports = f"{run} jacocoTestReport", [*reports, "**/build/reports/jacoco/test/jacocoTestReport.xml"]
-        steps.append(Step("tests", run, reports, None if android else f"{testing} test {{tests}}"))
-    if "integrationTest" in scripts and project.matching(_SOURCES.format("(?:int[\\w-]*|it)")):
-        run, reports = f"{testing} integrationTest", ["**/build/test-results/integrationTest/*.xml"]
-        steps.append(Step("tests", run, reports, f"{run} {{tests}}", name="integration-tests"))
-    tested = len(steps) > 1
+        tests.append(_unit_tests(gradle, scripts))
+    if "integrationTest" in scripts and project.matching(_SOURCES.format(r"(?:int[\w-]*|it)")):
+        tests.append(_integration_tests(gradle))
+    checks = [build, *tests]
     if "detekt" in scripts:
-        steps.append(Step("lint", f"{gradle} detekt", ["**/build/reports/detekt/detekt.xml"]))
-    return Plan("gradle", steps, _SETUP if tested else "")
+        checks.append(CheckSpec("lint", f"{gradle} detekt", ["**/build/reports/detekt/detekt.xml"]))
+    return Recipe("gradle", checks, _SETUP if tests else "", [JDK])
+
+
+def _is_android(scripts: str) -> bool:
+    return "com.android." in scripts or "plugins.android" in scripts
+
+
+def _unit_tests(gradle: str, scripts: str) -> CheckSpec:
+    run = f"{gradle} --init-script {_INIT} test"
+    if _is_android(scripts):  # its `test` takes no filter, and its plugin makes no coverage task
+        return CheckSpec("tests", run, ["**/build/test-results/test*/*.xml"])
+    results = "**/build/test-results/test/*.xml"
+    rerun = f"{run} {{tests}}"
+    if not _JACOCO.search(scripts):
+        return CheckSpec("tests", run, [results], rerun)
+    coverage = "**/build/reports/jacoco/test/jacocoTestReport.xml"
+    return CheckSpec("tests", f"{run} jacocoTestReport", [results, coverage], rerun)
+
+
+def _integration_tests(gradle: str) -> CheckSpec:
+    run = f"{gradle} --init-script {_INIT} integrationTest"
+    results = "**/build/test-results/integrationTest/*.xml"
+    return CheckSpec("tests", run, [results], f"{run} {{tests}}", name="integration-tests")

@@ -1,7 +1,19 @@
 """JavaScript and TypeScript."""
 
+from baseline_gate.stacks.node.tools import RUNNERS, TOOLS
+from baseline_gate.stacks.recipe import Project, Recipe
 from baseline_gate.stacks.stack import Stack
+
+
+def _discover(project: Project) -> Recipe | None:
+    from baseline_gate.stacks.node.discovery import recipe
+
+    return recipe(project)
+
 
 STACK = Stack(
     name="node",
+    discovery=(_discover,),
+    runners=RUNNERS,
+    tools=TOOLS,
 )

@@ -4,57 +4,61 @@ import json
 import re
 from typing import Any
 
-from baseline_gate.stacks.plan import OUT, Plan, Project, Step, command
+from baseline_gate.model.scratch import SCRATCH
+from baseline_gate.stacks.node.managers import PackageManager, package_manager
+from baseline_gate.stacks.recipe import CheckSpec, Project, Recipe, command
+from baseline_gate.stacks.toolchain import Toolchain
 
 _ESLINT_CONFIG = r"eslint\.config\.\w+|\.eslintrc(?:\.\w+)?"
 _NO_THRESHOLDS = " ".join(f"--coverage.thresholds.{of}=0" for of in ("lines", "branches", "functions", "statements"))
+_NODE = Toolchain(
+    uses="actions/setup-node@820762786026740c76f36085b0efc47a31fe5020 # v7.0.0",
+    version_input="node-version",
+    version_files=(".nvmrc", ".node-version"),
+    default_version="lts/*",
+)
 
 
-def plan(project: Project) -> Plan | None:
+def recipe(project: Project) -> Recipe | None:
     try:
         manifest = json.loads(project.text("package.json"))
     except (ValueError, RecursionError):
         return None
     packages = {*_table(manifest, "dependencies"), *_table(manifest, "devDependencies")}
-    script = str(_table(manifest, "scripts").get("test", ""))
-    install, start = _manager(project)
-    steps = []
-    if "vitest" in packages and not ("jest" in packages and re.search(r"\bjest\b", script)):
-        steps.append(_vitest(project, packages, _as_scripted(script, start, "vitest")))
-    elif "jest" in packages:
-        steps.append(_jest(_as_scripted(script, start, "jest")))
-    elif script and "no test specified" not in script:
-        comment = "Judged by its exit code, unless it prints TAP. Add `reports` to follow each test."
-        steps.append(Step("tests", f"CI=true {'yarn' if start == 'yarn' else 'npm --silent'} test", comment=comment))
+    manager = package_manager(project)
+    checks = []
+    if tests := _tests(project, packages, str(_table(manifest, "scripts").get("test", "")), manager):
+        checks.append(tests)
     if "typescript" in packages and project.has("tsconfig.json"):
         # Without --build, a tsconfig.json that only refers to others checks nothing.
         build = "--build" if '"references"' in project.text("tsconfig.json") else ""
-        steps.append(Step("types", command(start, "tsc", build, "--noEmit --pretty false")))
+        checks.append(CheckSpec("types", command(manager.start, "tsc", build, "--noEmit --pretty false")))
     if "eslint" in packages and (project.matching(_ESLINT_CONFIG) or _table(manifest, "eslintConfig")):
-        steps.append(Step("lint", f"{start} eslint --format json ."))
-    return Plan("node", steps, install if packages or "workspaces" in manifest else "") if steps else None
+        checks.append(CheckSpec("lint", f"{manager.start} eslint --format json ."))
+    if not checks:
+        return None
+    if not packages and "workspaces" not in manifest:  # nothing to install
+        return Recipe("node", checks, toolchains=[_NODE])
+    return Recipe("node", checks, manager.install, [_NODE, *manager.toolchains])
 
 
 def _table(manifest: object, key: str) -> dict[str, Any]:
+    """An object of package.json, or an empty one."""
     value = manifest.get(key) if isinstance(manifest, dict) else None
     return value if isinstance(value, dict) else {}
 
 
-def _manager(project: Project) -> tuple[str, str]:
-    """The command that installs the packages, and the one that starts a package's program."""
-    if project.has("yarn.lock") and project.has(".yarnrc.yml"):
-        return "yarn install --immutable", "yarn"
-    installs = {
-        "pnpm-lock.yaml": "pnpm install --frozen-lockfile",
-        "yarn.lock": "yarn install --frozen-lockfile",
-        "bun.lock": "bun install --frozen-lockfile",
-        "bun.lockb": "bun install --frozen-lockfile",
-        "package-lock.json": "npm ci --no-audit --no-fund",
-        "npm-shrinkwrap.json": "npm ci --no-audit --no-fund",
-    }
-    unlocked = "npm install --no-package-lock --no-audit --no-fund"
-    install = next((text for lock, text in installs.items() if project.has(lock)), unlocked)
-    return f"[ -d node_modules ] || {install}", "npx --no --"
+def _tests(project: Project, packages: set[str], script: str, manager: PackageManager) -> CheckSpec | None:
+    """A known runner if the project has one, else its `test` script."""
+    prefers_jest = "jest" in packages and re.search(r"\bjest\b", script)
+    if "vitest" in packages and not prefers_jest:
+        return _vitest(project, packages, _as_scripted(script, manager.start, "vitest"))
+    if "jest" in packages:
+        return _jest(_as_scripted(script, manager.start, "jest"))
+    if not script or "no test specified" in script:
+        return None
+    comment = "Judged by its exit code, unless it prints TAP. Add `reports` to follow each test."
+    return CheckSpec("tests", f"CI=true {manager.run_script} test", comment=comment)
 
 
 def _as_scripted(script: str, start: str, runner: str) -> str:
@@ -68,27 +72,27 @@ def _as_scripted(script: str, start: str, runner: str) -> str:
     return command(*variables, start, runner, "run" if runner == "vitest" else "", *options)
 
 
-def _vitest(project: Project, packages: set[str], vitest: str) -> Step:
-    report = f"{OUT}/vitest.xml"
+def _vitest(project: Project, packages: set[str], vitest: str) -> CheckSpec:
+    report = f"{SCRATCH}/vitest.xml"
     run = f"{vitest} --bail=0 --passWithNoTests --reporter=default --reporter=junit --outputFile.junit={report}"
     rerun = f"{run} --coverage.enabled=false {{tests}}"
     providers = [name for name in ("v8", "istanbul") if f"@vitest/coverage-{name}" in packages]
     if not providers:
-        return Step("tests", run, [report], rerun)
+        return CheckSpec("tests", run, [report], rerun)
     coverage = command(
         f"--coverage.enabled --coverage.provider={providers[0]} --coverage.reportOnFailure",
-        f"--coverage.reporter=cobertura --coverage.reportsDirectory={OUT}/vitest",
+        f"--coverage.reporter=cobertura --coverage.reportsDirectory={SCRATCH}/vitest",
         _NO_THRESHOLDS if "thresholds" in project.text(*project.matching(r"vite(?:st)?\.config\.\w+")) else "",
     )
-    return Step("tests", f"{run} {coverage}", [report, f"{OUT}/vitest/cobertura-coverage.xml"], rerun)
+    return CheckSpec("tests", f"{run} {coverage}", [report, f"{SCRATCH}/vitest/cobertura-coverage.xml"], rerun)
 
 
-def _jest(jest: str) -> Step:
-    report = f"{OUT}/jest.json"
+def _jest(jest: str) -> CheckSpec:
+    report = f"{SCRATCH}/jest.json"
     run = f"{jest} --ci --bail=0 --passWithNoTests --json --outputFile={report}"
     # A relative folder would be taken from jest's rootDir, which may lie elsewhere.
     coverage = (
-        f'--coverage --coverageReporters=cobertura --coverageDirectory="$PWD/{OUT}/jest" --coverageThreshold={{}}'
+        f'--coverage --coverageReporters=cobertura --coverageDirectory="$PWD/{SCRATCH}/jest" --coverageThreshold={{}}'
     )
-    reports = [report, f"{OUT}/jest/cobertura-coverage.xml"]
-    return Step("tests", f"{run} {coverage}", reports, f"{run} --coverage=false {{tests}}")
+    reports = [report, f"{SCRATCH}/jest/cobertura-coverage.xml"]
+    return CheckSpec("tests", f"{run} {coverage}", reports, f"{run} --coverage=false {{tests}}")

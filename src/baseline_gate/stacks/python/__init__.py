@@ -1,7 +1,21 @@
 """Python."""
 
+from baseline_gate.stacks.python.tools import PYTEST, TOOLS
+from baseline_gate.stacks.recipe import Project, Recipe
 from baseline_gate.stacks.stack import Stack
+
+
+def _discover(project: Project) -> Recipe | None:
+    if not project.matching(r".*\.pyi?"):
+        return None
+    from baseline_gate.stacks.python.discovery import recipe
+
+    return recipe(project)
+
 
 STACK = Stack(
     name="python",
+    discovery=(_discover,),
+    runners=(PYTEST,),
+    tools=TOOLS,
 )

@@ -1,41 +1,42 @@
-"""What a Python project declares, and the setup that installs it."""
+"""What a Python project declares about itself and the packages that it needs."""
 
 import re
-import shlex
 import tomllib
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
-from baseline_gate.stacks.plan import OUT, Project
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.utils import canonicalize_name
 
-_VENV = f"{OUT}/venv"
-_REQUIREMENTS = r"(?:[\w.-]*requirements[\w.-]*|requirements/[\w.-]+)\.txt"
-_RUNTIME_REQUIREMENTS = ("requirements.txt", "requirements/base.txt")
-_NAME = re.compile(r"""^[ \t"']*([A-Za-z0-9][\w.-]*)[ \t]*(?:$|[\[<>=!~;@#,("'\\])""", re.MULTILINE)
-_USUAL_GROUPS = ("test", "tests", "testing", "dev")
+from baseline_gate.stacks.recipe import Project
 
-_PRIVATE = """
-# The active Python serves if it has everything. It is never installed into.
-venv={venv}
-if [ -d $venv ] || ! python3 -m pip install --dry-run --no-index {needed} >/dev/null 2>&1; then
-  if command -v uv >/dev/null; then
-    uv venv --quiet --allow-existing $venv
-    uv pip install --quiet --python $venv {wanted}
-  else
-    python3 -m venv $venv{upgrade}
-    $venv/bin/python -m pip install --quiet {wanted}
-  fi
-fi
-"""
+TEST_GROUPS = ("test", "tests", "testing")
+USUAL_GROUPS = (*TEST_GROUPS, "dev")
+
+_REQUIREMENT_FILES = r"(?:[\w.-]*requirements[\w.-]*|requirements/[\w.-]+)\.txt"
+# What pip allows after a requirement: a comment, a line continuation or an option such as --hash.
+_PIP_SUFFIX = re.compile(r"[#\\]|\s--")
+# Older files hold requirements among other settings, so whatever is placed like one counts.
+_NAME_IN_INI = re.compile(r"""(?:^|(?<==))[ \t"']*([A-Za-z0-9][\w.-]*)[ \t]*(?=$|[\[<>=!~;@#,("'\\])""", re.MULTILINE)
+_NAME_IN_SETUP_PY = re.compile(r"""["']([\w.-]+)[^"'\s]*["']""")
 
 
-def names(requirements: Iterable[object]) -> set[str]:
-    text = "\n".join(line for line in requirements if isinstance(line, str))
-    return {re.sub(r"[-_.]+", "-", name).lower() for name in _NAME.findall(text)}
+def requirement_names(lines: Iterable[str]) -> set[str]:
+    """The normalised names of the packages that these lines require. Other lines are passed over."""
+    names: set[str] = set()
+    for line in lines:
+        try:
+            requirement = Requirement(_PIP_SUFFIX.split(line)[0].strip())
+        except InvalidRequirement:
+            continue
+        names.add(canonicalize_name(requirement.name))
+    return names
 
 
 class Packages:
+    """Reads pyproject.toml, requirement files, and the older setup.py, setup.cfg, tox.ini and Pipfile."""
+
     def __init__(self, project: Project) -> None:
         self._project = project
         try:
@@ -52,114 +53,51 @@ class Packages:
 
     @cached_property
     def declared(self) -> set[str]:
-        """Every package that the project names anywhere."""
-        lists = [*self._extras.values(), *self._groups.values(), *self._files.values()]
-        legacy = self._project.text("setup.cfg", "tox.ini", "Pipfile").replace("=", "\n")
-        quoted = re.findall(r"""["']([\w.-]+)[^"'\s]*["']""", self._project.text("setup.py"))
-        return names([*self._dependencies, *self._poetry_tools, legacy, *quoted]).union(*lists)
-
-    def environment(self, tools: Collection[str]) -> tuple[str, str]:
-        """The setup that provides these tools, and the command that then starts Python."""
-        if self._project.has("uv.lock") and self._project.which("uv"):
-            return self._locked(tools)
-        return self._private(tools), f'PATH="$PWD/{_VENV}/bin:$PATH" python3'
-
-    def _locked(self, tools: Collection[str]) -> tuple[str, str]:
-        missing = set(tools) - names(self._dependencies) - self._groups.get("dev", set())
-        groups = _choose(self._groups, missing)
-        extras = _choose(self._extras, missing)
-        sync = ["uv", "sync", "--quiet", "--frozen", "--inexact"]
-        sync += ["--all-packages"] if self.table("tool", "uv", "workspace") else []
-        sync += [*(f"--group={name}" for name in groups if name != "dev"), *(f"--extra={name}" for name in extras)]
-        run = ["uv", "run", "--quiet", "--frozen", "--no-sync", *(f"--with={tool}" for tool in sorted(missing))]
-        return shlex.join(sync), shlex.join([*run, "python"])
-
-    def _private(self, tools: Collection[str]) -> str:
-        project = self._project
-        base = [path for path in _RUNTIME_REQUIREMENTS if path in self._files]
-        missing = set(tools).difference(names(self._dependencies), *(self._files[path] for path in base))
-        files = [part for path in dict.fromkeys([*base, *_choose(self._files, missing)]) for part in ("-r", path)]
-        groups = _choose({name: self._groups[name] for name in self.table("dependency-groups")}, missing)
-        extras = _choose(self._extras, missing)
-        wanted = [*files, *(f"--group={name}" for name in groups)]
-        needed = [*sorted(tools), *files]
-        if self._installable:
-            wanted += ["-e", f".[{','.join(extras)}]" if extras else "."]
-            needed += self._own_name()
-        else:
-            optional = self.table("project", "optional-dependencies")
-            listed = [*self._dependencies, *(line for name in extras for line in _strings(optional[name]))]
-            wanted += listed
-            needed += listed
-        # pip reads neither Poetry's groups nor uv's old list.
-        unread = [*self._poetry_tools, *_strings(self.table("tool", "uv").get("dev-dependencies"))]
-        wanted += [*unread, *sorted(missing - names(unread))]
-        if project.has("setup.py", "setup.cfg"):
-            wanted += sorted(name for name in self.declared - set(tools) if name.startswith("pytest-"))
-        upgrade = "\n    $venv/bin/python -m pip install --quiet 'pip>=25.1'" if groups else ""
-        return _PRIVATE.format(
-            venv=_VENV, needed=shlex.join(needed or ["pip"]), wanted=shlex.join(wanted or ["pip"]), upgrade=upgrade
-        )
-
-    def _own_name(self) -> list[str]:
-        """The project itself, where it would not work from its folder alone."""
-        name = self.table("project").get("name") or self.table("tool", "poetry").get("name")
-        legacy = self._project.text("setup.cfg", "setup.py")
-        if not name and (found := re.search(r"""\bname\s*=\s*["']?([\w.-]+)""", legacy)):
-            name = found[1]
-        depends = self._dependencies or len(self.table("tool", "poetry", "dependencies")) > 1 or "_requires" in legacy
-        hidden = self._has_src and "pythonpath" not in self._project.text("pyproject.toml", "pytest.ini")
-        return [str(name)] if name and (depends or hidden) else []
+        """The name of every package that the project names anywhere."""
+        legacy = _NAME_IN_INI.findall(self._project.text("setup.cfg", "tox.ini", "Pipfile"))
+        legacy += _NAME_IN_SETUP_PY.findall(self._project.text("setup.py"))
+        names = requirement_names([*self.dependencies, *self.poetry_tools, *legacy])
+        return names.union(*self.extras.values(), *self.groups.values(), *self.files.values())
 
     @property
-    def _installable(self) -> bool:
-        if (
-            self.table("tool", "uv").get("package") is False
-            or self.table("tool", "poetry").get("package-mode") is False
-        ):
-            return False
-        described = (
-            self.table("project") or self.table("tool", "poetry") or "[metadata]" in self._project.text("setup.cfg")
-        )
-        return self._project.has("setup.py") or bool(described and (self.table("build-system") or self._has_src))
-
-    @cached_property
-    def _has_src(self) -> bool:
-        return bool(self._project.matching(r"src/.*\.py"))
-
-    @property
-    def _dependencies(self) -> list[str]:
+    def dependencies(self) -> list[str]:
+        """The requirements at run time."""
         return _strings(self.table("project").get("dependencies"))
 
+    def extra(self, name: str) -> list[str]:
+        """The requirements of one extra."""
+        return _strings(self.table("project", "optional-dependencies")[name])
+
     @property
-    def _poetry_tools(self) -> list[str]:
-        tables = [self.table("tool", "poetry", "group", name, "dependencies") for name in _USUAL_GROUPS]
-        return sorted({name for table in (*tables, self.table("tool", "poetry", "dev-dependencies")) for name in table})
+    def poetry_tools(self) -> list[str]:
+        """The packages of Poetry's usual groups."""
+        tables = [self.table("tool", "poetry", "group", name, "dependencies") for name in USUAL_GROUPS]
+        tables.append(self.table("tool", "poetry", "dev-dependencies"))
+        return sorted({name for table in tables for name in table})
+
+    @property
+    def uv_tools(self) -> list[str]:
+        """The requirements in uv's old list, which uv takes as part of the group `dev`."""
+        return _strings(self.table("tool", "uv").get("dev-dependencies"))
 
     @cached_property
-    def _extras(self) -> dict[str, set[str]]:
-        return {name: names(_strings(lines)) for name, lines in self.table("project", "optional-dependencies").items()}
+    def extras(self) -> dict[str, set[str]]:
+        """The package names in each extra."""
+        return {name: requirement_names(self.extra(name)) for name in self.table("project", "optional-dependencies")}
 
     @cached_property
-    def _groups(self) -> dict[str, set[str]]:
-        groups = {name: names(_strings(lines)) for name, lines in self.table("dependency-groups").items()}
-        if legacy := names(_strings(self.table("tool", "uv").get("dev-dependencies"))):
-            groups["dev"] = groups.get("dev", set()) | legacy
+    def groups(self) -> dict[str, set[str]]:
+        """The package names in each dependency group."""
+        groups = {name: requirement_names(_strings(lines)) for name, lines in self.table("dependency-groups").items()}
+        if self.uv_tools:
+            groups["dev"] = groups.get("dev", set()) | requirement_names(self.uv_tools)
         return groups
 
     @cached_property
-    def _files(self) -> dict[str, set[str]]:
-        return {path: names([self._project.text(path)]) for path in self._project.matching(_REQUIREMENTS)}
-
-
-def _choose(lists: dict[str, set[str]], missing: set[str]) -> list[str]:
-    """The lists to install for the missing tools, which it takes out of `missing`. Usual names come first."""
-    chosen = []
-    for name in sorted(lists, key=lambda name: (not set(re.split(r"\W|_", name)) & set(_USUAL_GROUPS), len(name))):
-        if lists[name] & missing or name in _USUAL_GROUPS[:3]:
-            chosen.append(name)
-            missing -= lists[name]
-    return chosen
+    def files(self) -> dict[str, set[str]]:
+        """The package names in each requirement file."""
+        paths = self._project.matching(_REQUIREMENT_FILES)
+        return {path: requirement_names(self._project.text(path).splitlines()) for path in paths}
 
 
 def _strings(value: object) -> list[str]:

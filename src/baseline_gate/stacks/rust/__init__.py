@@ -1,7 +1,18 @@
 """Rust."""
 
+from baseline_gate.stacks.recipe import Project, Recipe
 from baseline_gate.stacks.stack import Stack
+from baseline_gate.stacks.tool import Tool
+
+
+def _discover(project: Project) -> Recipe | None:
+    from baseline_gate.stacks.rust.discovery import recipe
+
+    return recipe(project)
+
 
 STACK = Stack(
     name="rust",
+    discovery=(_discover,),
+    tools=(Tool(name="rust", crash=r"^thread '.*' .*panicked at"),),
 )

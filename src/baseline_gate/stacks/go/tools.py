@@ -1,0 +1,26 @@
+"""`go test` and the runtime."""
+
+from collections.abc import Sequence
+
+from baseline_gate.stacks.runner import Runner, Test, escape_pattern, unique
+from baseline_gate.stacks.tool import Tool
+
+
+def _select(tests: Sequence[Test], wide: bool) -> list[str]:
+    packages = unique(test.suite for test in tests)
+    if wide:
+        return packages
+    functions = unique(escape_pattern(test.name.partition("/")[0]) for test in tests)
+    return ["-run", f"^({'|'.join(functions)})$", *packages]
+
+
+GO_TEST = Runner(
+    name="go",
+    command=r"go\s+test|gotestsum",
+    select=_select,
+    parametrized=(r"((?:Test|Fuzz)\w*)/.*",),
+    frame=r"goroutine \d",
+    noise=r"(?<=\w\.go):\d+",  # lines move
+)
+
+RUNTIME = Tool(name="go", crash="^panic: ")

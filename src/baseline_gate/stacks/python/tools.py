@@ -1,0 +1,68 @@
+"""pytest, mypy, ruff and the interpreter."""
+
+import re
+from collections.abc import Sequence
+
+from baseline_gate.stacks.runner import NoTests, Runner, Test, unique
+from baseline_gate.stacks.tool import Tool
+
+
+def _select(tests: Sequence[Test], wide: bool) -> list[str]:
+    return unique(test.path if wide else _node_id(test) for test in tests if test.path)
+
+
+def _node_id(test: Test) -> str:
+    return "::".join([test.path, *_classes(test), test.name])
+
+
+def _classes(test: Test) -> list[str]:
+    """The parts of a test's suite that follow its module. The suite may start above or below the path's start."""
+    suite = re.split(r"::|[./\\]", test.suite)
+    module = re.split(r"[./]", test.path.rpartition(".")[0] or test.path)
+    for size in range(len(suite), 0, -1):
+        if suite[:size] == module[-size:]:
+            return suite[size:]
+    if module[-1] in suite:
+        return suite[suite.index(module[-1]) + 1 :]
+    return []
+
+
+def _report_id(node_id: str) -> str | None:
+    path, separator, rest = node_id.partition(".py::")
+    if not separator:
+        return None
+    *classes, name = rest.split("::")
+    return ".".join([path.replace("/", "."), *classes]) + f"::{name}"
+
+
+PYTEST = Runner(
+    name="pytest",
+    command=r"py\.?test(?:-3)?",
+    wrappers="tox|nox",
+    select=_select,
+    report_id=_report_id,
+    parametrized=(r"([^\s\[(]+) ?\[.*\]",),
+    module_extensions=(".py",),
+    no_tests=NoTests(5, "no tests ran"),
+    failure_prefixes=("FAILED ", "ERROR "),
+    stops={
+        r"^!+ (?:xdist\S+ )?stopping after \d+ failures? !+$": "it stopped at the first failures (fail-fast)",
+        r"^!+ (?:Interrupted|KeyboardInterrupt|_pytest\.outcomes\.Exit)\b": "the test run was interrupted",
+        r"^INTERNALERROR>": "the test runner crashed",
+    },
+    broken_exits=(2, 3, 4),
+    # Its temporary folders, and the clock.
+    noise=r"""(?<![\w/])(?:\.\.)?(?:/[\w.@+-]+)*/pytest-\d+/[^\s'"]*|datetime\([^()]*\)""",
+)
+
+TOOLS = (
+    Tool(name="python", crash=r"^Traceback \(most recent call last\):"),
+    Tool(
+        name="mypy",
+        command="mypy",
+        stops={"errors prevented further checking": "it stopped before checking everything"},
+        crash="INTERNAL ERROR",
+        broken_exits=(2,),
+    ),
+    Tool(name="ruff", command="ruff", crash="^ruff failed", broken_exits=(2,)),
+)

@@ -1,0 +1,25 @@
+"""Every stack's tools, and which of them a check runs."""
+
+from baseline_gate.model.config import Check
+from baseline_gate.stacks import STACKS
+from baseline_gate.stacks.runner import Runner
+from baseline_gate.stacks.tool import Tool, calls
+
+RUNNERS: list[Runner] = [runner for stack in STACKS for runner in stack.runners]
+TOOLS: list[Tool] = [*RUNNERS, *(tool for stack in STACKS for tool in stack.tools)]
+_UNKNOWN = Runner(name="unknown")
+
+
+def runner_of(check: Check) -> Runner:
+    """The runner that `rerun` names, else `run`. Within one command, a runner's own name beats a wrapper's."""
+    for command in filter(None, (check.rerun, check.run)):
+        named = [runner for runner in RUNNERS if calls(command, runner.command)]
+        wrapped = [runner for runner in RUNNERS if calls(command, runner.wrappers)]
+        if named or wrapped:
+            return [*named, *wrapped][0]
+    return _UNKNOWN
+
+
+def tools_in(command: str) -> list[Tool]:
+    """The tools that a command starts by their own names."""
+    return [tool for tool in TOOLS if calls(command, tool.command)]
