@@ -174,6 +174,6 @@ class Config(_Table):
     def fingerprint(self, name: str) -> str:
         """Changes when anything does that shapes the check's result."""
         shape = self.checks[name].model_dump_json(
-            exclude={"rerun", "quick", "timeout", "paths", "jobs"}, exclude_defaults=True
+            exclude={"rerun", "quick", "timeout", "paths", "jobs"}, exclude_defaults=True, by_alias=True
         )
         return hashlib.sha256(f"{self.setup}\0{shape}".encode()).hexdigest()[:12]
