@@ -14,6 +14,7 @@ from pathlib import Path
 from baseline_gate.action.settings import Runner
 from baseline_gate.github.redaction import Secrets
 from baseline_gate.model.errors import GateError
+from baseline_gate.workspace.environments import is_toolchain_variable
 from baseline_gate.workspace.host import Host, Log
 from baseline_gate.workspace.shell import Shell
 
@@ -21,11 +22,6 @@ from baseline_gate.workspace.shell import Shell
 _WITHHELD = re.compile(
     r"INPUT_.*|BASELINE_GATE_STAGE|ACTIONS_(RUNTIME|RESULTS|CACHE|ID_TOKEN)_.*"
     r"|GITHUB_(OUTPUT|ENV|PATH|STATE|STEP_SUMMARY)"
-)
-# What setup-* actions export. In the container these name folders of the runner, which are not mounted.
-_TOOL_FOLDERS = re.compile(
-    r"LD_LIBRARY_PATH|PKG_CONFIG_PATH|pythonLocation|Python\d?_ROOT_DIR|PYTHONHOME|VIRTUAL_ENV|CONDA(_PREFIX)?"
-    r"|JAVA_HOME\w*|GOROOT\w*|DOTNET_ROOT|(CARGO|RUSTUP|PNPM|GRADLE_USER)_HOME|UV_\w+_DIR|RUNNER_TOOL_CACHE|TMPDIR"
 )
 _SYSTEM_PATH = ("/usr/local/sbin", "/usr/local/bin", "/usr/sbin", "/usr/bin", "/sbin", "/bin")
 _PR_SET_DUMPABLE = 4
@@ -58,13 +54,15 @@ def _hide_own_memory() -> None:
 
 
 def _without_leftovers(env: Mapping[str, str], workspace: Path) -> dict[str, str]:
+    """Drop the toolchain folders that setup-* actions export: they are the runner's, and not in the container."""
+
     def is_real(folder: str) -> bool:  # or can still be made, as in the workspace
         path = Path(folder)
         return not path.is_absolute() or path.is_relative_to(workspace) or os.access(path, os.F_OK)
 
     kept = {}
     for name, value in env.items():
-        if not _TOOL_FOLDERS.fullmatch(name):
+        if not is_toolchain_variable(name):
             kept[name] = value
         elif folders := [folder for folder in value.split(os.pathsep) if folder and is_real(folder)]:
             kept[name] = os.pathsep.join(folders)

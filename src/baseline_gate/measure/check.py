@@ -15,7 +15,7 @@ from baseline_gate.model.errors import ReportError, UnknownFormatError
 from baseline_gate.model.parsed import Parsed
 from baseline_gate.model.snapshot import CheckResult
 from baseline_gate.model.words import listed
-from baseline_gate.workspace.isolation import escaped, keep_redirect
+from baseline_gate.workspace.isolation import escaped
 from baseline_gate.workspace.shell import Finished
 from baseline_gate.workspace.worktree import Workspace
 
@@ -32,20 +32,24 @@ def run_check(
     echo: Callable[[str], None] | None = None,
     partial: bool = False,
 ) -> CheckResult:
-    """`spared` files are not deleted even if `reports` match them. A `partial` command need not write every report."""
+    """Run a check's command, if it has one, and read its reports.
+
+    `spared` files are not deleted even if `reports` match them. A `partial` command need not write every report.
+    """
     blank = CheckResult(name, check.kind, "pass", check.run)
     if check.run is None:
         return _conclude(workspace, check, blank, None, {})
     old = report_files.clear_old(workspace, check.reports, spared)
     command, env, started = check.run, workspace.repo.host.env, time.time()
-    with workspace.shell.run(keep_redirect(command, env), check.timeout, echo=echo) as finished:
+    with workspace.shell.run(command, check.timeout, echo=echo) as finished:
         blank = replace(blank, exit_code=finished.exit_code, seconds=finished.seconds)
         if partial:
             written = [glob for glob in check.reports if report_files.fresh(workspace, [glob], old)[0]]
             check = check.model_copy(update={"reports": tuple(written)})
         result = _conclude(workspace, check, blank, finished, old)
-        if check.kind == "tests" and result.complete and (problem := escaped(command, env, started)):
-            result = replace(result, status="error", problem=problem)
+        problem = escaped(command, env, started) if check.kind == "tests" and result.complete else None
+        if problem:
+            result = replace(result, status="error", problem=problem, ran_checkout_code=True)
         if result.status == "error" or result.failed_outright:
             return replace(result, output=finished.tail().replace(f"{workspace.repo.root}/", ""))
         return result
@@ -54,6 +58,7 @@ def run_check(
 def _conclude(
     workspace: Workspace, check: Check, result: CheckResult, finished: Finished | None, old: report_files.Stamps
 ) -> CheckResult:
+    """Fill a result in from the reports, and give it its status."""
     reports, problems = _read_files(workspace, check, result, old)
     result = replace(result, reports=tuple(name for name, _ in reports))
     if finished:
@@ -71,12 +76,21 @@ def _conclude(
     stop = finished and interruption(check, finished, result)
     causes = [problem.message for problem in cases.problems] if cases is not None else []
     causes += [stop] if stop else problems
-    if causes := causes or _ran_foreign_code(workspace, result) or mismatches:
-        return replace(result, status="error", problem=listed([cause.rstrip(".") for cause in causes]))
-    return _graded(result)
+    if causes:
+        return _with_error(result, causes)
+    path = _checkout_file_in_failures(workspace, result)
+    if path:
+        problem = f"it ran {path} from the working tree instead of this commit's own; add a `setup` command"
+        return _with_error(replace(result, ran_checkout_code=True), [problem])
+    return _with_error(result, mismatches) if mismatches else _graded(result)
+
+
+def _with_error(result: CheckResult, causes: list[str]) -> CheckResult:
+    return replace(result, status="error", problem=listed([cause.rstrip(".") for cause in causes]))
 
 
 def _graded(result: CheckResult) -> CheckResult:
+    """Give a finished run its status. A failing exit code needs something in the reports that explains it."""
     analyser = result.kind in ("lint", "types")
     if result.exit_code and not explains_failure(result):
         if result.kind == "build" and result.cases is None:
@@ -93,6 +107,7 @@ def _graded(result: CheckResult) -> CheckResult:
 def _read_files(
     workspace: Workspace, check: Check, result: CheckResult, old: report_files.Stamps
 ) -> tuple[_Reports, list[str]]:
+    """The report files that this run wrote, and a sentence for each that is missing or cannot be read."""
     paths, problems = report_files.fresh(workspace, check.reports, old)
     if problems and result.exit_code and check.kind == "build":
         problems = []  # a failed build is the cause, not its missing report
@@ -109,7 +124,7 @@ def _read_files(
 
 
 def _read_output(check: Check, finished: Finished, files: _Reports) -> _Reports:
-    """Output is a report only in the formats that the check's kind expects; anything else is chatter."""
+    """Read the command's output as a report, but only in the formats that the check's kind expects."""
     if check.kind == "tests" and all(parsed.cases is None for _, parsed in files):
         streams = [finished.stdout]
     elif check.kind in ("lint", "types") and not check.reports:
@@ -129,13 +144,13 @@ def _read_output(check: Check, finished: Finished, files: _Reports) -> _Reports:
     return reports
 
 
-def _ran_foreign_code(workspace: Workspace, result: CheckResult) -> list[str]:
-    """A last guard behind `isolation`: failures in a worktree that point into the user's checkout."""
+def _checkout_file_in_failures(workspace: Workspace, result: CheckResult) -> str | None:
+    """A file of the user's checkout that a failure in a worktree names. This is the last guard behind `isolation`."""
     if workspace.foreign is None or result.cases is None:
-        return []
-    marker = f"{workspace.foreign}/"
+        return None
     for detail in result.cases.details.values():
-        for path in (rest.partition(":")[0].partition('"')[0] for rest in detail.split(marker)[1:]):
+        for rest in detail.split(f"{workspace.foreign}/")[1:]:
+            path = rest.partition(":")[0].partition('"')[0]
             if path in workspace.tree.paths:
-                return [f"it ran {path} from the working tree instead of this commit's own; add a `setup` command"]
-    return []
+                return path
+    return None

@@ -29,6 +29,7 @@ class CheckResult:
     exit_code: int | None = None
     seconds: float = 0.0
     problem: str = ""  # why the status is "error", "not-run" or "skipped"
+    ran_checkout_code: bool = False  # it ran in a worktree, but on the code of the user's checkout
     output: str = ""  # the end of the command's output, where no report explains its failure
     fingerprint: str = ""  # of the definition that it was measured with
     carried: bool = False  # taken over from the base, because none of its `paths` changed

@@ -1,8 +1,9 @@
 """The value that describes one ecosystem."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from baseline_gate.stacks.environment import Environment
 from baseline_gate.stacks.recipe import Project, Recipe
 from baseline_gate.stacks.runner import Runner
 from baseline_gate.stacks.tool import Tool
@@ -17,3 +18,4 @@ class Stack:
     discovery: tuple[Callable[[Project], Recipe | None], ...] = ()
     runners: tuple[Runner, ...] = ()
     tools: tuple[Tool, ...] = ()  # other than test runners
+    environment: Environment = field(default_factory=Environment)  # its packages, caches and build outputs

@@ -1,122 +1,80 @@
-"""Keeps a worktree from running the code of the user's checkout, while sharing its installed dependencies."""
+"""Keeps a worktree from running the code of the user's checkout, through the hooks of each stack."""
 
 import os
-import re
-import shutil
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from importlib.resources import as_file, files
+from collections.abc import Mapping
+from functools import cache
+from importlib import import_module
 from pathlib import Path
 
 from baseline_gate.model.config import Config
+from baseline_gate.stacks.isolation import CHECKOUT_VARIABLE, WORKTREE_VARIABLE, Checkouts, Isolation
+from baseline_gate.workspace.environments import ENVIRONMENTS, OUTPUT_VARIABLES, SEARCH_PATH_VARIABLES
 from baseline_gate.workspace.git import Repo
-from baseline_gate.workspace.host import Host
 from baseline_gate.workspace.trees import GitTree
 
-_SEARCH_PATHS = ("PYTHONPATH", "MYPYPATH", "NODE_PATH", "CLASSPATH", "GITHUB_WORKSPACE")
-# Shared with the user's checkout, these would be overwritten with the worktree's code.
-_BUILD_TARGETS = ("UV_PROJECT_ENVIRONMENT", "CARGO_TARGET_DIR")
-_HOOK, _CHECKOUT, _WORKTREE = "BASELINE_GATE_HOOK", "BASELINE_GATE_CHECKOUT", "BASELINE_GATE_WORKTREE"
-# The files in site-packages by which an installed project names its source folder.
-_POINTERS = ("*.pth", "*.egg-link", "_*editable*.py", "*.dist-info/direct_url.json")
+
+def clear_caches(checkout: Repo, tree: GitTree) -> None:
+    """Delete the caches in the user's checkout that could hide an edit."""
+    for hooks in _hooks():
+        hooks.clear_caches(checkout.root, tree.paths)
 
 
-def redirected(host: Host, checkout: Path, worktree: Path, private: Path) -> dict[str, str]:
-    """The environment for a worktree, in which every Python imports the project from there."""
-    env = {key: value for key, value in host.env.items() if key not in _BUILD_TARGETS}
-    inside = re.compile(rf"(?<![^{os.pathsep}]){re.escape(str(checkout))}(?![^/{os.pathsep}])")
-    for key in env.keys() & _SEARCH_PATHS:
-        env[key] = inside.sub(lambda _: str(worktree), env[key])
-    hook = private / ".python"
-    hook.mkdir()
-    with as_file(files(__package__) / "redirect_imports.py") as source:
-        shutil.copyfile(source, hook / "sitecustomize.py")
-    for path in (hook, hook / "sitecustomize.py"):
-        host.own(path)
-    env["PYTHONPATH"] = os.pathsep.join(filter(None, [env.get("PYTHONPATH"), str(hook)]))
-    return env | {_HOOK: str(hook), _CHECKOUT: str(checkout), _WORKTREE: str(worktree)}
+def worktree_env(checkout: Repo, worktree: Path, private: Path) -> dict[str, str]:
+    """The environment in which a worktree's commands load its code. `private` is a folder for helper files."""
+    env = {name: value for name, value in checkout.host.env.items() if name not in OUTPUT_VARIABLES}
+    for name in env.keys() & SEARCH_PATH_VARIABLES:
+        folders = env[name].split(os.pathsep)
+        env[name] = os.pathsep.join(_moved(folder, checkout.root, worktree) for folder in folders)
+    env |= {CHECKOUT_VARIABLE: str(checkout.root), WORKTREE_VARIABLE: str(worktree)}
+    for hooks in _hooks():
+        env |= hooks.redirect(_checkouts(checkout, worktree), env, private)
+    return env
 
 
-def keep_redirect(command: str, env: Mapping[str, str]) -> str:
-    """In a worktree, a command that sets PYTHONPATH itself must not drop the redirection."""
-    return re.sub(r"(?<![^\s;&(])PYTHONPATH=", f'PYTHONPATH="${_HOOK}":', command) if _HOOK in env else command
+def share_dependencies(checkout: Repo, worktree: Path, tree: GitTree, config: Config) -> None:
+    """Link a worktree to the packages of the user's checkout, unless a `setup` installs its own."""
+    if config.setup:
+        return
+    commands = [check.run for check in config.checks.values() if check.run]
+    for hooks in _hooks():
+        hooks.share_dependencies(_checkouts(checkout, worktree), tree.paths, commands)
 
 
 def escaped(command: str, env: Mapping[str, str], started: float) -> str | None:
-    """Why a command that began in a worktree at `started`, by the wall clock, may have run the checkout's code."""
-    if _HOOK not in env or not re.search(r"\b(?:pytest|python[\d.]*)\b", command):
+    """Why a command that began at `started`, by the wall clock, may have run the checkout's code in a worktree."""
+    if WORKTREE_VARIABLE not in env:
         return None
-    log = Path(env[_HOOK], "sites")
-    if (log.exists() and log.stat().st_mtime >= started) or not any(_pointers(env, env[_CHECKOUT])):
-        return None
-    return (
-        "the project is installed from the working tree, and Python ignored the PYTHONPATH that selects this "
-        "commit's code; drop `-I` or `-E`, keep PYTHONPATH, or add a `setup` command that installs the project"
-    )
+    problems = (hooks.escaped(command, env, started) for hooks in _hooks())
+    return next(filter(None, problems), None)
 
 
 def repoint(env: Mapping[str, str]) -> bool:
     """Point what a worktree installed into a shared environment at the checkout. Says whether there was any."""
-    worktree, checkout = Path(env[_WORKTREE]), Path(env[_CHECKOUT])
-    pointers = list(_pointers(env, str(worktree)))
-    for path in pointers:
-        data = path.read_bytes().replace(worktree.as_uri().encode(), checkout.as_uri().encode())
-        with suppress(OSError):
-            path.write_bytes(data.replace(bytes(worktree), bytes(checkout)))
-            for stale in path.parent.glob(f"__pycache__/{path.stem}.*.pyc"):
-                stale.unlink()
-    return bool(pointers)
+    changed = [hooks.repoint(env) for hooks in _hooks()]
+    return any(changed)
 
 
-def _pointers(env: Mapping[str, str], folder: str) -> Iterator[Path]:
-    """The files that name `folder`, in the Python environments that the worktree shares with the user."""
-    log = Path(env[_HOOK], "sites")
-    sites = set(map(Path, filter(None, log.read_text().splitlines()))) if log.exists() else set()
-    # An installer such as uv starts no Python that would tell.
-    prefixes = [Path(program).parents[1] for program in [shutil.which("python", path=env.get("PATH"))] if program]
-    prefixes += [Path(env.get("VIRTUAL_ENV") or env[_CHECKOUT]), Path(env[_CHECKOUT], ".venv")]
-    sites.update(site for prefix in prefixes for site in prefix.glob("lib/python*/site-packages"))
-    named = re.compile(
-        b"(?:%s|%s)(?![\\w.-])" % (re.escape(os.fsencode(folder)), re.escape(Path(folder).as_uri().encode()))
+@cache
+def _hooks() -> list[Isolation]:
+    return [import_module(environment.isolation).ISOLATION for environment in ENVIRONMENTS if environment.isolation]
+
+
+def _checkouts(checkout: Repo, worktree: Path) -> Checkouts:
+    return Checkouts(
+        checkout=checkout.root,
+        worktree=worktree,
+        prefix=checkout.prefix,
+        own=checkout.host.own,
+        is_ignored=lambda path: bool(checkout.ask("check-ignore", str(path))),
     )
-    for site in {site.resolve() for site in sites}:
-        if not site.is_relative_to(env[_WORKTREE]):
-            files = (path for pattern in _POINTERS for path in site.glob(pattern) if os.access(path, os.R_OK))
-            yield from (path for path in files if path.is_file() and named.search(path.read_bytes()))
 
 
-def borrow_dependencies(checkout: Repo, worktree: Repo, tree: GitTree, config: Config) -> None:
-    """With no `setup` to install them, a worktree links to the packages that the user's checkout has."""
-    for path in tree.paths:
-        name = path.rpartition("/")[2]
-        if name == "package.json":
-            folder = Path(path).with_name("node_modules")
-            if (checkout.root / folder).is_dir() and not os.path.lexists(worktree.root / folder):
-                _link_packages(checkout, worktree, folder)
-        elif name == "__init__.py":  # an install may have generated its version beside it
-            version = Path(path).with_name("_version.py")
-            lacking = (checkout.root / version).is_file() and not os.path.lexists(worktree.root / version)
-            if lacking and checkout.ask("check-ignore", str(version)):
-                shutil.copyfile(checkout.root / version, worktree.root / version)
-    commands = " ".join(filter(None, (check.run for check in config.checks.values())))
-    if re.search(r"\b(?:uv|poetry|pdm|pip3?)\b", commands):  # these would re-point the user's environment
-        return
-    for name in (".venv", "venv"):
-        if (checkout.folder / name / "pyvenv.cfg").exists() and not os.path.lexists(worktree.folder / name):
-            (worktree.folder / name).symlink_to(checkout.folder / name)
+def _moved(folder: str, checkout: Path, worktree: Path) -> str:
+    """The worktree's own copy of a folder of the checkout. Any other folder stays."""
+    if f"{folder}/".startswith(f"{checkout}/"):
+        return str(worktree) + folder.removeprefix(str(checkout))
+    return folder
 
 
-def _link_packages(checkout: Repo, worktree: Repo, folder: Path) -> None:
-    """One link per package, because a workspace's own packages are links back into the project."""
-    (worktree.root / folder).mkdir()
-    worktree.host.own(worktree.root / folder)
-    for entry in (checkout.root / folder).iterdir():
-        target = entry.resolve()
-        if entry.name in (".cache", ".vite", ".vite-temp"):
-            continue
-        if (entry.name.startswith("@") or entry.name == ".bin") and entry.is_dir():
-            _link_packages(checkout, worktree, folder / entry.name)
-            continue
-        if target.is_relative_to(checkout.root) and "node_modules" not in target.relative_to(checkout.root).parts:
-            target = worktree.root / target.relative_to(checkout.root)
-        (worktree.root / folder / entry.name).symlink_to(target)
+def keep_redirect(command: str, env: Mapping[str, str]) -> str:
+    return command

@@ -1,7 +1,6 @@
 """The files of a commit, the working tree as a commit, and the diff between two."""
 
 import os
-import re
 import shutil
 import subprocess
 import threading
@@ -14,19 +13,13 @@ from baseline_gate.formats.encoding import decode
 from baseline_gate.formats.git_diff import read_diff
 from baseline_gate.model.diff import Diff
 from baseline_gate.source.paths import matcher
+from baseline_gate.workspace.environments import LEFTOVERS, PACKAGE_MARKERS, is_manifest
 from baseline_gate.workspace.git import GIT, Repo
-from baseline_gate.workspace.scratch import SCRATCH, temporary
+from baseline_gate.workspace.scratch import temporary
 
 _MAX_SOURCE = 4 << 20
 _MAX_UNTRACKED = 50 << 20
 _RENAME_LIMIT = 5000  # files; git's search for edited renames is quadratic
-# What running the checks leaves behind is no part of a change, even where .gitignore forgets it.
-_LEFTOVERS = (f"{SCRATCH}/", "__pycache__/", "node_modules/", ".venv/", "*.egg-info/", ".coverage", ".coverage.*")
-_MANIFEST = re.compile(
-    r"(?:^|/)(?:package\.json|pyproject\.toml|setup\.(?:py|cfg)|Pipfile|go\.(?:mod|sum)|pom\.xml|Cargo\.toml|Gemfile"
-    r"|(?:requirements|constraints)(?:[^/]*|/[^/]*)\.(?:txt|in)|environment\.ya?ml|[^/]*\.gradle(?:\.kts)?"
-    r"|[^/]*[.-]lock(?:b|\.json|\.yaml|\.toml)?|npm-shrinkwrap\.json)$"
-)
 IDENTITY = {
     f"GIT_{role}_{key}": value
     for role in ("AUTHOR", "COMMITTER")
@@ -35,7 +28,7 @@ IDENTITY = {
 
 
 class GitTree:
-    """Reads through one long-lived `git cat-file`, since a large change has thousands of files to look at."""
+    """The files of a commit. They are read through one long-lived `git cat-file`, as there may be thousands."""
 
     def __init__(self, repo: Repo, commit: str) -> None:
         self.repo = repo
@@ -101,7 +94,7 @@ def _text(data: bytes) -> str:
 
 @dataclass(frozen=True)
 class Head:
-    """What is being measured."""
+    """The user's checkout, as `capture` found it."""
 
     commit: str | None  # None before the first commit
     tree: GitTree  # with uncommitted work
@@ -136,15 +129,16 @@ def capture(repo: Repo, *, untracked: bool, is_report: Callable[[str], bool] = l
 def _new_files(repo: Repo, env: Mapping[str, str]) -> list[str]:
     """Untracked files, without environments and data sets, which would swell the git directory."""
     paths = [os.fsdecode(p) for p in repo.raw("ls-files", "-z", "--others", "--exclude-standard", env=env).split(b"\0")]
-    environments = tuple(path.removesuffix("pyvenv.cfg") for path in paths if path.endswith("/pyvenv.cfg"))
-    leftover = matcher(_LEFTOVERS)
+    markers = tuple(f"/{marker}" for marker in PACKAGE_MARKERS)
+    environments = tuple(path.rpartition("/")[0] + "/" for path in paths if path.endswith(markers))
+    leftover = matcher(LEFTOVERS)  # even where .gitignore forgets them
     files = (path for path in paths[:-1] if not (path.endswith("/") or path.startswith(environments) or leftover(path)))
     return [path for path in files if (repo.root / path).lstat().st_size <= _MAX_UNTRACKED]
 
 
 def manifests(tree: GitTree) -> dict[str, str]:
     """The files and submodules that decide what gets installed."""
-    return {path: entry for path, entry in tree.entries.items() if entry.startswith("160000") or _MANIFEST.search(path)}
+    return {path: entry for path, entry in tree.entries.items() if entry.startswith("160000") or is_manifest(path)}
 
 
 def diff_between(old: GitTree, new: GitTree) -> Diff:

@@ -1,6 +1,5 @@
 """A checkout that commands run in: the user's own, or a temporary worktree of any commit."""
 
-import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
@@ -10,17 +9,18 @@ from pathlib import Path
 from baseline_gate.model.config import Config
 from baseline_gate.model.errors import GateError
 from baseline_gate.source.paths import Resolver
+from baseline_gate.workspace.environments import PACKAGE_FOLDERS, VARIABLES
 from baseline_gate.workspace.git import GitError, Repo
-from baseline_gate.workspace.isolation import borrow_dependencies, redirected, repoint
+from baseline_gate.workspace.isolation import clear_caches, repoint, share_dependencies, worktree_env
 from baseline_gate.workspace.scratch import temporary
 from baseline_gate.workspace.shell import Shell
 from baseline_gate.workspace.trees import GitTree
 
-_INSTALLED = ("node_modules", ".venv", "venv")
-
 
 @dataclass(frozen=True)
 class Workspace:
+    """A checkout, the commit that it holds, and the shell that runs commands in it."""
+
     repo: Repo  # rooted at this checkout
     tree: GitTree
     shell: Shell
@@ -34,7 +34,8 @@ class Workspace:
 
 @contextmanager
 def in_place(repo: Repo, tree: GitTree) -> Iterator[Workspace]:
-    _drop_bytecode(repo, tree)
+    """The user's own checkout, which holds `tree`."""
+    clear_caches(repo, tree)
     with _shell(repo) as shell:
         yield Workspace(repo, tree, shell)
 
@@ -45,13 +46,12 @@ def worktree(repo: Repo, tree: GitTree, config: Config, label: str) -> Iterator[
     with temporary(repo.host) as parent, ExitStack() as cleanup:
         root = parent / repo.root.name
         _check_out(repo, tree, root, cleanup)
-        host = replace(repo.host, env=redirected(repo.host, repo.root, root, parent))
+        host = replace(repo.host, env=worktree_env(repo, root, parent))
         cleanup.callback(repoint, host.env)
         copy = Repo(root, root / repo.prefix, host)
         if not copy.folder.is_dir():
             raise GateError(f"the folder {repo.prefix} does not exist there")
-        if not config.setup:
-            borrow_dependencies(repo, copy, tree, config)
+        share_dependencies(repo, root, tree, config)
         with _shell(copy) as shell:
             yield Workspace(copy, tree, shell, label, repo.root)
 
@@ -62,19 +62,19 @@ def switch(repo: Repo, workspace: Workspace, tree: GitTree, config: Config) -> I
     workspace.shell.close()
     copy = workspace.repo
     copy.git("checkout", "--quiet", "--force", "--detach", tree.commit)
-    copy.git("clean", "-ffdxq", *(f"--exclude={name}" for name in _INSTALLED))
+    copy.git("clean", "-ffdxq", *(f"--exclude={name}" for name in PACKAGE_FOLDERS))
     copy.folder.mkdir(parents=True, exist_ok=True)
-    if not config.setup:
-        borrow_dependencies(repo, copy, tree, config)
+    share_dependencies(repo, copy.root, tree, config)
     with _shell(copy) as shell:
         yield replace(workspace, tree=tree, shell=shell)
 
 
 def _shell(repo: Repo) -> Shell:
-    return Shell(repo.folder, replace(repo.host, env={**repo.host.env, "PYTHONDONTWRITEBYTECODE": "1"}))
+    return Shell(repo.folder, replace(repo.host, env={**repo.host.env, **VARIABLES}))
 
 
 def _check_out(repo: Repo, tree: GitTree, root: Path, cleanup: ExitStack) -> None:
+    """Add a git worktree of `tree` at `root`, and one for each submodule."""
     repo.git("worktree", "add", "--quiet", "--detach", "--force", str(root), tree.commit)
     cleanup.callback(repo.ask, "worktree", "remove", "--force", "--force", str(root))
     for path, entry in tree.entries.items():
@@ -85,11 +85,3 @@ def _check_out(repo: Repo, tree: GitTree, root: Path, cleanup: ExitStack) -> Non
                 _check_out(module, GitTree(module, entry.split()[2]), root / path, cleanup)
             except GitError as error:
                 raise GateError(f"its commit of the submodule {path} is not available ({error})") from None
-
-
-def _drop_bytecode(repo: Repo, tree: GitTree) -> None:
-    """Python trusts bytecode by its source's size and whole-second time, so a quick edit could go unseen."""
-    folders = {path.rpartition("/")[0] for path in tree.paths if path.endswith(".py")}
-    tracked = {path.partition("__pycache__/")[0] for path in tree.paths if "__pycache__/" in path}
-    for folder in folders - {name.rstrip("/") for name in tracked}:
-        shutil.rmtree(repo.root / folder / "__pycache__", ignore_errors=True)

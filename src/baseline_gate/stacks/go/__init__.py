@@ -1,5 +1,6 @@
 """Go."""
 
+from baseline_gate.stacks.environment import Environment
 from baseline_gate.stacks.go.tools import GO_TEST, RUNTIME
 from baseline_gate.stacks.recipe import Project, Recipe
 from baseline_gate.stacks.stack import Stack
@@ -16,4 +17,7 @@ STACK = Stack(
     discovery=(_discover,),
     runners=(GO_TEST,),
     tools=(RUNTIME,),
+    environment=Environment(
+        manifests=(r"go\.(?:mod|sum)",), build_folders=("bin",), toolchain_variables=(r"GOROOT\w*",)
+    ),
 )

@@ -1,5 +1,6 @@
 """Java, Kotlin and the other languages of the JVM."""
 
+from baseline_gate.stacks.environment import Environment
 from baseline_gate.stacks.jvm.tools import RUNNERS, RUNTIME
 from baseline_gate.stacks.recipe import Project, Recipe
 from baseline_gate.stacks.stack import Stack
@@ -22,4 +23,12 @@ STACK = Stack(
     discovery=(_discover_maven, _discover_gradle),
     runners=RUNNERS,
     tools=(RUNTIME,),
+    environment=Environment(
+        manifests=(r"pom\.xml", r"[^/]*\.gradle(?:\.kts)?"),
+        caches=(r"\.gradle",),
+        build_folders=("target", "build"),
+        build_extensions=(".class", ".jar"),
+        search_path_variables=("CLASSPATH",),
+        toolchain_variables=(r"JAVA_HOME\w*", "GRADLE_USER_HOME"),
+    ),
 )

@@ -1,5 +1,6 @@
 """JavaScript and TypeScript."""
 
+from baseline_gate.stacks.node.environment import ENVIRONMENT
 from baseline_gate.stacks.node.tools import RUNNERS, TOOLS
 from baseline_gate.stacks.recipe import Project, Recipe
 from baseline_gate.stacks.stack import Stack
@@ -16,4 +17,5 @@ STACK = Stack(
     discovery=(_discover,),
     runners=RUNNERS,
     tools=TOOLS,
+    environment=ENVIRONMENT,
 )

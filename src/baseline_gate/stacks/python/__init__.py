@@ -1,5 +1,6 @@
 """Python."""
 
+from baseline_gate.stacks.python.environment import ENVIRONMENT
 from baseline_gate.stacks.python.tools import PYTEST, TOOLS
 from baseline_gate.stacks.recipe import Project, Recipe
 from baseline_gate.stacks.stack import Stack
@@ -18,4 +19,5 @@ STACK = Stack(
     discovery=(_discover,),
     runners=(PYTEST,),
     tools=TOOLS,
+    environment=ENVIRONMENT,
 )

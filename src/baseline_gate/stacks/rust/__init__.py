@@ -1,5 +1,6 @@
 """Rust."""
 
+from baseline_gate.stacks.environment import Environment
 from baseline_gate.stacks.recipe import Project, Recipe
 from baseline_gate.stacks.stack import Stack
 from baseline_gate.stacks.tool import Tool
@@ -15,4 +16,10 @@ STACK = Stack(
     name="rust",
     discovery=(_discover,),
     tools=(Tool(name="rust", crash=r"^thread '.*' .*panicked at"),),
+    environment=Environment(
+        manifests=(r"Cargo\.toml",),
+        build_folders=("target",),
+        output_variables=("CARGO_TARGET_DIR",),
+        toolchain_variables=("CARGO_HOME", "RUSTUP_HOME"),
+    ),
 )

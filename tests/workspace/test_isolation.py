@@ -23,6 +23,7 @@ version = "1"
 [tool.hatch.build.targets.wheel]
 packages = ["src/cart"]
 """
+NO_INVESTIGATION = "\n[policy]\ninvestigate-seconds = 0\n"
 FILES = {
     "baseline-gate.toml": CONFIG,
     "pyproject.toml": PYPROJECT,
@@ -90,6 +91,34 @@ def test_a_python_that_cannot_be_redirected_is_detected(project, venv):
     run = project.check(**venv.env)
     assert run.rules("critical") == {"test-failing"}
     assert "installed from the working tree" in run.unverified
+
+
+@pytest.mark.parametrize("start", ["export PYTHONPATH=.; python", "env PYTHONPATH=. timeout 60 python"])
+def test_a_pythonpath_of_the_commands_own_keeps_the_redirection(project, venv, start):
+    project.start(FILES | {"baseline-gate.toml": CONFIG.replace("python", start) + NO_INVESTIGATION})
+    venv.run(f"{PIP} -e .")
+    break_cart(project)
+    run = project.check(**venv.env)
+    assert (run.report["baseline"]["tests_failed"], run.rules("critical")) == (0, {"test-failing"})
+
+
+def test_a_pythonpath_that_drops_the_redirection_is_detected(project, venv):
+    config = CONFIG.replace("python", "PYTHONPATH=. $VIRTUAL_ENV/bin/python")
+    project.start(FILES | {"baseline-gate.toml": config})
+    venv.run(f"{PIP} -e .")
+    store_baseline(project, **venv.env)
+    break_cart(project)
+    run = project.check(**venv.env)
+    assert run.rules("critical") == {"test-failing"}
+    assert "PYTHONPATH=...:$PYTHONPATH" in run.unverified
+
+
+def test_a_command_runs_on_the_base_as_it_was_written(project):
+    config = "[checks.build]\nrun = 'grep -q PYTHONPATH=src run.sh'"
+    project.start({"baseline-gate.toml": config, "run.sh": "PYTHONPATH=src python x.py"})
+    project.write({"README.md": "Hello"})
+    (build,) = project.check().report["checks"]
+    assert (build["baseline_status"], build["status"]) == ("pass", "pass")
 
 
 def test_an_install_in_a_worktree_is_undone(project, venv):

@@ -1,0 +1,15 @@
+"""What Node's tools install, cache and build."""
+
+from baseline_gate.stacks.environment import Environment
+
+ENVIRONMENT = Environment(
+    manifests=(r"package\.json", r"npm-shrinkwrap\.json", r"bun\.lockb"),
+    package_folders=("node_modules",),
+    caches=("node_modules",),
+    leftovers=("node_modules/",),
+    build_folders=("build", "dist"),
+    build_extensions=(".node", ".wasm"),
+    search_path_variables=("NODE_PATH",),
+    toolchain_variables=("PNPM_HOME",),
+    isolation="baseline_gate.stacks.node.isolation",
+)
