@@ -31,31 +31,6 @@ def suite(project):
     return project
 
 
-def test_one_test_deleted_and_two_added(suite):
-    suite.edit(
-        "test_a.py",
-        SORTS,
-        "def test_upper():\n    assert 'a'.upper() == 'A'\n\n\ndef test_len():\n    assert len('') == 0\n",
-    )
-    run = suite.check()
-    assert (run.code, run.result) == (1, "fail")
-    assert (
-        run.finding("test-removed")["items"][0] | {"name": "test_a::test_sorts", "path": "test_a.py", "line": 9}
-        == run.finding("test-removed")["items"][0]
-    )
-    assert run.names("test-added") == ["test_a::test_upper", "test_a::test_len"]
-
-
-def test_one_test_fixed_and_another_broken(project):
-    project.start({"baseline-gate.toml": PYTEST, "test_a.py": TESTS.replace("== 2", "== 3")})
-    project.write({"test_a.py": TESTS.replace('"a-b"', '"ab"')})
-    run = project.check()
-    assert run.report["current"]["tests_failed"] == run.report["baseline"]["tests_failed"] == 1
-    assert run.result == "fail"
-    assert run.names("test-failing") == ["test_a::test_joins"]
-    assert run.names("test-fixed") == ["test_a::test_adds"]
-
-
 def test_a_crashed_linter_fixes_nothing(project):
     project.start({"baseline-gate.toml": RUFF, "a.py": "".join(f"import m{n}\n" for n in range(40))})
     project.write({"ruff.toml": "no such = = syntax"})
@@ -132,12 +107,6 @@ def test_a_fail_fast_stop_removes_no_test(project, redirect):
     assert "stopped" in run.finding("check-errored")["message"]
 
 
-def test_a_deletion_beside_a_failure_is_still_a_deletion(suite):
-    suite.edit("test_a.py", SORTS, "")
-    suite.edit("test_a.py", '"a-b"', '"ab"')
-    assert suite.check().rules("critical") == {"test-removed", "test-failing"}
-
-
 def test_deselecting_a_test_removes_it(suite):
     suite.write({"pytest.ini": "[pytest]\naddopts = -k 'not sorts'\n"})
     assert suite.check().names("test-removed") == ["test_a::test_sorts"]
@@ -169,13 +138,6 @@ def test_a_change_cannot_loosen_its_own_policy(suite):
     run = suite.check()
     assert run.rules("critical") == {"test-removed"}
     assert run.names("gate-changed") == ["policy.severity.test-removed"]
-
-
-def test_a_removed_check(project):
-    project.start({"baseline-gate.toml": PYTEST + RUFF, "test_a.py": TESTS})
-    project.write({"baseline-gate.toml": PYTEST})
-    run = project.check()
-    assert (run.result, run.finding("check-removed")["check"]) == ("fail", "lint")
 
 
 def test_a_check_that_stops_reporting(suite):

@@ -1,11 +1,12 @@
 import pytest
 
-from tests.support.project import PYTEST
+from tests.support.results import collected, ran
+from tests.support.scenario import Commit, judged
 
 OLD = "assert total([1, 2]) == 3\n    assert total([]) == 0"
 
 
-def edited(project, body, extra=""):
+def edited(body, extra=""):
     def source(body):
         return (
             "import pytest\nfrom cart import total\n\n"
@@ -13,14 +14,13 @@ def edited(project, body, extra=""):
             "def test_other():\n    assert total([4]) == 4\n"
         )
 
-    project.start({"baseline-gate.toml": PYTEST, "cart.py": "total = sum\n", "test_cart.py": source(OLD)})
-    project.write({"test_cart.py": source(body) + extra})
-    return project.check()
+    base = Commit({"cart.py": "total = sum\n", "test_cart.py": source(OLD)}, tests=collected())
+    return judged(base, base.changed({"test_cart.py": source(body) + extra}))
 
 
 @pytest.mark.parametrize("body", ["pass", "total([1, 2])", "assert True", "# assert total([]) == 0\n    total([])"])
-def test_an_emptied_test_warns_once(project, body):
-    run = edited(project, body)
+def test_an_emptied_test_warns_once(body):
+    run = edited(body)
     assert (run.result, run.rules("warning")) == ("warn", {"test-weakened"})
     [item] = run.finding("test-weakened")["items"]
     assert (item["path"], item["line"], item["detail"]) == ("test_cart.py", 5, OLD.replace("    ", ""))
@@ -35,8 +35,8 @@ def test_an_emptied_test_warns_once(project, body):
     ],
     ids=["joined", "in a helper", "in another test"],
 )
-def test_assertions_that_moved_are_not_lost(project, body, extra):
-    assert edited(project, body, extra).result == "pass"
+def test_assertions_that_moved_are_not_lost(body, extra):
+    assert edited(body, extra).result == "pass"
 
 
 @pytest.mark.parametrize(
@@ -62,13 +62,7 @@ def test_assertions_that_moved_are_not_lost(project, body, extra):
         ),
     ],
 )
-def test_in_other_languages(project, path, suite, source, assertion):
-    project.start(
-        {
-            "baseline-gate.toml": "[checks.tests]\nrun = 'cat results.xml'\n",
-            "results.xml": f'<testsuite><testcase classname="{suite}" name="TestSum"/></testsuite>',
-            path: source % assertion,
-        }
-    )
-    project.write({path: source % f"// {assertion}"})
-    assert [item["detail"] for item in project.check().finding("test-weakened")["items"]] == [assertion]
+def test_in_other_languages(path, suite, source, assertion):
+    base = Commit({path: source % assertion}, tests=ran(f"{suite}::TestSum"))
+    run = judged(base, base.changed({path: source % f"// {assertion}"}))
+    assert [item["detail"] for item in run.finding("test-weakened")["items"]] == [assertion]
