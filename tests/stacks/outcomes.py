@@ -5,14 +5,14 @@ import shutil
 import subprocess
 
 from baseline_gate.formats.reports import read_report
-from baseline_gate.stacks.discovery import discover_checks
+from baseline_gate.stacks.discovery import discover
 from baseline_gate.stacks.recipe import Project
 from tests.support.project import environment
 
 
 def rerun(project, selection, **env):
     """The names of the cases in the report, after the discovered `rerun` command."""
-    checks = discover_checks(Project(project.git("ls-files").split(), project.read, shutil.which)).config.checks
+    checks = discover(Project(project.git("ls-files").split(), project.read, shutil.which)).config.checks
     check = next(check for check in checks.values() if check.rerun)
     command = ["bash", "-c", check.rerun.replace("{tests}", selection)]
     done = subprocess.run(command, cwd=project.root, env=environment(**env), capture_output=True)

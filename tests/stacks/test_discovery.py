@@ -8,7 +8,7 @@ import pytest
 
 from baseline_gate.formats.config_file import parse_config
 from baseline_gate.formats.config_writer import config_text
-from baseline_gate.stacks.discovery import discover_checks
+from baseline_gate.stacks.discovery import discover
 from baseline_gate.stacks.recipe import Project
 
 JAVA = {"src/test/java/ATest.java": ""}
@@ -16,7 +16,7 @@ JAVA = {"src/test/java/ATest.java": ""}
 
 def chosen(files, programs=()):
     """The discovered configuration, which must also be what the file that `init` writes reads back as."""
-    found = discover_checks(Project(files, files.get, lambda name: name if name in programs else None))
+    found = discover(Project(files, files.get, lambda name: name if name in programs else None))
     if found is None:
         return None
     assert parse_config(config_text(found.config, found.comments).encode(), "written") == found.config
@@ -47,6 +47,8 @@ def test_nothing_to_discover_even_with_tools_on_the_path(files):
     ("files", "check"),
     [
         ({"requirements/dev.txt": "PyTest==8.0 \\\n  --hash=sha256:00"}, "python-tests"),
+        ({"requirements.txt": "flask\r\nruff\r\n"}, "python-lint"),
+        ({"tox.ini": "[testenv]\ndeps = mypy>=1\ncommands = ruff check"}, "python-types"),
         ({"tests/test_a.py": "def test_a(): ..."}, "python-tests"),
         ({"setup.cfg": "[tool:pytest]"}, "python-tests"),
         ({"setup.py": "setup(extras_require={'dev': ['mypy>=1']})"}, "python-types"),
@@ -124,6 +126,21 @@ def test_a_second_stack_leaves_the_first_ones_checks_as_they_are():
     go = {"go.mod": "", "main.go": ""}
     alone, both = chosen(go).checks, chosen(go | package("vitest")).checks
     assert both == alone | {"node-tests": both["node-tests"]}
+
+
+def test_the_written_file_shows_commands_without_escapes_and_keeps_the_comments():
+    files = {"tests/test_a.py": "import unittest"}
+    found = discover(Project(files, files.get, lambda name: None))
+    text = config_text(found.config, found.comments)
+    assert f"setup = '''\n{found.config.setup}'''\n" in text and found.config.setup.endswith("fi\n")
+    assert "[checks.python-tests]\n# Judged by its exit code." in text
+    assert "run = 'PATH=\"$PWD/" in text
+
+
+def test_two_build_tools_share_their_toolchain():
+    files = {"pom.xml": "", "build.gradle": ""}
+    [toolchain] = discover(Project(files, files.get, lambda name: None)).toolchains
+    assert toolchain.uses.startswith("actions/setup-java@")
 
 
 def test_the_recipes_are_valid_configurations():

@@ -4,6 +4,7 @@ from baseline_gate.gate.change import Change
 from baseline_gate.gate.rulebook import RULES
 from baseline_gate.model.plan import Plan, PlannedCheck
 from baseline_gate.rules.checks import absent_kinds
+from baseline_gate.stacks.recognition import RUNNERS
 
 
 def plan(change: Change) -> Plan:
@@ -22,6 +23,7 @@ def plan(change: Change) -> Plan:
 
 
 def _gaps(change: Change) -> list[str]:
+    """What the configuration and the policy leave unverified."""
     gaps = []
     tests = {name: check for name, check in change.config.checks.items() if check.kind == "tests"}
     for name, check in tests.items():
@@ -29,12 +31,15 @@ def _gaps(change: Change) -> list[str]:
             gaps.append(f"`{name}` names no report: unless it prints one, only its exit code is judged.")
         if not check.rerun:
             gaps.append(f"`{name}` has no `rerun` command, so flaky tests, culprits and rewritten tests go unseen.")
-    if tests and not any("cov" in report.lower() or "jacoco" in report for c in tests.values() for report in c.reports):
+    if tests and not any(_looks_like_coverage(report) for check in tests.values() for report in check.reports):
         gaps.append("No report is named like a coverage report, so coverage may go unjudged.")
     if not change.policy.investigate_seconds:
         gaps.append("`investigate-seconds` is 0, so no test is run a second time.")
     if all(check.kind != "probes" for check in change.config.checks.values()):
         gaps.append("There are no probes, so behaviour that no test asserts is not compared.")
-    return gaps + [
-        f"The rule `{rule}` is off." for rule, severity in change.policy.severity.items() if severity == "off"
-    ]
+    gaps += [f"The rule `{rule}` is off." for rule, severity in change.policy.severity.items() if severity == "off"]
+    return gaps
+
+
+def _looks_like_coverage(report: str) -> bool:
+    return "cov" in report.lower() or any(runner.coverage_word in report for runner in RUNNERS if runner.coverage_word)

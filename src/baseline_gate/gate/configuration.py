@@ -1,13 +1,11 @@
 """Works out a tree's checks: from its file, from the action's inputs, or by discovery."""
 
 import os
-import posixpath
-import shutil
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from baseline_gate.formats.config_file import EXAMPLE, parse_config, validate_config
-from baseline_gate.formats.encoding import decode
+from baseline_gate.gate.discovery import discover_in
 from baseline_gate.gate.rulebook import RULES
 from baseline_gate.model.config import FILE_NAME, Config
 from baseline_gate.model.errors import ConfigError
@@ -76,22 +74,9 @@ def base_config(tree: GitTree, head: LoadedConfig, choice: ConfigChoice) -> tupl
     return found.config if found else None, ()
 
 
-def discovered_text(tree: GitTree) -> str | None:
-    from baseline_gate.stacks.discovery import discover
-
-    prefix = posixpath.join(tree.repo.prefix, "")
-    paths = {path.removeprefix(prefix) for path in tree.paths if path.startswith(prefix)}
-
-    def read(path: str) -> str | None:
-        data = tree.read(prefix + path)
-        return None if data is None else decode(data)
-
-    return discover(paths, read, lambda program: shutil.which(program, path=tree.repo.host.env.get("PATH")))
-
-
 def _discovered(tree: GitTree) -> LoadedConfig | None:
-    text = discovered_text(tree)
-    return LoadedConfig(parse_config(text.encode(), "The discovered configuration"), "discovery") if text else None
+    discovered = discover_in(tree)
+    return LoadedConfig(discovered.config, "discovery") if discovered else None
 
 
 def _combined(data: bytes | None, name: str, choice: ConfigChoice) -> LoadedConfig | None:

@@ -4,7 +4,7 @@ import posixpath
 import shutil
 
 from baseline_gate.formats.encoding import decode
-from baseline_gate.stacks.discovery import Discovered, discover_checks
+from baseline_gate.stacks.discovery import Discovered, discover
 from baseline_gate.stacks.recipe import Project
 from baseline_gate.workspace.trees import GitTree
 
@@ -21,4 +21,4 @@ def discover_in(tree: GitTree) -> Discovered | None:
     def which(program: str) -> str | None:
         return shutil.which(program, path=tree.repo.host.env.get("PATH"))
 
-    return discover_checks(Project(paths, read, which))
+    return discover(Project(paths, read, which))

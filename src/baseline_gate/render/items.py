@@ -1,5 +1,6 @@
 """How an item reads, whatever the output."""
 
+from baseline_gate.formats.marked_lines import has_marked_error, marked_lines
 from baseline_gate.model.report import Finding, Item
 from baseline_gate.model.words import clipped
 
@@ -30,8 +31,8 @@ def excerpt(found: Finding, item: Item, most: int) -> str:
     lines = [line.rstrip() for line in (item.detail or "").splitlines() if line.strip()]
     if item.after == "skipped":
         return clipped(lines[0], _WIDTH) if lines and most else ""
-    if most > 1 and found.rule.startswith(("test-", "tripwire-")) and any(line.startswith("E  ") for line in lines):
-        lines = [line for line in lines if line.startswith((">  ", "E  "))]  # pytest marks the lines that matter
+    if most > 1 and found.rule.startswith(("test-", "tripwire-")) and has_marked_error(lines):
+        lines = marked_lines(lines)
     if len(lines) > most:
         lines = ["…", *lines[-most:]] if found.rule.startswith("check-") else [*lines[:most], "…"]
     return "\n".join(clipped(line, _WIDTH) for line in lines) if most else ""

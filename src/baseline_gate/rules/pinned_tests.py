@@ -12,6 +12,7 @@ from baseline_gate.pairing.cases import CasePairs
 from baseline_gate.pairing.comparison import CheckPair
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.rule import Findings, Rule
+from baseline_gate.stacks.recognition import RUNNERS
 
 _PASSING = (Outcome.PASSED, Outcome.FLAKY)
 
@@ -85,12 +86,8 @@ def _breaches(facts: Facts, pair: CheckPair, tests: CasePairs, is_pinned: Callab
 
 
 def _matcher(glob: str) -> Callable[[str], bool]:
-    """Compile a pin. Only `*` and `?` are special, since brackets are part of test ids. A node id works too."""
-    forms = [glob]
-    path, separator, rest = glob.partition(".py::")
-    if separator:
-        *classes, name = rest.split("::")
-        forms.append(".".join([path.replace("/", "."), *classes]) + f"::{name}")
+    """Compile a pin. Only `*` and `?` are special, since brackets are part of test ids. A runner's own id works too."""
+    forms = {glob, *(runner.report_id(glob) for runner in RUNNERS if runner.report_id)}
     either = "|".join(re.escape(form).replace(r"\*", ".*").replace(r"\?", ".") for form in forms)
     pattern = re.compile(rf"(?:{either})(?:\[.*\])?", re.DOTALL)
     return lambda test: bool(pattern.fullmatch(test))

@@ -1,10 +1,9 @@
 """Chooses the commands for a project that has no configuration."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from baseline_gate.formats.config_file import validate_config
-from baseline_gate.formats.config_writer import config_text
 from baseline_gate.model.config import Config
 from baseline_gate.stacks import STACKS
 from baseline_gate.stacks.recipe import CheckSpec, Project, Recipe
@@ -20,7 +19,7 @@ class Discovered:
     toolchains: Sequence[Toolchain]
 
 
-def discover_checks(project: Project) -> Discovered | None:
+def discover(project: Project) -> Discovered | None:
     """Joins the recipes of all stacks that know the project. None if no stack has a check for it."""
     answers = [find(project) for stack in STACKS for find in stack.discovery]
     recipes = [recipe for recipe in answers if recipe and recipe.checks]
@@ -55,10 +54,3 @@ def _toolchains(recipes: Sequence[Recipe]) -> list[Toolchain]:
     for recipe in recipes:
         toolchains += [toolchain for toolchain in recipe.toolchains if toolchain not in toolchains]
     return toolchains
-
-
-def discover(
-    paths: Collection[str], read: Callable[[str], str | None], which: Callable[[str], str | None]
-) -> str | None:
-    found = discover_checks(Project(paths, read, which))
-    return config_text(found.config, found.comments) if found else None

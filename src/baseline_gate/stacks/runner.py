@@ -42,8 +42,8 @@ class Runner(Tool):
     wrappers: str = ""  # the pattern of commands that usually start this runner without naming it
     # The arguments that run just these tests or, if `wide`, their whole files, classes or packages.
     select: Callable[[Sequence[Test], bool], list[str]] = select_by_id
-    # Turns an id as users type it for this runner into the id in its report. None if it is not of that form.
-    report_id: Callable[[str], str | None] | None = None
+    # Turns an id as users type it for this runner into the id in its report. Other text stays as it is.
+    report_id: Callable[[str], str] | None = None
     # Patterns of a whole test name with parameters. Group 1 is the name without them.
     parametrized: tuple[str, ...] = ()
     # Extensions of files whose tests belong to the module that their suite names, even if inherited from another.

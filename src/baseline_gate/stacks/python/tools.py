@@ -27,10 +27,10 @@ def _classes(test: Test) -> list[str]:
     return []
 
 
-def _report_id(node_id: str) -> str | None:
+def _report_id(node_id: str) -> str:
     path, separator, rest = node_id.partition(".py::")
     if not separator:
-        return None
+        return node_id
     *classes, name = rest.split("::")
     return ".".join([path.replace("/", "."), *classes]) + f"::{name}"
 
