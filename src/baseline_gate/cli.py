@@ -78,6 +78,29 @@ def check(
 
 
 @gate.command()
+@click.argument("ref", default="HEAD")
+@click.option("--last", type=click.IntRange(1, 10_000), default=20, show_default=True, metavar="N", help="Commits.")
+@_config
+@click.option("--fresh", is_flag=True, help="Measure every commit again, such as after upgrading a tool.")
+@_format("text", "markdown", "json")
+@_verbose
+def replay(ref: str, last: int, config: str | None, fresh: bool, style: str, verbose: bool) -> None:
+    """Judge each of the last commits of REF against its parent, as if it were a pull request."""
+    from baseline_gate.commands import local, replay
+    from baseline_gate.formats.replay_file import dump_replay
+    from baseline_gate.render.replay import render_replay_markdown, render_replay_text
+
+    replayed = replay.replay(local.open_repo(verbose=verbose), ref, last, config, fresh=fresh)
+    if style == "json":
+        click.echo(dump_replay(replayed), nl=False)
+    elif style == "markdown":
+        click.echo(render_replay_markdown(replayed), nl=False)
+    else:
+        click.echo(render_replay_text(replayed, colour=_colour()), nl=False)
+    sys.exit(2 if all(each.report.result == "error" for each in replayed.commits) else 0)
+
+
+@gate.command()
 @click.option("--output", type=_FILE, metavar="FILE", help="Write here. Default: under the git directory.")
 @click.option("--accept", metavar="REASON", help="Replace a better snapshot, for this reason.")
 @_config

@@ -5,13 +5,13 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Protocol
 
 from baseline_gate.gate.change import Change, Revision
-from baseline_gate.measure.base import measure_base
-from baseline_gate.measure.measurement import now
+from baseline_gate.gate.head import measure_in_worktree
 from baseline_gate.model.config import Config
 from baseline_gate.model.errors import GateError
 from baseline_gate.model.history import Entry, best_coverage, extended
 from baseline_gate.model.snapshot import Baseline, CheckResult, Origin, Snapshot, totals
 from baseline_gate.model.words import listed
+from baseline_gate.workspace.clock import now
 
 _Results = dict[str, CheckResult]
 
@@ -139,7 +139,7 @@ class _Search:
         unmeasured = [name for name in names if config.checks[name].runnable and name not in results]
         if unmeasured:
             try:
-                results |= measure_base(self.base.tree, change.head.tree, config, unmeasured)
+                results |= measure_in_worktree(change, self.base.tree, config, unmeasured, "base ")
             except GateError as error:
                 self.notes.append(f"The base could not be measured: {error}.")
         for result in results.values():

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from baseline_gate.gate.configuration import ConfigChoice, LoadedConfig, base_config, head_config, written_config
-from baseline_gate.measure import report_files
 from baseline_gate.model.config import Config, Policy
 from baseline_gate.model.diff import Diff
 from baseline_gate.model.snapshot import CheckResult, Snapshot
 from baseline_gate.source.paths import matcher
+from baseline_gate.workspace.files import matching_files
 from baseline_gate.workspace.git import Repo
 from baseline_gate.workspace.trees import GitTree, capture, diff_between
 
@@ -23,7 +23,6 @@ class Revision:
 
     commit: str | None  # None before the repository's first commit
     tree: GitTree  # with uncommitted work, if there is any
-    in_place: bool = False  # it is the user's checkout, so its commands run there and not in a worktree
     measured: Snapshot | None = None  # results that are at hand already, and are not measured again
 
     @property
@@ -56,6 +55,7 @@ class Options:
 class Change:
     base: Revision | None
     head: Revision
+    checkout: GitTree  # the user's working tree, which supplies a worktree's ignored files and dependencies
     loaded: LoadedConfig  # the head's configuration
     base_config: Config | None  # None where the base has no valid one
     choice: ConfigChoice
@@ -65,6 +65,11 @@ class Change:
     @property
     def repo(self) -> Repo:
         return self.head.tree.repo
+
+    @property
+    def head_in_place(self) -> bool:
+        """Whether the head is the user's checkout, so that its commands run there and not in a worktree."""
+        return self.head.tree is self.checkout
 
     @property
     def config(self) -> Config:
@@ -147,10 +152,19 @@ def working_tree_change(
     """
     written = written_config(repo, choice)
     patterns = [pattern for check in written.config.checks.values() for pattern in check.reports] if written else []
-    reports = {path for pattern in patterns for path in report_files.matches(repo.folder, pattern)}
+    reports = {path for pattern in patterns for path in matching_files(repo.folder, pattern)}
     captured = capture(repo, untracked=untracked, is_report=lambda path: path in outputs or repo.root / path in reports)
-    head = Revision(captured.commit, captured.tree, in_place=True)
+    head = Revision(captured.commit, captured.tree)
     loaded = head_config(written, head.tree, choice)
     earlier = at_commit(repo, base) if base else None
     own, notes = base_config(earlier.tree, loaded, choice) if earlier else (None, ())
-    return Change(base=earlier, head=head, loaded=loaded, base_config=own, choice=choice, options=options, notes=notes)
+    return Change(
+        base=earlier,
+        head=head,
+        checkout=head.tree,
+        loaded=loaded,
+        base_config=own,
+        choice=choice,
+        options=options,
+        notes=notes,
+    )

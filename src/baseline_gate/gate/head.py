@@ -1,13 +1,17 @@
-"""Measures the head of a change: in the user's checkout if it is the working tree, else in a worktree."""
+"""Measures a revision: in the user's checkout if it is the working tree, else in a worktree."""
 
 from collections.abc import Collection
 from dataclasses import replace
+from pathlib import Path
 
 from baseline_gate.gate.change import Change
-from baseline_gate.measure.base import measure_base
-from baseline_gate.measure.measurement import measure, now
+from baseline_gate.measure.measurement import Echo, measure
+from baseline_gate.measure.worktree import measure_commit
+from baseline_gate.model.config import Check, Config
 from baseline_gate.model.snapshot import Baseline, CheckResult, Snapshot
-from baseline_gate.workspace.worktree import in_place
+from baseline_gate.workspace.clock import now
+from baseline_gate.workspace.trees import GitTree
+from baseline_gate.workspace.worktree import Workspace, in_place
 
 
 def measure_head(change: Change, baseline: Baseline) -> Snapshot:
@@ -35,8 +39,20 @@ def _skipped(change: Change, baseline: Baseline) -> dict[str, CheckResult]:
     return results
 
 
+def measure_in_worktree(
+    change: Change, tree: GitTree, config: Config, names: Collection[str], label: str
+) -> dict[str, CheckResult]:
+    return measure_commit(tree, config, names, checkout=change.checkout, label=label, run_probes=_run_probes)
+
+
 def _run(change: Change, names: Collection[str]) -> dict[str, CheckResult]:
-    if change.head.in_place:
+    if change.head_in_place:
         with in_place(change.repo, change.head.tree) as workspace:
-            return measure(workspace, change.config, names, quick=change.options.quick)
-    return measure_base(change.head.tree, change.head.tree, change.config, names) if names else {}
+            return measure(workspace, change.config, names, run_probes=_run_probes, quick=change.options.quick)
+    return measure_in_worktree(change, change.head.tree, change.config, names, "") if names else {}
+
+
+def _run_probes(workspace: Workspace, name: str, check: Check, *, spared: Collection[Path], echo: Echo) -> CheckResult:
+    from baseline_gate.probes.measuring import run_probes  # few projects have probes
+
+    return run_probes(workspace, name, check, spared=spared, echo=echo)

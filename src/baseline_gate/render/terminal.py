@@ -14,7 +14,7 @@ from baseline_gate.render.headline import headline, provenance
 from baseline_gate.render.probes import probe_tables
 from baseline_gate.render.text import one_line
 
-_COLOURS = {"pass": "green", "warn": "yellow", "fail": "red", "overridden": "cyan", "error": "red"}
+COLOURS = {"pass": "green", "warn": "yellow", "fail": "red", "overridden": "cyan", "error": "red"}
 _MARKS = {"good": ("✓", "green"), "warning": ("!", "yellow"), "bad": ("✗", "red"), "none": ("-", "dim")}
 _SECTIONS = {
     "critical": ("Critical", "red", 20),
@@ -33,7 +33,7 @@ def render_plan(plan: Plan, *, colour: bool = False) -> str:
 
 
 def _report(report: Report) -> Iterator[RenderableType]:
-    yield line(headline(report), style=f"bold {_COLOURS[report.result]}")
+    yield line(headline(report), style=f"bold {COLOURS[report.result]}")
     if rows := table.rows(report):
         cells = [(Text(*_MARKS[r.mood]), r.name, r.base, r.head, r.difference, r.trend) for r in rows]
         yield grid(["", "Check", "Base", "This change", "Difference", ""], cells)
