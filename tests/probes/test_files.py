@@ -9,8 +9,8 @@ from baseline_gate.model.config import Check
 from baseline_gate.model.errors import ReportError
 from baseline_gate.model.probes import NON_ZERO, Expectation, Output, difference
 from baseline_gate.probes.files import read_probes
-from baseline_gate.probes.files.commands import named_by_command, named_by_script
 from baseline_gate.probes.files.pins import with_keys
+from baseline_gate.probes.scripts import named_by_command, named_by_script
 
 CASES = '{"id": "café", "input": {"a": 1}, "class": "fail", "lacks": "x"}\n\n{"id": 2, "input": "", "equals": "y\\n"}\n'
 KEYS = """# Keys

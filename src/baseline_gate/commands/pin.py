@@ -11,11 +11,11 @@ from baseline_gate.model.config import Check, is_markdown
 from baseline_gate.model.errors import GateError
 from baseline_gate.model.probes import UNSTABLE, Expectation, Probe, ProbeResult, chomped, masked
 from baseline_gate.model.words import count, listed, nearest
+from baseline_gate.probes.base_runs import capture, obstacle, prepare, prepared
 from baseline_gate.probes.case_file import CaseFile, load_cases
+from baseline_gate.probes.coverage import discard_coverage_data
 from baseline_gate.probes.files import uses_harness
 from baseline_gate.probes.files.pins import with_keys
-from baseline_gate.probes.replay import capture, obstacle, prepare, prepared
-from baseline_gate.probes.reports import discard_coverage_data
 from baseline_gate.workspace.scratch import write_atomically
 from baseline_gate.workspace.trees import GitTree
 from baseline_gate.workspace.worktree import Workspace, in_place

@@ -106,7 +106,7 @@ def _with_base_outputs(change: Change, baseline: Baseline, head: Snapshot) -> Sn
         return head
     if not any(check.probes for check in head.checks.values()):
         return head
-    from baseline_gate.probes.replay import replayed
+    from baseline_gate.probes.base_runs import replayed
 
     checks = replayed(head.checks, baseline, change.base.tree, change.config_for_base, change.head.tree, change.config)
     return replace(head, checks=checks)

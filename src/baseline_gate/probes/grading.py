@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from baseline_gate.model.probes import NON_ZERO, Expectation, Probe, chomped, difference, masked, quoted
 from baseline_gate.model.words import clipped
-from baseline_gate.probes.files.calls import judge_answer
+from baseline_gate.probes.files.oracle import judge_answer
 
 
 @dataclass(frozen=True, slots=True)

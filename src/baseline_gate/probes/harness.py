@@ -14,8 +14,8 @@ from baseline_gate.model.probes import UNSTABLE, Output, Probe, ProbeResult
 from baseline_gate.model.snapshot import CheckResult
 from baseline_gate.model.words import listed
 from baseline_gate.probes.case_file import CaseFile
-from baseline_gate.probes.files.lines import Verdict, read_verdicts
-from baseline_gate.probes.reports import is_coverage_data, read_coverage
+from baseline_gate.probes.coverage import is_coverage_data, read_coverage
+from baseline_gate.probes.files.jsonl import Verdict, read_verdicts
 from baseline_gate.probes.runner import FIXED
 from baseline_gate.workspace.isolation import keep_redirect
 from baseline_gate.workspace.worktree import Workspace

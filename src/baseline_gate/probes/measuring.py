@@ -12,9 +12,9 @@ from baseline_gate.model.probes import UNSTABLE
 from baseline_gate.model.snapshot import CheckResult
 from baseline_gate.model.words import listed
 from baseline_gate.probes.case_file import CaseFile, case_path, load_cases
+from baseline_gate.probes.coverage import is_coverage_data, read_coverage
 from baseline_gate.probes.files import uses_harness
 from baseline_gate.probes.harness import run_harness
-from baseline_gate.probes.reports import is_coverage_data, read_coverage
 from baseline_gate.probes.runner import ProbeError, running
 from baseline_gate.workspace.worktree import Workspace
 

@@ -7,7 +7,7 @@ from baseline_gate.model.config import Check, is_markdown
 from baseline_gate.model.errors import ReportError
 from baseline_gate.model.probes import Probe
 from baseline_gate.model.words import clipped
-from baseline_gate.probes.files.lines import own_keys, read_cases
+from baseline_gate.probes.files.jsonl import own_keys, read_cases
 from baseline_gate.probes.files.markdown import read_markdown
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from baseline_gate.model.probes import NON_ZERO, Expectation, Probe
 from baseline_gate.model.words import clipped
-from baseline_gate.probes.files.lines import check_pattern
+from baseline_gate.probes.files.jsonl import check_pattern
 
 _CODE = r"(?P<ticks>`+)(?!`)(?P<code>.+?)(?<!`)(?P=ticks)(?!`)"
 _COMMAND = re.compile(rf"(?:[^`]*:\**\s+)?{_CODE}")  # a label may come first

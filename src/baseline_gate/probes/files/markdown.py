@@ -9,9 +9,9 @@ from baseline_gate.formats.encoding import strip_ansi
 from baseline_gate.model.errors import ReportError
 from baseline_gate.model.probes import Expectation, Probe
 from baseline_gate.model.words import nearest
-from baseline_gate.probes.files.calls import read_call, read_expected
 from baseline_gate.probes.files.checklist import read_item
-from baseline_gate.probes.files.lines import LINE_END
+from baseline_gate.probes.files.jsonl import LINE_END
+from baseline_gate.probes.files.oracle import read_call, read_expected
 
 _HEADING = re.compile(r"(#{1,6})\s*(.*?)[\s#]*")
 _BULLET = re.compile(r"(?:[-*+•–]|\d+[.)])(?:\s+|(?=\[))(.*)|(\[[ xX]?\]\s.*)")

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 
 from baseline_gate.formats.encoding import detect
-from baseline_gate.probes.files.lines import LINE_END
+from baseline_gate.probes.files.jsonl import LINE_END
 
 _GAP = re.compile(r"[\s,:]*")
 

@@ -3,8 +3,8 @@
 from baseline_gate.model.config import Check
 from baseline_gate.model.diff import Tree
 from baseline_gate.model.report import Item
-from baseline_gate.probes.files.commands import named_by_command, named_by_script
 from baseline_gate.probes.rules.pairs import case_path
+from baseline_gate.probes.scripts import named_by_command, named_by_script
 from baseline_gate.rules import gate_changes
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.rule import Findings

@@ -12,8 +12,8 @@ from baseline_gate.model.snapshot import Baseline, CheckResult
 from baseline_gate.model.words import listed
 from baseline_gate.probes.case_file import load_cases
 from baseline_gate.probes.files import uses_harness
-from baseline_gate.probes.files.commands import named_by_command
 from baseline_gate.probes.runner import running
+from baseline_gate.probes.scripts import named_by_command
 from baseline_gate.workspace.trees import GitTree
 from baseline_gate.workspace.worktree import Workspace, worktree
 
