@@ -7,7 +7,7 @@ import pytest
 from baseline_gate.formats.encoding import decode
 from baseline_gate.model.config import Check
 from baseline_gate.model.errors import ReportError
-from baseline_gate.model.probes import NON_ZERO, Expectation, Output, difference
+from baseline_gate.model.probes import Expectation
 from baseline_gate.probes.files import read_probes
 from baseline_gate.probes.files.pins import with_keys
 from baseline_gate.probes.scripts import named_by_command, named_by_script
@@ -66,6 +66,21 @@ def test_markdown(save):
     ]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "-[ ] `a` exits 0\n-[x] `b` exits 0",
+        "• `a` exits 0\n• `b` exits 0",
+        "[ ] `a` exits 0\n[ ] `b` exits 0\n---",
+        "        - [ ] `a` exits 0\n> - [ ] `b` exits 0 <!-- why -->",
+        "<details>\n- [ ] `a` exits 0\n- [ ] `b` exits 0\n</details>",
+        "- [ ] `a` exits 0\n  - [ ] `b` exits 0\n\n- ```\n  - [ ] an example\n  ```",
+    ],
+)
+def test_items_that_are_typed_loosely_are_graded(text):
+    assert [probe.id for probe in read(text, "k.md")] == ["a exits 0", "b exits 0"]
+
+
 @pytest.mark.parametrize("save", SAVED.values(), ids=SAVED)
 def test_pinning_keeps_the_encoding(save):
     written = with_keys(save(CASES), {3: {"equals": "z", "exit": 0}})
@@ -104,6 +119,7 @@ def test_a_bad_case_gets_its_file_and_line(line, words):
         ("- [ ] `run` exits 0 and feels fast", 2, "no machine can tick 'and feels fast'"),
         ("- [X] `ok` exits 0", 2, "duplicate of line 1"),
         ("```\n- [ ] `run` exits 0", 2, "never ends"),
+        ("<!--\n- [ ] `run` exits 0", 2, "never ends"),
         ("\n| [ ] `run` exits 0 |", 3, "not in a list"),
         ("- input: 1\n- expects: 1", 2, "no symbol"),
         ("### `a.b`\nIt works.", 2, "nothing to grade"),
@@ -116,20 +132,6 @@ def test_a_bad_case_gets_its_file_and_line(line, words):
 def test_a_bad_key_gets_its_file_and_line(text, line, words):
     with pytest.raises(ReportError, match=f"^k.md:{line}: .*{words}"):
         read(f"- [ ] `ok` exits 0\n{text}\n", "k.md")
-
-
-def test_an_exact_output_implies_less_once_masks_apply():
-    exact, safe = Expectation(equals="ok"), Expectation(lacks=("secret",))
-    assert exact.implies(safe) and not exact.implies(safe, with_masks=True)
-    assert Expectation(exit=2).implies(Expectation(exit=NON_ZERO))
-    assert not Expectation(exit=NON_ZERO).implies(Expectation(exit=2))
-
-
-def test_a_difference_shows_in_long_outputs_and_in_blanks():
-    old, new = (Output.of("x" * 50_000 + middle + "x" * 50_000, 0, ()) for middle in "ab")
-    assert len(old.text) < 40_000 and new.departure(old) and not old.departure(old)
-    assert difference("a\nb", "a\nb \r") == "@@ line 2\n-b\n+'b \\r'"
-    assert "a" + "x" * 9 in difference("x" * 500 + "a" + "x" * 9, "x" * 510)[:150]
 
 
 def test_a_scorers_files_are_found():

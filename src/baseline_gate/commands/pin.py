@@ -1,174 +1,18 @@
 """`pin`: writes what the base commit prints into the cases that have no expectation."""
 
-import shutil
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Sequence
 
 from baseline_gate.gate.change import Change
-from baseline_gate.model.config import Check, is_markdown
 from baseline_gate.model.errors import GateError
-from baseline_gate.model.probes import UNSTABLE, Expectation, Probe, ProbeResult, chomped, masked
-from baseline_gate.model.words import count, listed, nearest
-from baseline_gate.probes.base_runs import capture, obstacle, prepare, prepared
-from baseline_gate.probes.case_file import CaseFile, load_cases
-from baseline_gate.probes.coverage import discard_coverage_data
-from baseline_gate.probes.files import uses_harness
-from baseline_gate.probes.files.pins import with_keys
-from baseline_gate.workspace.scratch import write_atomically
-from baseline_gate.workspace.trees import GitTree
-from baseline_gate.workspace.worktree import Workspace, in_place
-
-NOTE = "Pins behaviour, not correctness."
-
-_Capture = tuple[ProbeResult, str]  # with the whole output
+from baseline_gate.probes.base_runs import Revisions
+from baseline_gate.probes.pin import pin_cases
 
 
 def pin(change: Change, *, ids: Sequence[str], check: str | None, update: bool, reason: str | None) -> str:
     reason = " ".join((reason or "").split())
     if update != bool(reason):
         raise GateError('--update and --reason go together: `baseline-gate pin --update --reason "why it changed"`.')
-    if change.base is None:
+    if change.base is None or change.head.commit is None:
         raise GateError("The repository has no commit yet. Commit the code whose behaviour you want to pin.")
-    files = {name: load_cases(change.repo, change.config.checks[name]) for name in _checks(change, check)}
-    _require_known(ids, [probe for file in files.values() for probe in file.probes], update=update)
-    with ExitStack() as stack:
-        pinner = _Pinner(change, change.base.tree, reason, stack)
-        for name in files:  # read again, since two checks may share a file
-            pinner.pin(name, load_cases(change.repo, change.config.checks[name]), ids)
-    if pinner.refused:
-        raise GateError("\n".join([*pinner.refused, *pinner.done]))
-    nothing = "no pinned output changed" if update else "every case has an expectation"
-    return "\n".join(pinner.done) or f"Nothing to pin: {nothing}."
-
-
-def _checks(change: Change, wanted: str | None) -> list[str]:
-    names = [
-        name
-        for name, check in change.config.checks.items()
-        if check.cases and not (is_markdown(check.cases) or uses_harness(check))
-    ]
-    if not names:
-        raise GateError('No check has cases to pin. Add one with kind = "probes", a JSON Lines `cases` file and `run`.')
-    if wanted and wanted not in names:
-        raise GateError(f"--check {wanted} is no check with cases to pin; did you mean '{nearest(wanted, names)}'?")
-    return [wanted] if wanted else names
-
-
-def _require_known(ids: Sequence[str], probes: Sequence[Probe], *, update: bool) -> None:
-    for name in ids:
-        found = [probe for probe in probes if probe.id == name]
-        if not found:
-            raise GateError(f"No case has the id '{name}'; did you mean '{nearest(name, (p.id for p in probes))}'?")
-        if not any(_is_open(probe, update=update) for probe in found):
-            fix = "Re-pin it with --update --reason TEXT" if found[0].pin else "Edit it by hand, or remove it first"
-            raise GateError(f"The case '{name}' has an expectation already. {fix}.")
-
-
-def _is_open(probe: Probe, *, update: bool) -> bool:
-    """What a person wrote is never overwritten."""
-    return probe.follows_baseline or (update and probe.pin is not None)
-
-
-@dataclass
-class _Pinner:
-    change: Change
-    base: GitTree
-    reason: str  # given under --update only
-    stack: ExitStack
-    done: list[str] = field(default_factory=list)
-    refused: list[str] = field(default_factory=list)
-
-    def pin(self, name: str, file: CaseFile, ids: Sequence[str]) -> None:
-        check = self.change.config.checks[name]
-        probes = [p for p in file.probes if _is_open(p, update=bool(self.reason)) and (not ids or p.id in ids)]
-        if not probes:
-            return
-        captures = self._changed(name, check, probes) if self.reason else self._on_base(name, check, probes)
-        changes = {
-            result.probe.line or 0: self._keys(result, masked(text, check.masks))
-            for result, text in captures
-            if self._accepts(file, result)
-        }
-        if changes:
-            self._write(file, changes)
-            source = "the working tree" if self.reason else self.base.commit[:7]
-            names = listed([probe.id for probe in probes if probe.line in changes], 10)
-            self.done.append(f"Pinned {count(len(changes), 'case')} in {file.path} from {source}: {names}. {NOTE}")
-
-    def _on_base(self, name: str, check: Check, probes: Sequence[Probe]) -> list[_Capture]:
-        old = self.change.config_for_base.checks[name]
-        if why := obstacle(old, self.base, self.change.head.tree):
-            raise GateError(
-                f"`{name}` cannot run on {self.base.commit[:7]}, as {why}. Commit the command's files before the "
-                "change that they are to guard, and name that commit with --base."
-            )
-        own = old.model_copy(update={"masks": check.masks, "repeat": check.repeat})
-        return capture(self._base_workspace, name, own, probes)
-
-    def _changed(self, name: str, check: Check, probes: Sequence[Probe]) -> list[_Capture]:
-        """What the working tree prints, where that is not what the case pins or the base prints."""
-        following = [probe for probe in probes if probe.follows_baseline]
-        runnable = following and not obstacle(
-            self.change.config_for_base.checks[name], self.base, self.change.head.tree
-        )
-        before = {old.id: old.output for old, _ in self._on_base(name, check, following)} if runnable else {}
-        blank = [Probe(id=probe.id, line=probe.line, input=probe.input, group=probe.group) for probe in probes]
-        with discard_coverage_data(self._head_workspace, check):
-            captures = capture(self._head_workspace, name, check, blank)
-        changed = []
-        for probe, (result, text) in zip(probes, captures, strict=True):
-            if probe.follows_baseline:
-                same = probe.id in before and not result.output.departure(before[probe.id])
-            else:
-                same = _holds(probe.expects, masked(text, check.masks), result.output.exit, check)
-            if result.output.trouble or not same:
-                changed.append((result, text))
-        return changed
-
-    def _accepts(self, file: CaseFile, result: ProbeResult) -> bool:
-        place = f"{file.path}:{result.probe.line}: '{result.id}' was not pinned"
-        if result.output.trouble == UNSTABLE:
-            fix = "Add a pattern for the part that varies to `masks`."
-            self.refused.append(f"{place}, as it is not deterministic. Two runs differ here:\n{result.detail}\n{fix}")
-        elif result.output.trouble:
-            self.refused.append(f"{place}: {result.output.trouble}.\n{result.detail}".rstrip())
-        elif self.reason and result.probe.group == "fail" and result.id not in self.change.policy.retired:
-            self.refused.append(f"{place}, as it is fail-class. First merge its id into `retired` in the policy.")
-        else:
-            return True
-        return False
-
-    def _keys(self, result: ProbeResult, text: str) -> dict[str, object]:
-        record: dict[str, object] = {"commit": self.base.commit, "note": NOTE}
-        if self.reason:
-            record |= {"commit": self.change.head.commit, "reason": self.reason}
-            record |= {"uncommitted": True} if self.change.head.dirty else {}
-        # One final line end is ignored when the case is read, so a text that has its own needs another.
-        equals = text if chomped(text) == text else f"{text}\n"
-        return {"equals": equals, "exit": result.output.exit, "pinned": record}
-
-    def _write(self, file: CaseFile, changes: Mapping[int, Mapping[str, object]]) -> None:
-        path = (self.change.repo.root / file.path).resolve()
-        if path.read_bytes() != file.data:
-            raise GateError(f"{file.path} changed while its cases ran, so it was left alone. Run `pin` again.")
-        draft = path.with_name(f".{path.name}.pinned")
-        write_atomically(draft, with_keys(file.data, changes))
-        shutil.copymode(path, draft)
-        draft.replace(path)
-
-    @cached_property
-    def _base_workspace(self) -> Workspace:
-        return self.stack.enter_context(prepared(self.base, self.change.config_for_base))
-
-    @cached_property
-    def _head_workspace(self) -> Workspace:
-        workspace = self.stack.enter_context(in_place(self.change.repo, self.change.head.tree))
-        prepare(workspace, self.change.config)
-        return workspace
-
-
-def _holds(expects: Expectation, text: str, code: int | None, check: Check) -> bool:
-    pinned = expects.equals is not None and text in (expects.equals, masked(expects.equals, check.masks))
-    return pinned and code == (expects.exit or 0)
+    revisions = Revisions(change.base.tree, change.config_for_base, change.head.tree, change.config, change.checkout)
+    return pin_cases(revisions, change.head.commit, ids=ids, check=check, reason=reason)

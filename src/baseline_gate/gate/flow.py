@@ -36,7 +36,6 @@ def assess(change: Change, store: Store) -> Assessment:
     """Run all that a verdict needs. The base goes first, so that `setup` leaves the machine set up for the head."""
     baseline, base_config = find_baseline(change, store)
     head = measure_head(change, baseline)
-    head = _with_base_outputs(change, baseline, head)
     facts = _compare(baseline, base_config, head, _diffs(change, baseline))
     facts = replace(
         facts,
@@ -98,18 +97,6 @@ def _diffs(change: Change, baseline: Baseline) -> dict[str, Diff]:
     if change.base and change.diff:
         diffs[change.base.tree.commit] = change.diff
     return diffs
-
-
-def _with_base_outputs(change: Change, baseline: Baseline, head: Snapshot) -> Snapshot:
-    """A new probe with no expectation is held to the base's output, which no snapshot has."""
-    if change.base is None or change.options.head_only or change.options.branch_run:
-        return head
-    if not any(check.probes for check in head.checks.values()):
-        return head
-    from baseline_gate.probes.base_runs import replayed
-
-    checks = replayed(head.checks, baseline, change.base.tree, change.config_for_base, change.head.tree, change.config)
-    return replace(head, checks=checks)
 
 
 def _investigate(change: Change, facts: Facts) -> Evidence:

@@ -20,6 +20,7 @@ def measure_head(change: Change, baseline: Baseline) -> Snapshot:
     wanted = config.checks.keys() - results.keys()
     at_hand = {name: result for name, result in head.results(config).items() if name in wanted and result.complete}
     results |= at_hand | _run(change, wanted - at_hand.keys())
+    results = _confirm_probes(change, baseline, results)
 
     rank = {name: position for position, name in enumerate(config.ordered())}
     checks = dict(sorted(results.items(), key=lambda item: rank.get(item[0], -1)))  # a failed `setup` comes first
@@ -50,6 +51,18 @@ def _run(change: Change, names: Collection[str]) -> dict[str, CheckResult]:
         with in_place(change.repo, change.head.tree) as workspace:
             return measure(workspace, change.config, names, run_probes=_run_probes, quick=change.options.quick)
     return measure_in_worktree(change, change.head.tree, change.config, names, "") if names else {}
+
+
+def _confirm_probes(change: Change, baseline: Baseline, results: dict[str, CheckResult]) -> dict[str, CheckResult]:
+    """Finish the probes that can only be graded by running them on the base too."""
+    if change.base is None or change.options.head_only or change.options.branch_run:
+        return results
+    if not any(result.probes for result in results.values()):
+        return results
+    from baseline_gate.probes.base_runs import Revisions, confirm_probes
+
+    revisions = Revisions(change.base.tree, change.config_for_base, change.head.tree, change.config, change.checkout)
+    return confirm_probes(results, baseline, revisions)
 
 
 def _run_probes(workspace: Workspace, name: str, check: Check, *, spared: Collection[Path], echo: Echo) -> CheckResult:

@@ -1,6 +1,6 @@
 """Every rule that the gate applies. A rule joins by being declared in one of these modules."""
 
-from baseline_gate.probes.rules import outcomes, rebuild, requirements, scorers
+from baseline_gate.probes.rules import edits, failures, gaps, rebuild, scores
 from baseline_gate.rules import (
     checks,
     coverage,
@@ -25,9 +25,10 @@ RULEBOOK = Rulebook.of(
     coverage,
     scope,
     cross_runs,
-    outcomes,
-    scorers,
-    requirements,
+    failures,
+    edits,
+    scores,
+    gaps,
     rebuild,
     patch,
     gate_changes,

@@ -1,6 +1,6 @@
 """Puts the judgement of some facts into the public report, and into the branch's history."""
 
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 
 from baseline_gate.gate.rulebook import RULEBOOK, RULES
 from baseline_gate.model.history import Entry
@@ -8,7 +8,8 @@ from baseline_gate.model.report import BaselineTotals, CheckSummary, Report
 from baseline_gate.model.snapshot import Snapshot, totals
 from baseline_gate.model.totals import Totals
 from baseline_gate.pairing.comparison import CheckPair
-from baseline_gate.probes.rules.tables import probe_tables
+from baseline_gate.probes.comparison import compare_probes
+from baseline_gate.probes.tables import probe_tables
 from baseline_gate.rules.coverage import next_best
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.judge import judge
@@ -21,6 +22,7 @@ _MOST_VANISHED = 2000  # names per commit; every later baseline carries them
 
 def summarize(facts: Facts, head: Snapshot) -> Report:
     """Judge the facts, and put the findings beside both commits' totals."""
+    facts = replace(facts, probes=compare_probes(facts))
     findings, unverified = judge(facts, RULEBOOK)
     baseline = facts.baseline
     patch, _ = patch_coverage(facts)

@@ -1,25 +1,29 @@
 """Probes: inputs with an expected output."""
 
-import difflib
 import hashlib
+import posixpath
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import Literal, Self
 
 from baseline_gate.model.words import clipped
 
 Form = Literal["case", "checklist", "oracle", "harness"]
-Group = Literal["pass", "fail"]  # `class` in a case file
-Outcome = Literal["passed", "failed", "unstable", "unverified", "absent"]
-Edit = Literal["added", "clarification", "removed", "changed", "tightened", "pinned", "renamed"]
+ProbeClass = Literal["pass", "fail"]  # `class` in a case file
+ProbeOutcome = Literal["passed", "failed", "unstable", "unverified", "absent"]
+EditKind = Literal["added", "clarification", "removed", "changed", "tightened", "pinned", "renamed"]
 
+STRICTNESS: tuple[ProbeClass | None, ...] = ("pass", None, "fail")  # the classes, mildest first
 NON_ZERO = -1  # as an expected exit code: any but 0
 UNSTABLE = "unstable"
 _KEPT = 32_000  # characters of one text in a snapshot
 _CUT = "\n[cut; the whole text has the digest "
-_DIFF_LINES = 60
+
+
+def case_path(folder: str, cases: str) -> str:
+    """Give the path of a check's `cases` from the repository's root."""
+    return posixpath.normpath(posixpath.join(folder, cases))
 
 
 def digest(text: str) -> str:
@@ -27,7 +31,7 @@ def digest(text: str) -> str:
 
 
 def abridged(text: str, most: int = _KEPT) -> str:
-    """Short enough to store. Two results are equal only if the whole texts were."""
+    """Shorten a text for storing. Two results are equal only if the whole texts were."""
     return text if len(text) <= most else f"{text[: most // 2]}{_CUT}{digest(text)}]\n{text[-most // 2 :]}"
 
 
@@ -36,6 +40,7 @@ def is_whole(text: str) -> bool:
 
 
 def chomped(text: str) -> str:
+    """Remove one final line end."""
     return text[:-2] if text.endswith("\r\n") else text.removesuffix("\n")
 
 
@@ -49,29 +54,9 @@ def quoted(text: str, most: int = 80) -> str:
     return repr(clipped(text, most))
 
 
-def difference(old: str, new: str) -> str:
-    """The lines that differ, with what a reader could not see spelled out."""
-    before, after = old.split("\n"), new.split("\n")
-    pairs = zip(before, after, strict=False)
-    same = next((row for row, (a, b) in enumerate(pairs) if a != b), min(len(before), len(after)))
-    before, after = before[same : same + 2000], after[same : same + 2000]  # difflib is quadratic
-    skip = 0
-    if before and after and max(len(before[0]), len(after[0])) > 150:  # reports cut long lines
-        columns = zip(before[0], after[0], strict=False)
-        column = next((at for at, (a, b) in enumerate(columns) if a != b), min(len(before[0]), len(after[0])))
-        skip = max(0, column - 40)
-        before[0], after[0] = (("…" if skip else "") + line[skip:] for line in (before[0], after[0]))
-    lines = [f"@@ line {same + 1}" + (f", from column {skip + 1}" if skip else "")]
-    for line in islice(difflib.unified_diff(before, after, n=0, lineterm=""), 3, _DIFF_LINES):
-        text = clipped(line[1:], 300)
-        visible = text if text.isprintable() and text == text.rstrip() and text else repr(text)
-        lines.append("@@" if line.startswith("@@") else line[0] + visible)
-    return "\n".join(lines)
-
-
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Expectation:
-    """All of it must hold. Unless `exit` says otherwise, that includes exit code 0, so a crash lacks nothing."""
+    """What a run must give. Unless `exit` says otherwise, that includes exit code 0, so a crash lacks nothing."""
 
     equals: str | None = None
     contains: tuple[str, ...] = ()
@@ -86,25 +71,9 @@ class Expectation:
     def __str__(self) -> str:
         parts = [] if self.equals is None else [f"equals {quoted(self.equals)}"]
         parts += [f"{key} {quoted(text)}" for key in ("contains", "lacks", "matches") for text in getattr(self, key)]
-        parts += [] if self.exit is None else [f"exits {'non-zero' if self.exit == NON_ZERO else self.exit}"]
+        if self.exit is not None:
+            parts.append("exits non-zero" if self.exit == NON_ZERO else f"exits {self.exit}")
         return self.call or ", ".join(parts) or "as on the baseline"
-
-    def implies(self, other: "Expectation", *, with_masks: bool = False) -> bool:
-        """Whether every output that meets this meets `other`. In doubt, no: anything can stand behind a mask."""
-        exact = self.equals if self.equals is not None and is_whole(self.equals) and not with_masks else None
-        present = [*self.contains, *([] if exact is None else [exact])]
-        code, wanted = self.exit or 0, other.exit or 0
-        return (
-            self.call == other.call
-            and (code == wanted or (wanted == NON_ZERO and code != 0))
-            and other.equals in (None, self.equals)
-            and all(any(text in known for known in present) for text in other.contains)
-            and all(
-                any(known in text for known in self.lacks) or (exact is not None and text not in f"{exact}\n")
-                for text in other.lacks
-            )
-            and all(p in self.matches or (exact is not None and re.search(p, exact)) for p in other.matches)
-        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,7 +90,7 @@ class Probe:
     form: Form = "case"
     line: int | None = None
     input: str | None = None  # standard input, a command or a call; unknown for a harness's own cases
-    group: Group | None = None
+    group: ProbeClass | None = None
     covers: tuple[str, ...] = ()
     expects: Expectation = Expectation()
     pin: Pin | None = None
@@ -132,14 +101,16 @@ class Probe:
 
     @property
     def follows_baseline(self) -> bool:
+        """Whether it has no expectation, and so must give what the base gives."""
         return self.form == "case" and not self.expects
 
     @property
     def is_masked(self) -> bool:
-        """Masks apply where whole outputs are compared. They can never hide what a case `lacks`."""
+        """Whether its whole output is compared. Only there do masks apply: they never hide what a probe `lacks`."""
         return self.follows_baseline or self.expects.equals is not None
 
     def stored(self) -> Self:
+        """Return what a snapshot keeps of it."""
         expects = replace(self.expects, equals=self.expects.equals and abridged(self.expects.equals))
         return replace(self, input=self.input and abridged(self.input, 1000), expects=expects, payload="")
 
@@ -159,26 +130,18 @@ class Output:
     def of(cls, text: str, code: int | None, masks: tuple[str, ...], *, trouble: str = "", most: int = _KEPT) -> Self:
         blanked, hits = text, []
         for mask in masks:
-            if (shorter := masked(blanked, [mask])) != blanked:
+            shorter = masked(blanked, [mask])
+            if shorter != blanked:
                 hits.append(mask)
             blanked = shorter
         kept = abridged(text, most)
         return cls(text=kept, exit=code, digest=digest(blanked), masks=masks, hits=tuple(hits), trouble=trouble)
 
-    def departure(self, old: "Output") -> str | None:
-        """How this differs from `old`, if it does. Only the masks of `old` count, so a new one hides nothing."""
-        before, after = masked(old.text, old.masks), masked(self.text, old.masks)
-        same = (
-            self.text == old.text
-            or (self.digest == old.digest and set(self.hits) <= set(old.masks))
-            or (is_whole(old.text) and is_whole(self.text) and before == after)
-        )
-        parts = [] if self.exit == old.exit else [f"exit code {old.exit} → {self.exit}"]
-        return "\n".join(parts if same else [*parts, difference(before, after)]) or None
-
 
 @dataclass(frozen=True, slots=True)
 class ProbeResult:
+    """One probe, measured."""
+
     id: str
     passed: bool
     probe: Probe = Probe(id="")
@@ -193,13 +156,13 @@ class ProbeResult:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ProbeRow:
     id: str
-    group: Group | None = None
-    before: Outcome | None = None
-    after: Outcome
+    group: ProbeClass | None = None
+    before: ProbeOutcome | None = None
+    after: ProbeOutcome
     score_before: float | None = None
     score_after: float | None = None
     delta: float | None = None
-    edit: Edit | None = None
+    edit: EditKind | None = None
     reason: str = ""
     changed: bool = False
 
@@ -208,7 +171,7 @@ class ProbeRow:
 class ProbeSplit:
     """The probes of one class."""
 
-    group: Group | None
+    group: ProbeClass | None
     passed: int
     total: int
 

@@ -1,12 +1,11 @@
 """A check's file of probes, as it lies in a checkout."""
 
-import posixpath
 from dataclasses import dataclass
 
 from baseline_gate.formats.encoding import decode
 from baseline_gate.model.config import Check
 from baseline_gate.model.errors import ReportError
-from baseline_gate.model.probes import Probe
+from baseline_gate.model.probes import Probe, case_path
 from baseline_gate.probes.files import read_probes, uses_harness
 from baseline_gate.workspace.git import Repo
 
@@ -18,12 +17,8 @@ class CaseFile:
     probes: list[Probe]
 
 
-def case_path(repo: Repo, check: Check) -> str:
-    return posixpath.normpath(posixpath.join(repo.prefix, check.cases or ""))
-
-
 def load_cases(repo: Repo, check: Check) -> CaseFile:
-    path = case_path(repo, check)
+    path = case_path(repo.prefix, check.cases or "")
     try:
         data = (repo.root / path).read_bytes()
     except OSError as error:

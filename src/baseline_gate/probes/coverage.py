@@ -1,4 +1,4 @@
-"""The files that probe commands leave: coverage, and a harness's results."""
+"""Reads the coverage that probe commands leave."""
 
 import re
 import shlex
@@ -13,6 +13,7 @@ from baseline_gate.model.config import Check
 from baseline_gate.model.coverage import Coverage
 from baseline_gate.model.errors import ReportError
 from baseline_gate.model.parsed import Parsed
+from baseline_gate.workspace.files import matching_files
 from baseline_gate.workspace.scratch import temporary
 from baseline_gate.workspace.worktree import Workspace
 
@@ -67,10 +68,10 @@ def _combined(workspace: Workspace, check: Check, paths: Sequence[Path]) -> Pars
 
 @contextmanager
 def discard_coverage_data(workspace: Workspace, check: Check) -> Iterator[None]:
-    """Around runs whose coverage nobody reads."""
+    """Delete the data files of the runs inside, whose coverage nobody reads."""
 
     def present() -> set[Path]:
-        return {path for pattern in check.reports for path in report_files.matches(workspace.repo.folder, pattern)}
+        return {path for pattern in check.reports for path in matching_files(workspace.repo.folder, pattern)}
 
     before = present()
     yield

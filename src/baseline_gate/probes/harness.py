@@ -1,26 +1,22 @@
 """Takes verdicts from an evaluation harness, in place of running each case."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from statistics import fmean
 
 from baseline_gate.formats.encoding import decode
 from baseline_gate.measure import report_files
 from baseline_gate.model.config import Check
 from baseline_gate.model.errors import ReportError
-from baseline_gate.model.probes import UNSTABLE, Output, Probe, ProbeResult
 from baseline_gate.model.snapshot import CheckResult
 from baseline_gate.model.words import listed
 from baseline_gate.probes.case_file import CaseFile
 from baseline_gate.probes.coverage import is_coverage_data, read_coverage
-from baseline_gate.probes.files.jsonl import Verdict, read_verdicts
+from baseline_gate.probes.files.jsonl import HarnessResult, read_results
+from baseline_gate.probes.grading import NO_RESULT, grade_harness_results
 from baseline_gate.probes.runner import FIXED
-from baseline_gate.workspace.isolation import keep_redirect
 from baseline_gate.workspace.worktree import Workspace
-
-_MISSING = "the harness gave no result"
 
 
 def run_harness(
@@ -36,8 +32,7 @@ def run_harness(
         old = _clear_old(workspace, check, spared) if check.run else {}
         tail = ""
         if check.run:
-            command = keep_redirect(check.run, workspace.shell.host.env)
-            with workspace.shell.run(command, check.timeout, env=FIXED, echo=echo) as finished:
+            with workspace.shell.run(check.run, check.timeout, env=FIXED, echo=echo) as finished:
                 result, tail = replace(result, exit_code=finished.exit_code), finished.tail()
         try:
             if check.run and (result.exit_code is None or finished.killed_by):
@@ -51,12 +46,14 @@ def run_harness(
     probes = {name: verdict.probe for verdicts in rounds for name, verdict in verdicts.items()}
     listed_cases = {probe.id: probe for probe in cases.probes} if cases else {}
     results = tuple(
-        _result(probe, [verdicts.get(name) for verdicts in rounds], cases.path if cases and probe.line else None)
+        grade_harness_results(
+            probe, [verdicts.get(name) for verdicts in rounds], cases.path if cases and probe.line else None
+        )
         for name, probe in (probes | listed_cases).items()
     )
     result = replace(result, probes=results, coverage=read_coverage(workspace, check, others))
-    if dropped := [found.id for found in results if found.output.trouble == _MISSING]:
-        return replace(result, status="error", problem=f"{_MISSING} for {listed(dropped)}")
+    if dropped := [found.id for found in results if found.output.trouble == NO_RESULT]:
+        return replace(result, status="error", problem=f"{NO_RESULT} for {listed(dropped)}")
     return result
 
 
@@ -67,17 +64,17 @@ def _clear_old(workspace: Workspace, check: Check, spared: Collection[Path]) -> 
         ours = path.resolve().is_relative_to(workspace.repo.root)
         if ours and report_files.name_of(workspace, path) not in workspace.tree.paths:
             with suppress(ReportError):
-                read_verdicts(decode(path.read_bytes()), path.name)
+                read_results(decode(path.read_bytes()), path.name)
                 path.unlink()
     return stamps
 
 
-def _read(workspace: Workspace, check: Check, old: report_files.Stamps) -> tuple[dict[str, Verdict], list[Path]]:
+def _read(workspace: Workspace, check: Check, old: report_files.Stamps) -> tuple[dict[str, HarnessResult], list[Path]]:
     """The verdicts, and the other reports."""
     paths, problems = report_files.fresh(workspace, check.reports, old)
     if problems:
         raise ReportError(listed(problems))
-    verdicts: dict[str, Verdict] = {}
+    verdicts: dict[str, HarnessResult] = {}
     others = []
     for path in paths:
         name = report_files.name_of(workspace, path)
@@ -85,7 +82,7 @@ def _read(workspace: Workspace, check: Check, old: report_files.Stamps) -> tuple
         if not (name.lower().endswith((".jsonl", ".ndjson")) or text.lstrip().startswith(("{", "["))):
             others.append(path)
             continue
-        for verdict in read_verdicts(text, name):
+        for verdict in read_results(text, name):
             if verdicts.setdefault(verdict.probe.id, verdict) is not verdict:
                 raise ReportError(f"{name}:{verdict.line}: the id {verdict.probe.id!r} is a duplicate; report it once")
     if not verdicts:
@@ -94,17 +91,3 @@ def _read(workspace: Workspace, check: Check, old: report_files.Stamps) -> tuple
             'write lines such as {"id": "a", "passed": true}'
         )
     return verdicts, others
-
-
-def _result(probe: Probe, runs: Sequence[Verdict | None], path: str | None) -> ProbeResult:
-    given = [verdict for verdict in runs if verdict]
-    if len(given) < len(runs):
-        return ProbeResult(probe.id, False, probe.stored(), path, Output(trouble=_MISSING), _MISSING)
-    probe = replace(probe, group=probe.group or given[0].probe.group, covers=probe.covers or given[0].probe.covers)
-    scores = [verdict.score for verdict in given if verdict.score is not None]
-    passes, worst = sum(verdict.passed for verdict in given), min(given, key=lambda verdict: verdict.passed)
-    output, reason = Output(), worst.reason or ("" if worst.passed else "the harness reports a failure")
-    if 0 < passes < len(given):
-        output, reason = Output(trouble=UNSTABLE), f"unstable: {passes} of {len(given)} runs passed; {reason}"
-    mean = round(fmean(scores), 9) if scores else None
-    return ProbeResult(probe.id, worst.passed, probe.stored(), path, output, reason, score=mean)

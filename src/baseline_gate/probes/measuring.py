@@ -8,10 +8,10 @@ from pathlib import Path
 from baseline_gate.measure import report_files
 from baseline_gate.model.config import Check
 from baseline_gate.model.errors import ReportError
-from baseline_gate.model.probes import UNSTABLE
+from baseline_gate.model.probes import UNSTABLE, case_path
 from baseline_gate.model.snapshot import CheckResult
 from baseline_gate.model.words import listed
-from baseline_gate.probes.case_file import CaseFile, case_path, load_cases
+from baseline_gate.probes.case_file import CaseFile, load_cases
 from baseline_gate.probes.coverage import is_coverage_data, read_coverage
 from baseline_gate.probes.files import uses_harness
 from baseline_gate.probes.harness import run_harness
@@ -44,10 +44,10 @@ def run_probes(
 
 
 def _comes_with_the_change(workspace: Workspace, check: Check) -> bool:
-    """A base from before the case file is not broken. It has no probes, so each of the change's is new."""
+    """Whether this is a base from before the case file. It is not broken: it has no probes."""
     if not (workspace.foreign and check.cases):
         return False
-    path = case_path(workspace.repo, check)
+    path = case_path(workspace.repo.prefix, check.cases)
     return not (workspace.repo.root / path).exists() and (workspace.foreign / path).is_file()
 
 

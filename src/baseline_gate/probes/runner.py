@@ -13,14 +13,13 @@ from dataclasses import dataclass, field, replace
 from importlib.resources import files
 from itertools import count
 from pathlib import Path
-from statistics import fmean
 
 from baseline_gate.formats.encoding import decode, strip_ansi
 from baseline_gate.model.config import Check
 from baseline_gate.model.errors import GateError
-from baseline_gate.model.probes import UNSTABLE, Output, Probe, ProbeResult, chomped, quoted
-from baseline_gate.probes.grading import Attempt, Grade, grade
-from baseline_gate.workspace.isolation import escaped, keep_redirect
+from baseline_gate.model.probes import Probe, ProbeResult, chomped, quoted
+from baseline_gate.probes.grading import Run, grade_runs
+from baseline_gate.workspace.isolation import escaped
 from baseline_gate.workspace.scratch import temporary
 from baseline_gate.workspace.shell import Finished, Shell
 
@@ -28,7 +27,6 @@ FIXED = {"TZ": "UTC", "LC_ALL": "C.UTF-8", "LANG": "C.UTF-8", "LANGUAGE": "", "P
 ROOT = "<root>"
 _PYTHON = '"$(command -v python || echo python3)" "$BASELINE_GATE_ORACLE"'
 _MAX_OUTPUT = 16 << 20
-_EXCERPT = 1000  # characters kept of an output that no later run is compared with
 _PROGRESS = 5.0  # seconds between lines
 
 
@@ -38,6 +36,8 @@ class ProbeError(GateError):
 
 @dataclass(frozen=True)
 class Runner:
+    """Runs the probes of one check in one checkout."""
+
     shell: Shell
     check: Check
     label: str
@@ -46,32 +46,32 @@ class Runner:
     echo: Callable[[str], None] | None = None
     _serial: Iterator[int] = field(default_factory=lambda: count(1))
 
-    def results(self, probes: Sequence[Probe], path: str | None, *, apart: bool = False) -> list[ProbeResult]:
-        return [result for result, _ in self.captures(probes, path, apart=apart)]
+    def results(self, probes: Sequence[Probe], path: str | None) -> list[ProbeResult]:
+        """Run and grade the probes of the file at `path`."""
+        runs = self.runs(probes)
+        return [grade_runs(probe, own, self.check.masks, path) for probe, own in zip(probes, runs, strict=True)]
 
-    def captures(
-        self, probes: Sequence[Probe], path: str | None, *, apart: bool = False
-    ) -> list[tuple[ProbeResult, str]]:
-        """Each result with its whole output. `apart` runs at least twice, so that a printed time of day shows."""
-        started, rounds = time.time(), [self._round(probes)]
+    def runs(self, probes: Sequence[Probe], *, apart: bool = False) -> list[tuple[Run, ...]]:
+        """Run each probe `repeat` times. `apart` runs it twice at least, in different seconds, so that a time shows."""
+        started = time.time()
+        rounds = [self._round(probes)]
         commands = [self.check.run or "", *(probe.input or "" for probe in probes if probe.form == "checklist")]
         if problem := escaped("\n".join(commands), self.shell.host.env, started):
             raise ProbeError(problem)
-        for number in range(1, max(self.check.repeat, 2 if apart else 1)):
-            if apart and number == 1 and probes:
-                time.sleep(1.01 - time.time() % 1)
+        if apart and probes:
+            time.sleep(1.01 - time.time() % 1)
             rounds.append(self._round(probes))
-        return [
-            (self._result(probe, runs, path), runs[0][0].text) for probe, *runs in zip(probes, *rounds, strict=True)
-        ]
+        while len(rounds) < self.check.repeat:
+            rounds.append(self._round(probes))
+        return list(zip(*rounds, strict=True))
 
-    def _round(self, probes: Sequence[Probe]) -> list[tuple[Attempt, float | None]]:
+    def _round(self, probes: Sequence[Probe]) -> list[Run]:
         done, told = [], time.monotonic()
         # The items of a checklist may be steps that build on each other.
         steps = any(probe.form == "checklist" for probe in probes)
         pool = ThreadPoolExecutor(self.check.jobs or (1 if steps else os.cpu_count()))
         try:
-            for run in pool.map(self._scored, probes):
+            for run in pool.map(self._run_probe, probes):
                 done.append(run)
                 if len(done) == len(probes) or time.monotonic() - told > _PROGRESS:
                     told = time.monotonic()
@@ -84,29 +84,30 @@ class Runner:
             pool.shutdown(cancel_futures=True)
         return done
 
-    def _scored(self, probe: Probe) -> tuple[Attempt, float | None]:
+    def _run_probe(self, probe: Probe) -> Run:
         if probe.form == "checklist":
-            attempt = self._attempt(probe.input or "", "")
+            run = self._execute(probe.input or "", "")
         elif probe.form == "oracle":
-            attempt = self._attempt(self.check.run or _PYTHON, probe.payload)
+            run = self._execute(self.check.run or _PYTHON, probe.payload)
         else:
-            attempt = self._attempt(self.check.run or "", probe.input or "")
-        if attempt.exit == probe.expects.exit is not None and attempt.exit not in (126, 127):
-            attempt = replace(attempt, trouble="")  # an exit code above 128 need not be a signal's
+            run = self._execute(self.check.run or "", probe.input or "")
+        if run.exit == probe.expects.exit and run.exit not in (None, 126, 127):
+            run = replace(run, trouble="")  # an exit code above 128 need not be a signal's
         if self.echo:
-            self.echo("\n".join(filter(None, [f"--- {probe.id}", attempt.text, attempt.errors])) + "\n")
-        return attempt, self._score(probe, attempt) if self.check.score and not attempt.trouble else None
+            self.echo("\n".join(filter(None, [f"--- {probe.id}", run.text, run.errors])) + "\n")
+        if self.check.score and not run.trouble:
+            return replace(run, score=self._score(probe, run))
+        return run
 
-    def _attempt(self, command: str, stdin: str) -> Attempt:
+    def _execute(self, command: str, stdin: str) -> Run:
         env = FIXED | {"BASELINE_GATE_RUN": str(next(self._serial)), "BASELINE_GATE_ORACLE": str(self.adapter)}
-        command = keep_redirect(command, self.shell.host.env)
         with self.shell.run(command, self.check.timeout, stdin=stdin.encode(), env=env) as finished:
             data = finished.stdout.read(_MAX_OUTPUT + 1)
             finished.stderr.seek(max(0, finished.stderr.seek(0, os.SEEK_END) - 4000))
             errors = strip_ansi(decode(finished.stderr.read())).strip().split("\n")[-5:]
             trouble = self._trouble(finished, len(data))
         text = chomped(data[:_MAX_OUTPUT].decode(errors="backslashreplace"))
-        return Attempt(self._portable(text), finished.exit_code, self._portable("\n".join(errors))[-1000:], trouble)
+        return Run(self._portable(text), finished.exit_code, self._portable("\n".join(errors))[-1000:], trouble)
 
     def _trouble(self, finished: Finished, size: int) -> str:
         if finished.exit_code is None:
@@ -118,42 +119,27 @@ class Runner:
         return f"printed more than {_MAX_OUTPUT >> 20} MiB" if size > _MAX_OUTPUT else ""
 
     def _portable(self, text: str) -> str:
+        """Replace the checkout's path."""
         for root in sorted(map(str, self.roots), key=len, reverse=True):
             if root in text:  # as a whole path only: /app is not in /apple or /usr/app
                 text = re.sub(rf"(?<![\w.-]){re.escape(root)}(?![\w-])", ROOT, text)
         return text
 
-    def _score(self, probe: Probe, attempt: Attempt) -> float:
+    def _score(self, probe: Probe, run: Run) -> float:
         case = json.loads(probe.payload) if probe.form == "case" else {"id": probe.id, "input": probe.input}
-        answer = self._attempt(self.check.score or "", json.dumps(case | {"output": attempt.text}))
+        answer = self._execute(self.check.score or "", json.dumps(case | {"output": run.text}))
         try:
             score = float(answer.text.strip().rpartition("\n")[2])
         except ValueError:
             score = math.nan
         if answer.exit != 0 or not math.isfinite(score):
-            did = answer.trouble or (f"exited {answer.exit}" if answer.exit else f"printed {quoted(answer.text)}")
+            did = f"exited {answer.exit}" if answer.exit else f"printed {quoted(answer.text)}"
             words = f" ({answer.errors.splitlines()[-1]})" if answer.errors else ""
-            raise ProbeError(f"the scorer of {shlex.quote(probe.id)} {did}{words}; it must print a number and exit 0")
+            raise ProbeError(
+                f"the scorer of {shlex.quote(probe.id)} {answer.trouble or did}{words}; "
+                "it must print a number and exit 0"
+            )
         return score
-
-    def _result(self, probe: Probe, runs: Sequence[tuple[Attempt, float | None]], path: str | None) -> ProbeResult:
-        attempts, masks = [attempt for attempt, _ in runs], self.check.masks
-        size = {} if probe.is_masked else {"most": _EXCERPT}
-        outputs = [Output.of(a.text, a.exit, masks, trouble=a.trouble, **size) for a in attempts]
-        grades = [grade(probe, attempt, masks) for attempt in attempts]
-        shown = next((index for index, found in enumerate(grades) if not found.passed), 0)
-        output, verdict = outputs[shown], grades[shown]
-        departure = next(filter(None, (other.departure(output) for other in outputs)), None)
-        if len({found.passed for found in grades}) > 1:
-            passes = sum(found.passed for found in grades)
-            reason = f"unstable: {passes} of {len(grades)} runs passed; {verdict.reason}"
-            output, verdict = replace(output, trouble=UNSTABLE), Grade(False, reason, verdict.detail)
-        elif departure and probe.follows_baseline and verdict.passed:
-            output = replace(output, trouble=UNSTABLE)
-            verdict = Grade(False, f"unstable: {len(grades)} runs of the same code disagree", departure)
-        scores = [score for _, score in runs if score is not None]
-        mean = round(fmean(scores), 9) if scores else None
-        return ProbeResult(probe.id, verdict.passed, probe.stored(), path, output, verdict.reason, verdict.detail, mean)
 
 
 @contextmanager

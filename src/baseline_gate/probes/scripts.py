@@ -4,9 +4,27 @@ import posixpath
 import re
 from collections.abc import Collection, Iterable
 
+from baseline_gate.model.config import Check
+from baseline_gate.model.diff import Tree
+from baseline_gate.model.probes import case_path
+from baseline_gate.source.paths import is_code
+
 _WORD = re.compile(r"""[^\s"'`=;&|<>(),$]+""")
 _QUOTED = re.compile(r"""["']([^"'\n]+)["']""")
 _FROM = re.compile(r"^\s*from\s+([\w.]+)\s+import\s+\(?([\w, ]*)|^\s*import\s+([\w., ]+)$", re.MULTILINE)
+
+
+def scorer_files(check: Check, folder: str, tree: Tree) -> set[str]:
+    """List what the scorer's command names, and what that imports or quotes, short of the program under test."""
+    pending = named_by_command(check.score or "", folder, tree.paths)
+    others = {case_path(folder, check.cases or ""), *named_by_command(check.run or "", folder, tree.paths)}
+    found: set[str] = set()
+    while pending:
+        path = pending.pop()
+        found.add(path)
+        if is_code(path) or path.endswith(".sh"):
+            pending |= named_by_script(path, "\n".join(tree.lines(path)), folder, tree.paths) - found - others
+    return found
 
 
 def named_by_command(command: str, folder: str, paths: Collection[str]) -> set[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rich.console import RenderableType
 
-from baseline_gate.model.probes import Outcome, ProbeRow, ProbeTable
+from baseline_gate.model.probes import ProbeOutcome, ProbeRow, ProbeTable
 from baseline_gate.model.report import Report
 from baseline_gate.model.words import clipped
 from baseline_gate.render.console import grid, line
@@ -26,9 +26,9 @@ def probe_tables(report: Report) -> Iterator[RenderableType]:
 
 def _caption(table: ProbeTable) -> str:
     parts = [f"{table.check}: {table.passed:,} of {table.total:,} pass"]
-    parts += [
-        f"{f'{part.group}-class' if part.group else 'no class'} {part.passed} of {part.total}" for part in table.split
-    ]
+    for part in table.split:
+        name = f"{part.group}-class" if part.group else "no class"
+        parts.append(f"{name} {part.passed} of {part.total}")
     if means := [f"{mean:.2f}" for mean in (table.mean_before, table.mean_after) if mean is not None]:
         parts.append(f"mean score {' → '.join(means)}")
     return " · ".join(parts)
@@ -46,5 +46,5 @@ def _cells(row: ProbeRow) -> dict[str, str]:
     }
 
 
-def _side(outcome: Outcome | None, score: float | None) -> str:
+def _side(outcome: ProbeOutcome | None, score: float | None) -> str:
     return _WORDS.get(outcome or "", "") + ("" if score is None else f" {score:g}")

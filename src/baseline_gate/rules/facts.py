@@ -8,6 +8,7 @@ from baseline_gate.model.cases import Cases
 from baseline_gate.model.config import FILE_NAME, Config, Policy
 from baseline_gate.model.diff import Diff, Tree
 from baseline_gate.model.evidence import Evidence
+from baseline_gate.model.probe_pairs import ProbeComparison
 from baseline_gate.model.report import Item
 from baseline_gate.model.snapshot import Baseline
 from baseline_gate.pairing.cases import CasePairs
@@ -29,6 +30,7 @@ class Facts:
     tree: Tree | None = None  # the head's files
     folder: str = ""  # the working directory, from the repository's root
     evidence: Evidence = field(default_factory=Evidence)
+    probes: Sequence[ProbeComparison] = ()
     scope: Sequence[str] = ()  # globs of the files that the change says it is about
     requires: Sequence[str] = ()  # the requirements that the change names
     quick: bool = False  # a partial run, in which an absence means nothing

@@ -8,7 +8,6 @@ from baseline_gate.model.errors import ReportError
 from baseline_gate.model.probes import Probe
 from baseline_gate.model.words import clipped
 from baseline_gate.probes.files.jsonl import own_keys, read_cases
-from baseline_gate.probes.files.markdown import read_markdown
 
 
 def uses_harness(check: Check) -> bool:
@@ -20,8 +19,10 @@ def uses_harness(check: Check) -> bool:
 
 
 def read_probes(text: str, name: str, check: Check) -> list[Probe]:
-    """Never empty, and no id twice. `name` tells the format, and starts every message."""
+    """Read a file that has at least one probe, and no id twice. `name` tells the format, and starts every message."""
     if is_markdown(name):
+        from baseline_gate.probes.files.markdown import read_markdown  # its parser is slow to load
+
         probes = read_markdown(text, name)
     elif uses_harness(check):
         probes = [replace(probe, form="harness") for probe in read_cases(text, name)]

@@ -29,7 +29,7 @@ _FORMS = "write a `command`, then: exits N, fails, prints `text`, contains `text
 
 
 def read_item(text: str, line: int) -> Probe:
-    """Raises `ValueError` unless every word of it can be checked."""
+    """Read one item. Raises `ValueError` unless every word of it can be checked."""
     covers = _COVERS.search(text)
     text = (text[: covers.start()] if covers else text).removesuffix(".")
     start = _COMMAND.match(text)
@@ -64,7 +64,7 @@ def _with_clause(expects: Expectation, key: str, match: re.Match[str]) -> Expect
     if key in ("exit", "succeeds", "fails"):
         if expects.exit not in (None, NON_ZERO):
             raise ValueError("it names two exit codes; keep one")
-        return replace(expects, exit=int(match[1]) if key == "exit" else NON_ZERO if key == "fails" else 0)
+        return replace(expects, exit=int(match[1]) if key == "exit" else {"succeeds": 0, "fails": NON_ZERO}[key])
     if key in ("equals", "silent"):
         if expects.equals is not None:
             raise ValueError("'prints' is the whole output, so it can stand once; use contains `text` for a part")
@@ -75,6 +75,6 @@ def _with_clause(expects: Expectation, key: str, match: re.Match[str]) -> Expect
 
 
 def _inside(span: re.Match[str]) -> str:
-    """As Markdown reads a code span: one space on both sides is padding."""
+    """Return the text of a code span. As in Markdown, one space on both sides is padding."""
     code = span["code"]
     return code[1:-1] if code.strip() and code[0] == code[-1] == " " else code

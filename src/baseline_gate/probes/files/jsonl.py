@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from baseline_gate.model.errors import ReportError
-from baseline_gate.model.probes import Expectation, Group, Pin, Probe, chomped, digest
+from baseline_gate.model.probes import Expectation, Pin, Probe, ProbeClass, chomped, digest
 from baseline_gate.model.words import clipped
 
 _T = TypeVar("_T")
@@ -19,7 +19,7 @@ LINE_END = re.compile(r"\r\n|\r|\n")
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class HarnessResult:
     """One line of a harness's results."""
 
     probe: Probe
@@ -33,8 +33,8 @@ def read_cases(text: str, name: str) -> list[Probe]:
     return list(_read(text, name, _case))
 
 
-def read_verdicts(text: str, name: str) -> list[Verdict]:
-    return list(_read(text, name, _verdict))
+def read_results(text: str, name: str) -> list[HarnessResult]:
+    return list(_read(text, name, _result))
 
 
 def _read(text: str, name: str, build: Callable[[dict[str, Any], int], _T]) -> Iterator[_T]:
@@ -127,14 +127,14 @@ def check_pattern(pattern: str) -> None:
         raise ValueError(f"{pattern!r} is not a regular expression ({error}); escape its special characters") from None
 
 
-def _verdict(row: dict[str, Any], line: int) -> Verdict:
+def _result(row: dict[str, Any], line: int) -> HarnessResult:
     passed, score = row.get("passed"), row.get("score")
     if not isinstance(passed, bool):
         raise _wrong("passed", "true or false, without quotes", passed)
     if score is not None and not (type(score) in (int, float) and abs(score) < math.inf):
         raise _wrong("score", "a finite number, without quotes", score)
     probe = Probe(id=_id(row), form="harness", group=_group(row), covers=_texts(row, "covers"))
-    return Verdict(probe, passed, score, clipped(" ".join(str(row.get("reason", "")).split()), 300), line)
+    return HarnessResult(probe, passed, score, clipped(" ".join(str(row.get("reason", "")).split()), 300), line)
 
 
 def _id(row: dict[str, Any]) -> str:
@@ -144,8 +144,8 @@ def _id(row: dict[str, Any]) -> str:
     return str(name).strip()
 
 
-def _group(row: dict[str, Any]) -> Group | None:
-    groups: dict[str, Group] = {"pass": "pass", "fail": "fail"}
+def _group(row: dict[str, Any]) -> ProbeClass | None:
+    groups: dict[str, ProbeClass] = {"pass": "pass", "fail": "fail"}
     if "class" in row and str(row["class"]).strip().lower() not in groups:
         raise _wrong("class", '"pass" or "fail"', row["class"])
     return groups.get(str(row.get("class")).strip().lower())

@@ -5,19 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 
-from baseline_gate.formats.encoding import strip_ansi
 from baseline_gate.model.errors import ReportError
 from baseline_gate.model.probes import Expectation, Probe
 from baseline_gate.model.words import nearest
+from baseline_gate.probes.files.blocks import read_blocks
 from baseline_gate.probes.files.checklist import read_item
-from baseline_gate.probes.files.jsonl import LINE_END
 from baseline_gate.probes.files.oracle import read_call, read_expected
 
-_HEADING = re.compile(r"(#{1,6})\s*(.*?)[\s#]*")
-_BULLET = re.compile(r"(?:[-*+•–]|\d+[.)])(?:\s+|(?=\[))(.*)|(\[[ xX]?\]\s.*)")
 _BOX = re.compile(r"\[\s*[xX✓✔~-]?\s*\](?!\()\s*(.*)")
-_FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}")
-_RULE = re.compile(r"[-=*_ ]{3,}")
 _FIELD = re.compile(r"[*_]*([A-Za-z]+)[*_]*\s*:[*_]*\s*(.*)")
 _SYMBOL = re.compile(r"`([^`\s()]+)(?:\(\))?`|^([\w.:]+\.\w+)$")
 _FIELDS = ("input", "expects", "pins", "covers", "note")
@@ -43,53 +38,31 @@ def read_markdown(text: str, name: str) -> list[Probe]:
 
 
 def read_points(text: str) -> list[str]:
-    """The bullets and paragraphs of free text, each on one line and after its heading."""
-    points: list[str] = []
-    heading, is_open = "", False
-    for line in map(str.strip, LINE_END.split(text)):
-        if title := _HEADING.fullmatch(line):
-            heading = f"{title[2]}: " if len(title[1]) > 1 else ""
-        elif line and is_open and not _BULLET.fullmatch(line):
-            points[-1] += f" {line}"
-        elif line:
-            points.append(heading + ((bullet[1] or line) if (bullet := _BULLET.fullmatch(line)) else line))
-        is_open = bool(line) and not title
-    return points or [line.lstrip("# ") for line in LINE_END.split(text) if line.startswith("##")]
-
-
-def _lines(text: str, name: str) -> Iterator[tuple[int, str]]:
-    """With code blocks and comments blanked. One that never ends would swallow items, so it is an error."""
-    closer, opened = "", 0
-    for number, raw in enumerate(LINE_END.split(text), 1):
-        line = strip_ansi(raw).replace("\0", "").replace("\xa0", " ").strip().strip("\ufeff\x1a").lstrip("> ")
-        if closer:
-            ended = closer in line if closer == "-->" else line.startswith(closer) and not line.strip(closer[0])
-            closer, line = "" if ended else closer, ""
-        elif fence := _FENCE.match(line):
-            closer, opened, line = fence[0], number, ""
-        elif line.startswith("<!--"):
-            closer, opened, line = "" if "-->" in line else "-->", number, line.partition("-->")[2].strip()
-        yield number, re.sub(r"\s*<!--[^`]*-->$", "", line)
-    if closer:
-        raise ReportError(f"{name}:{opened}: this block never ends; close it with {closer}")
+    """List the bullets and paragraphs of free text, each on one line and after its heading."""
+    points, headings, heading = [], [], ""
+    for block in read_blocks(text):
+        if block.kind == "heading":
+            heading = f"{block.text}: " if block.level > 1 else ""
+            if heading:
+                headings.append(block.text)
+        elif block.text:
+            points.append(heading + block.text)
+    return points or headings
 
 
 def _sections(text: str, name: str) -> list[_Section]:
-    sections, open_bullet = [_Section()], False
-    for number, line in _lines(text, name):
-        bullets = sections[-1].bullets
-        if not line or _RULE.fullmatch(line):
-            open_bullet = False
-        elif heading := _HEADING.fullmatch(line):
-            sections.append(_Section(heading[2], number, len(heading[1])))
-            open_bullet = False
-        elif (bullet := _BULLET.fullmatch(line)) and not (open_bullet and bullets[-1][1].count("`") % 2):
-            bullets.append((number, bullet[1] or bullet[2] or ""))
-            open_bullet = True
-        elif open_bullet:  # a wrapped line
-            bullets[-1] = bullets[-1][0], f"{bullets[-1][1]} {line}"
-        elif re.search(r"\[[ xX]\] *`", line):  # such as in a table, where it would go ungraded
-            raise ReportError(f"{name}:{number}: this item is not in a list; start its line with - [ ]")
+    sections = [_Section()]
+    for block in read_blocks(text):
+        if block.kind == "heading":
+            sections.append(_Section(block.text, block.line, block.level))
+        elif block.kind == "bullet":
+            sections[-1].bullets.append((block.line, block.text))
+        elif block.closer:  # it would swallow the items after it
+            raise ReportError(f"{name}:{block.line}: this block never ends; close it with {block.closer}")
+        elif block.kind == "prose":
+            for number, line in enumerate(block.lines, block.line):
+                if re.search(r"\[[ xX]\] *`", line):  # such as in a table, where it would go ungraded
+                    raise ReportError(f"{name}:{number}: this item is not in a list; start its line with - [ ]")
     return sections
 
 

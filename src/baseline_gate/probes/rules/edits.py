@@ -1,68 +1,63 @@
-"""What a change did to a probe itself."""
+"""Rules about edits to probes and to what judges them. An edit to a command is one to the configuration."""
 
-from dataclasses import dataclass, replace
-
-from baseline_gate.model.probes import Edit, Group, Probe, ProbeResult, difference, quoted
-from baseline_gate.probes.rules.pairs import Earlier
-
-STRICTNESS: tuple[Group | None, ...] = ("pass", None, "fail")
-
-
-@dataclass(frozen=True, slots=True)
-class Revision:
-    kind: Edit
-    before: str | None = None
-    after: str | None = None
-    detail: str | None = None
-
-    @property
-    def loosens(self) -> bool:
-        return self.kind in ("changed", "removed")
+from baseline_gate.model.probe_pairs import ProbePair
+from baseline_gate.model.report import Item
+from baseline_gate.model.words import count
+from baseline_gate.probes.rules.failures import loosens_tripwire
+from baseline_gate.probes.rules.items import probe_item
+from baseline_gate.probes.scripts import scorer_files
+from baseline_gate.rules import gate_changes
+from baseline_gate.rules.facts import Facts
+from baseline_gate.rules.rule import Findings, Rule
 
 
-def revision(old: Earlier | None, new: ProbeResult | None) -> Revision | None:
-    if old is None or new is None:
-        return Revision("added") if new else Revision("removed", after="removed")
-    was, now = old.probe, new.probe
-    if was.input != now.input or was.form != now.form:
-        return Revision("changed", _input(was), _input(now))
-    rise = STRICTNESS.index(now.group) - STRICTNESS.index(was.group)
-    classes = f"class {was.group or 'none'}", f"class {now.group or 'none'}"
-    if rise < 0:
-        return Revision("changed", *classes)
-    if was.extras != now.extras and was.form == "harness":
-        return Revision("changed", after="the keys that the harness reads were edited")
-    if was.expects != now.expects:
-        return _of_expectation(old, new)
-    if rise > 0:
-        return Revision("tightened", *classes)
-    return Revision("renamed", was.id, now.id) if was.id != now.id else None
+@Rule(
+    "expectation-changed",
+    "warning",
+    rank=250,
+    meaning="The change edits or removes a probe's expectation.",
+    advice="Confirm that the new expectation is right.",
+    neutral=True,
+)
+def expectation_changed(facts: Facts) -> Findings:
+    """New, renamed and newly pinned probes take nothing away, so only the table lists them."""
+    for comparison in facts.probes:
+        items = [
+            probe_item(pair, before=pair.edit.before, after=pair.edit.after, detail=pair.edit.detail, note=_why(pair))
+            for pair in comparison.pairs
+            if pair.edit and pair.edit.kind in ("changed", "tightened", "removed") and not loosens_tripwire(pair)
+        ]
+        if comparison.removed or not items:
+            continue
+        removed = sum(item.at_base for item in items)
+        sizes = {"edits": len(items) - removed, "removes": removed}
+        deeds = " and ".join(f"{verb} {count(size, 'probe')}" for verb, size in sizes.items() if size)
+        identities = [f"{item.name} {item.after} {item.detail}" for item in items]
+        yield expectation_changed.finding(comparison.check, f"The change {deeds}", items, identities=identities)
 
 
-def widened_masks(old: Earlier, new: ProbeResult) -> Revision | None:
-    added = [mask for mask in new.output.masks if mask not in old.masks]
-    return Revision("changed", after=f"new mask {quoted(added[0])}") if added and old.probe.is_masked else None
+def _why(pair: ProbePair) -> str:
+    old, new = (side.probe.pin if side else None for side in (pair.base, pair.head))
+    if new and new.reason and new != old:
+        return f"Re-pinned: {new.reason}"
+    if pair.retired:
+        return "The policy retires it."
+    if old and pair.head:
+        return "It was pinned, and no new reason is given."
+    return "" if pair.loosened else "It is stricter now."
 
 
-def _of_expectation(old: Earlier, new: ProbeResult) -> Revision:
-    was, now = old.probe.expects, new.probe.expects
-    if old.probe.follows_baseline:
-        departure = new.output.departure(old.result.output) if old.result else None
-        # A pin that the change's own output misses is reported as that failure.
-        recorded = now.equals is not None and ((old.result and not departure) or (new.probe.pin and not new.passed))
-        return Revision("pinned" if recorded else "changed", str(was), str(now), departure)
-    if now and now.implies(was, with_masks=bool(new.output.masks)):
-        return Revision("tightened", str(was), str(now))
-    texts = was.equals or "", now.equals or ""
-    long = any("\n" in text or len(text) > 60 for text in texts)
-    if long and all(texts) and replace(was, equals=now.equals) == now:
-        return Revision("changed", detail=difference(*texts))
-    return Revision("changed", str(was), str(now))
-
-
-def _input(probe: Probe) -> str:
-    return (
-        "a harness's result"
-        if probe.form == "harness" and probe.input is None
-        else f"input {quoted(probe.input or '')}"
-    )
+@gate_changes.gate_changed.also
+def scorer_changed(facts: Facts) -> Findings:
+    diff = facts.diff
+    if diff is None or facts.base_config is None:
+        return
+    for name, old in facts.base_config.checks.items():
+        new = facts.head_config.checks.get(name)
+        if new is None or not old.score:
+            continue
+        files = scorer_files(old, facts.folder, diff.old) | scorer_files(new, facts.folder, diff.new)
+        if edited := sorted(files.intersection(diff.paths)):
+            items = [Item(path, path, at_base=path not in diff.new.paths) for path in edited]
+            message = f"The change edits the scorer of `{name}`, so its scores may not compare with the base's"
+            yield scorer_changed.finding(name, message, items, advice="Review the edit, or merge it on its own.")
