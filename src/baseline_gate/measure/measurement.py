@@ -9,10 +9,11 @@ from typing import Protocol
 from baseline_gate.measure.check import run_check
 from baseline_gate.model.config import SETUP, Check, Config
 from baseline_gate.model.errors import GateError
+from baseline_gate.model.scratch import SCRATCH
 from baseline_gate.model.snapshot import CheckResult
 from baseline_gate.workspace.clock import now as now
 from baseline_gate.workspace.files import matching_files
-from baseline_gate.workspace.scratch import SCRATCH, scratch
+from baseline_gate.workspace.scratch import scratch
 from baseline_gate.workspace.worktree import Workspace
 
 _SETUP_TIMEOUT = 3600

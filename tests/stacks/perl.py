@@ -1,0 +1,20 @@
+"""Perl, as an example of a stack in one module. The product does not ship it."""
+
+from baseline_gate.stacks.recipe import CheckSpec, Project, Recipe
+from baseline_gate.stacks.runner import Runner
+from baseline_gate.stacks.stack import Stack
+from baseline_gate.stacks.toolchain import Toolchain
+
+
+def recipe(project: Project) -> Recipe | None:
+    if not project.matching(r"t/.*\.t"):
+        return None
+    perl = Toolchain(run="sudo apt-get install --yes perl")
+    return Recipe("perl", [CheckSpec("tests", "prove --lib --recurse --verbose")], toolchains=[perl])
+
+
+STACK = Stack(
+    name="perl",
+    discovery=(recipe,),
+    runners=(Runner(name="prove", command="prove", stops={"No plan found in TAP": "a test file ended early"}),),
+)
