@@ -92,6 +92,7 @@ class Report:
     fail_on: FailOn = "critical"
     quick: bool = False
     discovered: bool = False  # the gate chose the commands itself
+    is_rebuild: bool = False  # it grades a blind rebuild, which has no base; not part of the JSON
     comment_template: str | None = None
     baseline: BaselineTotals | None = None
     baseline_notes: tuple[str, ...] = ()

@@ -12,7 +12,7 @@ from baseline_gate.render.text import one_line, printable
 
 
 def printed(parts: Iterable[RenderableType], *, colour: bool = False) -> str:
-    """Lines are never wrapped here, so that paths and commands can be copied and searched."""
+    """Render the parts as text. Lines are never wrapped, so that paths and commands can be copied and searched."""
     out = io.StringIO()
     console = Console(file=out, force_terminal=colour, color_system="standard" if colour else None, width=1000)
     for part in parts:

@@ -11,6 +11,15 @@ from baseline_gate.render import text
 _PACKAGE = Path(__file__).parents[1]
 # Inside the package in a wheel; at the top of a source checkout.
 TEMPLATES = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parents[1] / "templates"
+# Users' templates rely on these names.
+_FILTERS = {
+    "text": text.escape,
+    "prose": text.prose,
+    "code": text.code,
+    "cell": text.cell,
+    "block": text.block,
+    "summary": text.summary,
+}
 
 
 @cache
@@ -23,7 +32,5 @@ def environment() -> ImmutableSandboxedEnvironment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    jinja.filters |= {"text": text.escape} | {
-        f.__name__: f for f in (text.prose, text.code, text.cell, text.block, text.summary)
-    }
+    jinja.filters.update(_FILTERS)
     return jinja

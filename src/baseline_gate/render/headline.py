@@ -15,15 +15,20 @@ _ORIGINS = {
 
 
 def verdict(report: Report) -> str:
+    """Word the result. An overridden one names the people who accepted."""
+    if report.result != "overridden":
+        return _VERDICTS[report.result]
     people = dict.fromkeys(found.accepted.by for found in report.blocking if found.accepted)
-    return _VERDICTS.get(report.result) or f"Accepted by {listed(list(people))}"
+    return f"Accepted by {listed(list(people))}"
 
 
 def reason(report: Report) -> str:
+    """Give the main reason for the verdict: the leading finding, or what a pass amounts to."""
     if report.result == "error":
         return clipped((report.error or "nothing was measured").strip().partition("\n")[0], 160)
-    open_ones = [found for found in report.blocking if not found.accepted]
-    if leading := open_ones or report.blocking or report.of("warning"):
+    unaccepted = [found for found in report.blocking if not found.accepted]
+    leading = unaccepted or report.blocking or report.of("warning")
+    if leading:
         more = f" (+{len(leading) - 1} more)" if len(leading) > 1 else ""
         return clipped(leading[0].message, 160) + more
     if all(check.status in ("skipped", "carried") for check in report.checks):
@@ -37,9 +42,10 @@ def reason(report: Report) -> str:
 
 
 def headline(report: Report) -> str:
+    """Join the verdict and its reason as plain text, for a status or a terminal."""
     return one_line(f"{verdict(report)}: {reason(report)}").replace("`", "")
 
 
 def provenance(report: Report) -> str:
-    """Where the baseline came from."""
+    """Say where the baseline came from."""
     return _ORIGINS[report.baseline.origin] if report.baseline else ""

@@ -40,6 +40,7 @@ class Chart:
 
 
 def render_history(entries: Sequence[Entry], repository_url: str | None = None) -> str:
+    """Render the history as an HTML page with charts."""
     charts = [chart for title, keys in _CHARTS.items() if (chart := _chart(title, keys, entries))]
     return (
         environment()
@@ -58,12 +59,15 @@ def render_history(entries: Sequence[Entry], repository_url: str | None = None) 
 
 
 def render_series(entries: Sequence[Entry], *, colour: bool = False) -> str:
+    """Render the history as tables for a terminal."""
     from baseline_gate.render.console import grid, printed
 
     rows = [((e.commit or "")[:7], e.timestamp[:10], *_cells(e), "; ".join(e.regressions)) for e in entries]
     vanished = [((entry.commit or "")[:7], name) for entry in entries for name in entry.vanished]
     tables = [grid(["Commit", "Date", *_COLUMNS, "Regressions"], rows)]
-    return printed(tables + ([grid(["Commit", "Vanished test"], vanished)] if vanished else []), colour=colour)
+    if vanished:
+        tables.append(grid(["Commit", "Vanished test"], vanished))
+    return printed(tables, colour=colour)
 
 
 def _cells(entry: Entry) -> list[str]:
@@ -71,32 +75,37 @@ def _cells(entry: Entry) -> list[str]:
 
 
 def _number(value: float | None) -> str:
-    return "–" if value is None else f"{value:,}" if isinstance(value, int) else f"{value:.1f}"
+    if value is None:
+        return "–"
+    return f"{value:,}" if isinstance(value, int) else f"{value:.1f}"
 
 
 def _x(index: int, length: int) -> float:
     return round(_WIDTH * index / (length - 1) if length > 1 else _WIDTH / 2, 1)
 
 
-def _chart(title: str, keys: dict[str, str], entries: Sequence[Entry]) -> Chart | None:
-    known = {
-        label: [(index, value) for index, entry in enumerate(entries) if (value := getattr(entry, key)) is not None]
-        for key, label in keys.items()
-    }
-    if not (values := [value for points in known.values() for _, value in points]):
+def _chart(title: str, labels: dict[str, str], entries: Sequence[Entry]) -> Chart | None:
+    """Plot some totals on one scale. Return None if no entry has any of them."""
+    measured = {label: _measured(entries, total) for total, label in labels.items()}
+    values = [value for by_index in measured.values() for value in by_index.values()]
+    if not values:
         return None
-    low, high = min(values), max(max(values), min(values) + 1)
+    low = min(values)
+    high = max(*values, low + 1)
+
+    def point(index: int, value: float) -> Point:
+        y = round(_HEIGHT * (high - value) / (high - low), 1)
+        return Point(_x(index, len(entries)), y, _number(value), entries[index])
+
     series = {
-        label: [
-            Point(
-                _x(index, len(entries)),
-                round(_HEIGHT * (high - value) / (high - low), 1),
-                _number(value),
-                entries[index],
-            )
-            for index, value in points
-        ]
-        for label, points in known.items()
-        if points
+        label: [point(index, value) for index, value in by_index.items()]
+        for label, by_index in measured.items()
+        if by_index
     }
     return Chart(title, _number(low), _number(high), series)
+
+
+def _measured(entries: Sequence[Entry], total: str) -> dict[int, float]:
+    """Return one total by the index of each entry that has it."""
+    values = [getattr(entry, total) for entry in entries]
+    return {index: value for index, value in enumerate(values) if value is not None}

@@ -4,6 +4,10 @@ import re
 from dataclasses import dataclass, replace
 from urllib.parse import quote
 
+from jinja2 import Template
+
+from baseline_gate.formats.report_file import public_finding, public_report
+from baseline_gate.formats.wire import report as wire
 from baseline_gate.model.report import Finding, Item, Report
 from baseline_gate.model.severity import SEVERITIES
 from baseline_gate.model.words import clipped
@@ -18,6 +22,8 @@ _RULE_ID = re.compile(r"[a-z]+(?:-[a-z]+)+")  # a fork wrote its own report, so 
 
 @dataclass(frozen=True, kw_only=True)
 class Context:
+    """Where the text will stand, and what it may link to."""
+
     repository_url: str | None = None
     details_url: str | None = None
     docs_url: str | None = None
@@ -28,21 +34,36 @@ class Context:
 
 
 @dataclass(frozen=True)
-class _Room:
-    blocking: int  # items per critical finding
+class _Limits:
+    """How much of a report is shown."""
+
+    critical: int  # items per critical finding
     other: int  # items per other finding
     lines: int  # of a failure's own words
     findings: int = 100
 
 
 # The first that fits is used, so the worst findings lose their items last.
-_ROOMS = (_Room(50, 25, 6), _Room(20, 10, 4), _Room(10, 3, 2), _Room(3, 0, 1), _Room(0, 0, 0), _Room(0, 0, 0, 5))
-_FULL_ROOMS = (_Room(1000, 500, 12), _Room(300, 100, 6))
+_COMMENT_LIMITS = (
+    _Limits(critical=50, other=25, lines=6),
+    _Limits(critical=20, other=10, lines=4),
+    _Limits(critical=10, other=3, lines=2),
+    _Limits(critical=3, other=0, lines=1),
+    _Limits(critical=0, other=0, lines=0),
+    _Limits(critical=0, other=0, lines=0, findings=5),
+)
+_SUMMARY_LIMITS = (
+    _Limits(critical=1000, other=500, lines=12),
+    _Limits(critical=300, other=100, lines=6),
+    *_COMMENT_LIMITS,
+)
 _OPEN = {"critical": 5, "warning": 3}  # items shown before the fold
 
 
 @dataclass(frozen=True)
 class ItemView:
+    """An item as templates see it. Its field names are public."""
+
     name: str
     place: str
     url: str | None
@@ -55,67 +76,82 @@ class ItemView:
 
 @dataclass(frozen=True)
 class FindingView:
-    finding: Finding
+    """A finding as templates see it. Its field names are public."""
+
+    finding: wire.Finding
     rule_url: str | None
     open: list[ItemView]
     folded: list[ItemView]
-    cut: int
+    cut: int  # items that are not shown at all
 
 
 def render_markdown(report: Report, context: Context | None = None, limit: int = 60_000) -> str:
-    """At most `limit` bytes of UTF-8. Totals are always true, however many items had to go."""
+    """Render a report in at most `limit` bytes of UTF-8. Totals are always true, however many items had to go."""
     context = context or Context()
-    text = ""
-    for room in (*_FULL_ROOMS, *_ROOMS) if context.full else _ROOMS:
-        try:
-            text = _render(report, context, room)
-        except Exception as error:
-            if context.template is None:
-                raise
-            # Whatever a user's template does wrong, the verdict still has to arrive.
-            note = f"The comment template failed ({type(error).__name__}: {error}), so the standard one is used."
-            return render_markdown(
-                replace(report, unverified=(*report.unverified, note)), replace(context, template=None), limit
-            )
-        if len(text.encode()) <= limit:
+    try:
+        return _fitted(report, context, limit)
+    except Exception as error:
+        if context.template is None:
+            raise
+        # Whatever a user's template does wrong, the verdict still has to arrive.
+        note = f"The comment template failed ({type(error).__name__}: {error}), so the standard one is used."
+        return _fitted(replace(report, unverified=(*report.unverified, note)), replace(context, template=None), limit)
+
+
+def _fitted(report: Report, context: Context, most_bytes: int) -> str:
+    """Render under ever tighter limits until the text fits. The last resort is the headline alone."""
+    template = _template(report, context)
+    public = public_report(report)
+    for limits in _SUMMARY_LIMITS if context.full else _COMMENT_LIMITS:
+        text = template.render(report=public, context=context, **_variables(report, context, limits))
+        text = re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"
+        if len(text.encode()) <= most_bytes:
             return text
-    return escape(f"{verdict(report)}: {reason(report)}").encode()[:limit].decode(errors="ignore")
+    return escape(f"{verdict(report)}: {reason(report)}").encode()[:most_bytes].decode(errors="ignore")
 
 
-def _render(report: Report, context: Context, room: _Room) -> str:
-    jinja = environment()
-    if context.template is not None and not context.template.strip():
+def _template(report: Report, context: Context) -> Template:
+    if context.template is None:
+        return environment().get_template("comment.md.j2")
+    if not context.template.strip():
         raise LookupError(f"{report.comment_template} is empty or is not on the base commit")
-    template = jinja.get_template("comment.md.j2") if context.template is None else jinja.from_string(context.template)
-    rows = table.rows(report)[: room.findings]
-    views = [_finding(report, context, room, found) for found in report.findings[: room.findings]]
-    blockers = [found for found in report.blocking if not found.accepted]
-    can_accept = context.can_accept and report.result == "fail" and all(found.acceptable for found in blockers)
+    return environment().from_string(context.template)
+
+
+def _variables(report: Report, context: Context, limits: _Limits) -> dict[str, object]:
+    """Work out what a template gets beside `report` and `context`. Users' templates rely on these names."""
+    rows = table.rows(report)[: limits.findings]
+    views = [_finding(report, context, limits, found) for found in report.findings[: limits.findings]]
     base = report.baseline.commit if report.baseline else None
-    text = template.render(
-        report=report,
-        context=context,
-        verdict=verdict(report),
-        reason=reason(report),
-        rows=rows,
-        has_trend=any(row.trend for row in rows),
-        findings={severity: [view for view in views if view.finding.severity == severity] for severity in SEVERITIES},
-        findings_cut=len(report.findings) - len(views),
-        accept_ids=" ".join(found.id for found in blockers if found.id.isalnum()) if can_accept else "",
-        unverified=[clipped(line, 500) for line in report.unverified[: room.findings]],
-        notes=[clipped(line, 500) for line in report.baseline_notes[: room.findings]],
-        base=(base or "")[:7],
-        base_url=_url(context, "commit", base),
-        origin=provenance(report),
-        head=(report.head_commit or report.current.commit or "")[:7],
-        most_rows=None if context.full and room.other else room.other,
-    )
-    return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"
+    return {
+        "verdict": verdict(report),
+        "reason": reason(report),
+        "rows": rows,
+        "has_trend": any(row.trend for row in rows),
+        "findings": {each: [view for view in views if view.finding.severity == each] for each in SEVERITIES},
+        "findings_cut": len(report.findings) - len(views),
+        "accept_ids": _accept_ids(report) if context.can_accept else "",
+        "unverified": [clipped(line, 500) for line in report.unverified[: limits.findings]],
+        "notes": [clipped(line, 500) for line in report.baseline_notes[: limits.findings]],
+        "base": (base or "")[:7],
+        "base_url": _commit_url(context, "commit", base),
+        "origin": provenance(report),
+        "head": (report.head_commit or report.current.commit or "")[:7],
+        "most_rows": None if context.full and limits.other else limits.other,
+    }
 
 
-def _finding(report: Report, context: Context, room: _Room, found: Finding) -> FindingView:
-    most = room.blocking if found.severity == "critical" else room.other
-    lines = room.lines if found.severity in _OPEN else min(room.lines, 1)
+def _accept_ids(report: Report) -> str:
+    """List the ids whose acceptance would let a held change through, if accepting can."""
+    blockers = [found for found in report.blocking if not found.accepted]
+    if report.result != "fail" or not all(found.acceptable for found in blockers):
+        return ""
+    return " ".join(found.id for found in blockers if found.id.isalnum())
+
+
+def _finding(report: Report, context: Context, limits: _Limits, found: Finding) -> FindingView:
+    most = limits.critical if found.severity == "critical" else limits.other
+    lines = limits.lines if found.severity in _OPEN else min(limits.lines, 1)
     if found.rule.startswith("check-"):
         lines *= 2
     listed = () if found.rule == "baseline-missing" else found.items  # its items are the table's rows
@@ -125,31 +161,18 @@ def _finding(report: Report, context: Context, room: _Room, found: Finding) -> F
     shown = 0 if found.accepted else _OPEN.get(found.severity, 0)
     if shown and len(views) == shown + 1:  # a fold takes a line too
         shown += 1
-    rule_url = (
-        f"{context.docs_url.rstrip('/')}/rules.md#{found.rule}"
-        if context.docs_url and _RULE_ID.fullmatch(found.rule)
-        else None
-    )
-    short = replace(
-        found, message=clipped(found.message, 1000), reproduce=found.reproduce and clipped(found.reproduce, 1000)
-    )
-    return FindingView(short, rule_url, views[:shown], views[shown:], cut)
+    reproduce = found.reproduce and clipped(found.reproduce, 1000)
+    short = replace(found, message=clipped(found.message, 1000), reproduce=reproduce)
+    return FindingView(public_finding(short), _rule_url(context, found.rule), views[:shown], views[shown:], cut)
 
 
 def _item(report: Report, context: Context, found: Finding, item: Item, lines: int) -> ItemView:
-    commit = report.baseline.commit if item.at_base and report.baseline else report.current.commit
-    url = _url(context, "blob", commit)
-    if url and item.path and not item.path.startswith(("/", "../")):
-        anchor = "-".join(f"L{line}" for line in (item.line, item.end_line) if line)
-        url = f"{url}/{quote(item.path, errors='replace')}{'#' * bool(anchor)}{anchor}"
-    else:
-        url = None
     excerpt = items.excerpt(found, item, lines)
     several = "\n" in excerpt and lines > 1
     return ItemView(
         name=items.label(found, item),
         place=clipped(items.place(item), 300),
-        url=url,
+        url=_item_url(report, context, item),
         movement=items.movement(item),
         words="" if several else excerpt.partition("\n")[0],
         excerpt=excerpt if several else "",
@@ -158,6 +181,24 @@ def _item(report: Report, context: Context, found: Finding, item: Item, lines: i
     )
 
 
-def _url(context: Context, kind: str, commit: str | None) -> str | None:
-    known = context.repository_url and commit and _COMMIT.fullmatch(commit)
-    return f"{context.repository_url}/{kind}/{commit}" if known else None
+def _rule_url(context: Context, rule: str) -> str | None:
+    if not (context.docs_url and _RULE_ID.fullmatch(rule)):
+        return None
+    return f"{context.docs_url.rstrip('/')}/rules.md#{rule}"
+
+
+def _item_url(report: Report, context: Context, item: Item) -> str | None:
+    """Link to an item's lines, if its file lies in the repository."""
+    commit = report.baseline.commit if item.at_base and report.baseline else report.current.commit
+    root = _commit_url(context, "blob", commit)
+    if not (root and item.path) or item.path.startswith(("/", "../")):
+        return None
+    url = f"{root}/{quote(item.path, errors='replace')}"
+    anchor = "-".join(f"L{line}" for line in (item.line, item.end_line) if line)
+    return f"{url}#{anchor}" if anchor else url
+
+
+def _commit_url(context: Context, page: str, commit: str | None) -> str | None:
+    if not (context.repository_url and commit and _COMMIT.fullmatch(commit)):
+        return None
+    return f"{context.repository_url}/{page}/{commit}"

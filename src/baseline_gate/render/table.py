@@ -1,23 +1,26 @@
 """The comparison table, as plain values that every output lays out in its own way."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from baseline_gate.model.report import CheckSummary, Report
+from baseline_gate.model.report import CheckSummary, Finding, Report
 from baseline_gate.model.totals import Totals
-from baseline_gate.model.words import count
 
 Mood = Literal["good", "warning", "bad", "none"]
 
 _BARS = "▁▂▃▄▅▆▇█"
 _STATUSES = {"pass": "passed", "fail": "failed", "error": "errored", "not-run": "not run", "skipped": "skipped"}
 _COVERAGE_RULES = ("coverage-dropped", "coverage-eroded")
+_TREND_TOTALS = {"tests": "tests_total", "types": "type_errors", "lint": "lint_errors"}
+_DIAGNOSTICS = ("error", "warning")  # counts that take a plural
 _ABSENT = "–"
 
 
 @dataclass(frozen=True, slots=True)
 class Row:
+    """A row as templates see it. Its field names are public."""
+
     mood: Mood
     name: str
     base: str
@@ -27,17 +30,13 @@ class Row:
 
 
 def rows(report: Report) -> list[Row]:
+    """Make a row for each check, then one for each kind of coverage that was measured."""
     table = [_check_row(report, check) for check in report.checks]
-    before, mood = report.baseline or Totals(), _mood(report, rules=_COVERAGE_RULES)
-    for name, key in (("line coverage", "coverage_line"), ("branch coverage", "coverage_branch")):
-        old, new = getattr(before, key), getattr(report.current, key)
-        if new is not None:
-            difference = _signed(new - old, "+.1f") if old is not None and abs(new - old) >= 0.05 else ""
-            base = _ABSENT if old is None else f"{old:.1f}%"
-            applies = mood == "good" or (old is not None and new < old)
-            table.append(Row(mood if applies else "none", name, base, f"{new:.1f}%", difference, _trend(report, key)))
+    for name, total in (("line coverage", "coverage_line"), ("branch coverage", "coverage_branch")):
+        if getattr(report.current, total) is not None:
+            table.append(_coverage_row(report, name, total))
     if report.patch_coverage is not None:
-        mood = _mood(report, rules=("change-untested",))
+        mood = _mood(found for found in report.findings if found.rule == "change-untested")
         table.append(Row(mood, "changed lines", "", f"{report.patch_coverage:.0f}% covered"))
     return table
 
@@ -48,22 +47,33 @@ def sparkline(values: Sequence[float]) -> str:
 
 
 def _check_row(report: Report, check: CheckSummary) -> Row:
-    new, old = _counts(check.current), _counts(check.baseline) if check.baseline else {}
-    changes = [
-        f"{_signed(new[what] - old[what], '+,')} {_noun(what, new[what] - old[what])}"
-        for what in new
-        if old.get(what, new[what]) != new[what]
-    ]
+    new = _counts(check.current)
+    old = _counts(check.baseline) if check.baseline else {}
+    differences = {what: new[what] - old[what] for what in new if what in old}
+    difference = ", ".join(f"{_signed(by, '+,')} {_noun(what, by)}" for what, by in differences.items() if by)
     base = _described(old) or _STATUSES.get(check.baseline_status or "", _ABSENT)
     head = "carried over" if check.status == "carried" else _described(new) or _STATUSES[check.status]
-    ran = check.status in ("pass", "fail", "error")
-    key = {"tests": "tests_total", "types": "type_errors", "lint": "lint_errors"}.get(check.kind)
+    mood: Mood = "none"
+    if check.status in ("pass", "fail", "error"):
+        mood = _mood(f for f in report.findings if f.check == check.name and f.rule not in _COVERAGE_RULES)
     alone = sum(other.kind == check.kind for other in report.checks) == 1  # the history has totals, not checks
-    trend = _trend(report, key) if key and alone else ""
-    return Row(_mood(report, check=check.name) if ran else "none", check.name, base, head, ", ".join(changes), trend)
+    trend = _trend(report, _TREND_TOTALS[check.kind]) if alone and check.kind in _TREND_TOTALS else ""
+    return Row(mood, check.name, base, head, difference, trend)
+
+
+def _coverage_row(report: Report, name: str, total: str) -> Row:
+    old, new = getattr(report.baseline or Totals(), total), getattr(report.current, total)
+    mood = _mood(found for found in report.findings if found.rule in _COVERAGE_RULES)
+    fell = old is not None and new < old
+    if mood != "good" and not fell:  # the finding is about the other kind of coverage
+        mood = "none"
+    base = _ABSENT if old is None else f"{old:.1f}%"
+    difference = _signed(new - old, "+.1f") if old is not None and abs(new - old) >= 0.05 else ""
+    return Row(mood, name, base, f"{new:.1f}%", difference, _trend(report, total))
 
 
 def _counts(totals: Totals) -> dict[str, int]:
+    """Pick a check's measured counts, by the word that follows each in a cell."""
     probes_failed = None if totals.probes_total is None else totals.probes_total - (totals.probes_passed or 0)
     counts = {
         "passed": totals.tests_passed if totals.probes_total is None else totals.probes_passed,
@@ -76,27 +86,32 @@ def _counts(totals: Totals) -> dict[str, int]:
 
 
 def _described(counts: dict[str, int]) -> str:
-    shown = [f"{number:,} {_noun(what, number)}" for what, number in counts.items() if number]
-    return ", ".join(shown) or ("no tests" if "passed" in counts else "clean" if counts else "")
+    """Word the counts that are not 0. Return "" where nothing was counted."""
+    if not counts:
+        return ""
+    if not any(counts.values()):
+        return "no tests" if "passed" in counts else "clean"
+    return ", ".join(f"{number:,} {_noun(what, number)}" for what, number in counts.items() if number)
 
 
 def _noun(what: str, number: int) -> str:
-    return what if what.endswith("ed") else count(abs(number), what).partition(" ")[2]
+    return f"{what}s" if what in _DIAGNOSTICS and abs(number) != 1 else what
 
 
 def _signed(number: float, style: str) -> str:
     return format(number, style).replace("-", "−")
 
 
-def _mood(report: Report, *, check: str | None = None, rules: Sequence[str] = ()) -> Mood:
-    severities = {
-        "warning" if found.accepted else found.severity
-        for found in report.findings
-        if found.rule in rules or (check and found.check == check and found.rule not in _COVERAGE_RULES)
-    }
-    return "bad" if "critical" in severities else "warning" if "warning" in severities else "good"
+def _mood(findings: Iterable[Finding]) -> Mood:
+    """Mark a row by its worst finding. An accepted one counts as a warning."""
+    severities = {"warning" if found.accepted else found.severity for found in findings}
+    if "critical" in severities:
+        return "bad"
+    return "warning" if "warning" in severities else "good"
 
 
-def _trend(report: Report, key: str) -> str:
-    values = [value for totals in (*report.trend, report.current) if (value := getattr(totals, key)) is not None]
-    return sparkline(values) if len(values) > 2 and min(values) < max(values) else ""
+def _trend(report: Report, total: str) -> str:
+    """Draw one of the totals over the branch's latest commits, if there are three and it moved."""
+    values = [getattr(totals, total) for totals in (*report.trend, report.current)]
+    known = [value for value in values if value is not None]
+    return sparkline(known) if len(known) > 2 and min(known) < max(known) else ""

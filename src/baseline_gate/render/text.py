@@ -10,6 +10,7 @@ _SPAN = re.compile(r"`([^`]+)`")
 
 
 def printable(text: str) -> str:
+    """Drop control characters, and those that reorder or cannot be encoded."""
     return _CONTROL.sub("", text)
 
 
@@ -18,34 +19,37 @@ def one_line(text: str) -> str:
 
 
 def escape(text: str) -> str:
+    """Make one line of Markdown that shows the text as it is."""
     return _escaped(one_line(text))
 
 
 def prose(text: str) -> str:
-    """Like `escape`, but what stands in backticks is shown as code."""
+    """Escape the text, but show what stands in backticks as code."""
     parts = _SPAN.split(one_line(text))
     return "".join(code(part) if index % 2 else _escaped(part) for index, part in enumerate(parts))
 
 
 def code(text: str) -> str:
+    """Make a code span."""
     text = _unmarked(one_line(text)) or " "
     fence = _fence(text, 1)
     return f"{fence} {text} {fence}" if "`" in text else f"{fence}{text}{fence}"
 
 
 def cell(text: str) -> str:
-    """Code in a table, where a bar ends the cell even inside backticks."""
+    """Make a code span for a table, where a bar ends the cell even inside backticks."""
     return code(text).replace("\\|", f"\\{_BREAK}|").replace("|", "\\|")
 
 
 def block(text: str) -> str:
+    """Make a fenced code block."""
     text = _unmarked(printable(text.expandtabs(4)))
     fence = _fence(text, 3)
     return f"{fence}text\n{text}\n{fence}"
 
 
 def summary(text: str) -> str:
-    """For the inside of an HTML tag, where Markdown is not read and a backslash would show."""
+    """Escape the text for the inside of an HTML tag, where Markdown is not read and a backslash would show."""
     return _entities(_LINKING.sub(rf"\g<0>{_BREAK}", one_line(text).replace("`", "")))
 
 
@@ -58,9 +62,10 @@ def _entities(text: str) -> str:
 
 
 def _fence(text: str, shortest: int) -> str:
+    """Return a run of backticks that is longer than any in the text."""
     return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", text))])
 
 
 def _unmarked(text: str) -> str:
-    """The gate finds its comment and its commands in the raw text."""
+    """Break the markers by which the gate finds its comment and its commands in the raw text."""
     return text.replace("<!--", f"<{_BREAK}!--").replace("/baseline-gate ", f"/{_BREAK}baseline-gate ")
