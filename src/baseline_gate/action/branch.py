@@ -1,11 +1,11 @@
 """`push`, `schedule` and `workflow_dispatch`: judge a commit against the one before, and store it as a baseline."""
 
+from baseline_gate.action.artifacts import attach
 from baseline_gate.action.guard import guarded
 from baseline_gate.action.job import Job, Target
 from baseline_gate.action.measuring import begin, measure
 from baseline_gate.action.publish import publish
 from baseline_gate.action.settings import BRANCH_SUFFIX
-from baseline_gate.action.uploads import attach
 from baseline_gate.formats.snapshot_file import dump_snapshot
 from baseline_gate.gate.flow import conclude, next_baseline
 from baseline_gate.github.archive import BASELINE, HISTORY

@@ -11,7 +11,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from baseline_gate.action.settings import Runner
+from baseline_gate.action.settings import RunnerEnvironment
 from baseline_gate.github.redaction import Secrets
 from baseline_gate.model.errors import GateError
 from baseline_gate.workspace.environments import is_toolchain_variable
@@ -28,7 +28,8 @@ _PR_SET_DUMPABLE = 4
 _APT_SECONDS = 1800
 
 
-def make_host(given: Mapping[str, str], runner: Runner, secrets: Secrets, log: Log) -> Host:
+def make_host(given: Mapping[str, str], runner: RunnerEnvironment, secrets: Secrets, log: Log) -> Host:
+    """Builds the user and the environment for child processes from the step's own environment."""
     env = {name: value for name, value in given.items() if not _WITHHELD.fullmatch(name)}
     for name in [name for name, value in env.items() if secrets.occur_in(value)]:
         log.say(f"{name} holds a token of the gate's, so commands do not get it.")
@@ -48,7 +49,7 @@ def _owner(workspace: Path) -> tuple[int, int] | None:
 
 
 def _hide_own_memory() -> None:
-    """A process may read the environment of any other of its user's, unless that one is marked as not dumpable."""
+    """Marks this process as not dumpable, so that others of its user cannot read its environment."""
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_DUMPABLE, 0, 0, 0, 0)
 
@@ -70,7 +71,7 @@ def _without_leftovers(env: Mapping[str, str], workspace: Path) -> dict[str, str
 
 
 def _login(host: Host) -> dict[str, str]:
-    """A job can replace PATH with the runner's, and the image knows nothing of the workspace's owner."""
+    """The variables of a login. A job can replace PATH with the runner's, and the image does not know the user."""
     path = [folder for folder in host.env.get("PATH", "").split(os.pathsep) if folder]
     login = {}
     if host.user:

@@ -16,6 +16,7 @@ from baseline_gate.render.headline import headline
 
 
 def guarded(job: Job, target: Target, flow: Callable[[], int]) -> int:
+    """Runs a flow. If it raises or is cancelled, publishes that there is no verdict."""
     hurried = replace(job, retries=HURRIED)
     posted = False
 
@@ -45,6 +46,6 @@ def guarded(job: Job, target: Target, flow: Callable[[], int]) -> int:
 def _replace_comment(job: Job, target: Target, report: Report) -> None:
     if target.pull is None:
         return
-    with job.tolerating(read_only=target.read_only):
+    with job.warning_on_error(read_only=target.read_only):
         if job.api.pull(target.pull).head == target.commit:
             comment(job, target, replace(report, head_commit=target.commit), job.api.comments(target.pull))

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from functools import cache
 
+from baseline_gate.action.artifacts import base_template, stored_report
 from baseline_gate.action.job import Job, Target
 from baseline_gate.action.overrides import accepted, commands_in, rejection
 from baseline_gate.action.publish import NO_VERDICT, publish
 from baseline_gate.action.signals import cancellable
-from baseline_gate.action.stored import base_template, stored_report
 from baseline_gate.github import comments
 from baseline_gate.github.directives import slash_commands
 from baseline_gate.github.events import IssueCommentEvent, read_event
@@ -122,5 +122,5 @@ def _reply(job: Job, pull: Pull, thread: Sequence[Comment], asking: Comment, ans
     lines = [f"- {answer}" for answer in dict.fromkeys(answers)][:MOST_ANSWERS]
     text = "\n".join([f"**{escape(job.inputs.name)}** did not apply [this request]({asking.url}):", "", *lines])
     job.console.say(text)
-    with job.tolerating():
+    with job.warning_on_error():
         comments.write(job.api, pull.number, thread, comments.reply_marker(job.inputs.name, asking.id), text)

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from baseline_gate.action.children import make_host
-from baseline_gate.action.settings import Inputs, Runner, read_inputs, read_runner
+from baseline_gate.action.settings import Inputs, RunnerEnvironment, read_inputs, read_runner
 from baseline_gate.github.api import Api
 from baseline_gate.github.console import Console
 from baseline_gate.github.faults import ApiError, RetryPolicy
@@ -36,7 +36,7 @@ class Target:
 class Job:
     """One run of the action."""
 
-    runner: Runner
+    runner: RunnerEnvironment
     inputs: Inputs
     bad_inputs: str | None  # what is wrong with the inputs
     secrets: Secrets
@@ -56,7 +56,7 @@ class Job:
         return Api(self.runner.api_url, self.runner.repository, self.token, self.retries)
 
     @cached_property
-    def transfer(self) -> ArtifactClient:
+    def artifacts(self) -> ArtifactClient:
         return ArtifactClient(self.runner.api_url, self.runner.repository, self.token, self.retries)
 
     @cached_property
@@ -64,7 +64,7 @@ class Job:
         return make_host(os.environ, self.runner, self.secrets, self.console)
 
     @contextmanager
-    def tolerating(self, *, read_only: bool = False) -> Iterator[None]:
+    def warning_on_error(self, *, read_only: bool = False) -> Iterator[None]:
         """Turns an error into a warning, so that one part of publishing cannot cost the other parts."""
         try:
             yield

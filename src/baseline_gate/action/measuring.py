@@ -12,12 +12,13 @@ from baseline_gate.github.baselines import ArtifactStore, NoStore
 
 
 def begin(job: Job, target: Target) -> Checkout:
+    """Sets the status to pending, and opens the checkout."""
     set_status(job, target, "pending", "Comparing with the baseline")
     return open_checkout(job)
 
 
 def measure(checkout: Checkout, base: str | None, branch: str, *, push: bool = False) -> Assessment:
-    """`branch` is the one that the base is on."""
+    """Runs the gate's flow on the checkout. `branch` is the one that the base is on."""
     job, inputs = checkout.job, checkout.job.inputs
     install_packages(job.host, inputs.apt_packages)
     choice = ConfigChoice(
@@ -34,4 +35,4 @@ def _store(checkout: Checkout, branch: str) -> Store:
     job = checkout.job
     if not job.runner.offers_artifacts:
         return NoStore()
-    return ArtifactStore(job.api, job.transfer, job.inputs.name, branch, checkout.ancestors)
+    return ArtifactStore(job.api, job.artifacts, job.inputs.name, branch, checkout.ancestors)

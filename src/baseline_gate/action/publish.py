@@ -4,8 +4,8 @@ import io
 from collections.abc import Sequence
 from dataclasses import replace
 
+from baseline_gate.action.artifacts import attach
 from baseline_gate.action.job import Job, Target
-from baseline_gate.action.uploads import attach
 from baseline_gate.formats.report_file import dump_report, load_report
 from baseline_gate.github import comments
 from baseline_gate.github.annotations import annotate
@@ -84,7 +84,7 @@ def record(job: Job, target: Target, report: Report, template: str | None = None
     job.set_summary(render_markdown(report, replace(_context(job, target, template), full=True), SUMMARY_LIMIT))
     job.set_outputs({"result": report.result})
     job.set_outputs({name: len(report.of(severity)) for name, severity in COUNTS.items()})
-    with job.tolerating():
+    with job.warning_on_error():
         name = f"{slug(job.inputs.name)}.report.json"
         path = scratch(job.runner.workspace, job.host) / name
         path.unlink(missing_ok=True)  # the change may have put a link there
@@ -99,7 +99,7 @@ def comment(job: Job, target: Target, report: Report, thread: Sequence[Comment],
     assert target.pull is not None
     marker = comments.verdict_marker(job.inputs.name)
     text = render_markdown(report, _context(job, target, template), comments.room(marker))
-    with job.tolerating(read_only=target.read_only):
+    with job.warning_on_error(read_only=target.read_only):
         comments.write(job.api, target.pull, thread, marker, text)
 
 

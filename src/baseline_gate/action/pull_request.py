@@ -61,7 +61,7 @@ def _judge(job: Job, target: Target, event: PullRequestEvent) -> int:
 
 
 def _unconfirmed(job: Job, target: Target, report: Report, error: ApiError) -> int:
-    """A failure stands. A success cannot, since the scope and the base branch are unknown."""
+    """Publishes for a pull request that cannot be read. Its scope and base are unknown, so only a failure stands."""
     if report.result == "fail":
         job.warn(error)
     elif report.result != "error":

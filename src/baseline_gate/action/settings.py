@@ -61,7 +61,7 @@ class Inputs(_Environment):
     fail_step: bool = _input("fail-step", True)
 
 
-class Runner(_Environment):
+class RunnerEnvironment(_Environment):
     """The runner's variables. No default names a real host, so outside a workflow the action calls no one."""
 
     model_config = SettingsConfigDict(env_prefix="GITHUB_")
@@ -105,9 +105,9 @@ class Runner(_Environment):
         return host in ("github.com", "localhost", "127.0.0.1") or host.endswith((".ghe.com", ".localhost"))
 
 
-def read_runner() -> Runner:
+def read_runner() -> RunnerEnvironment:
     try:
-        return Runner()  # type: ignore[call-arg]
+        return RunnerEnvironment()  # type: ignore[call-arg]
     except ValidationError as error:
         names = [str(found["loc"][0]) for found in error.errors()]
         variables = ", ".join(name if name.isupper() else f"GITHUB_{name.upper()}" for name in names)

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from baseline_gate.action.artifacts import base_template, stored_report
 from baseline_gate.action.guard import guarded
 from baseline_gate.action.job import Job, Target
 from baseline_gate.action.overrides import with_overrides
 from baseline_gate.action.publish import publish, set_status
-from baseline_gate.action.stored import base_template, stored_report
 from baseline_gate.github.events import WorkflowRun, WorkflowRunEvent, read_event
 from baseline_gate.github.faults import ApiError
 from baseline_gate.github.values import CommitStatus, Pull, RunAttempt
