@@ -1,23 +1,23 @@
-"""Extra runs that answer what a reviewer asks next."""
+"""Extra runs that answer what a reviewer asks next: flaky or real, edited to pass, which file, and proof."""
 
 from dataclasses import replace
 
-from baseline_gate.investigate.inquiry import Inquiry
-from baseline_gate.investigate.split import Split
+from baseline_gate.investigate.investigation import Investigation
 from baseline_gate.model.evidence import Evidence
 
-__all__ = ["Inquiry", "investigate"]
+Inquiry = Investigation
+__all__ = ["Inquiry", "Investigation", "investigate"]
 
 
-def investigate(inquiry: Inquiry) -> Evidence:
-    failing = any(pair.tests and pair.tests.newly_failing() for pair in inquiry.suites)
-    split = Split.of(inquiry.diff) if inquiry.diff and inquiry.suites and not inquiry.branch_run else None
-    crossed = bool(split and split.code and split.tests)
+def investigate(investigation: Investigation) -> Evidence:
+    """Run whatever the change gives cause for. Most changes give none."""
+    tests = [pair.tests for pair in investigation.test_checks if pair.tests]
+    failing = any(pairs.newly_failing() for pairs in tests)
     evidence = Evidence(proofs_complete=True)
-    if failing or crossed:
-        from baseline_gate.investigate.agenda import conduct
+    if failing or investigation.changes_code_and_tests:
+        from baseline_gate.investigate.questions import answer_questions
 
-        evidence = conduct(inquiry)
+        evidence = answer_questions(investigation)
     # A test that was added inside a source file, such as a doctest, cannot be tried on the base.
-    untried = not crossed and any(pair.tests and pair.tests.added() for pair in inquiry.suites)
-    return replace(evidence, proofs_complete=evidence.proofs_complete and inquiry.comparable and not untried)
+    untried = not investigation.changes_code_and_tests and any(pairs.added() for pairs in tests)
+    return replace(evidence, proofs_complete=evidence.proofs_complete and investigation.comparable and not untried)

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
 from baseline_gate.investigate.renames import Renames
-from baseline_gate.investigate.split import Split, ends
-from baseline_gate.investigate.suite import Suite, Trial
+from baseline_gate.investigate.split import Split, paths_of
+from baseline_gate.investigate.suite import RunResults, Suite
 from baseline_gate.model.cases import Cases
 from baseline_gate.model.diff import FileChange, Side
 from baseline_gate.pairing.locate import Locator
@@ -18,27 +18,34 @@ _MANY = 200  # tests; with more to run, the whole suite is simpler than a select
 
 
 class Edits:
-    """A file that was only moved, or only follows a rename in the code, is not edited. Nor is a new one."""
+    """The edited test files of a change.
+
+    A file that was only moved, or only follows a rename in the code, is not edited. Nor is a new one.
+    """
 
     def __init__(self, suite: Suite, base: GitTree, split: Split, renames: Renames) -> None:
-        self.suite, self.base, self.head = suite, base, suite.lab.inquiry.head
+        self.suite, self.base, self.head = suite, base, suite.investigation.head
         self.split, self.renames = split, renames
+        # The base's version of each test file, with the code's renames applied.
         self.texts = {c.old: renames.applied(base.read(c.old) or b"", c) for c in split.tests if c.old and c.new}
         self.changes = [change for change in split.tests if self._is_edit(change)]
 
     def reached(self, side: Side) -> Iterable[int]:
+        """The rows of one side's tests that the edits can affect."""
         if not self.changes:
             return []
         locator, cases = self._side(side)
-        return range(len(cases)) if self._reaches_all else locator.rows_in(cases, set(ends(*self.changes)))
+        return range(len(cases)) if self._reaches_all else locator.rows_in(cases, set(paths_of(*self.changes)))
 
-    def run(self, tree: GitTree, tests: Collection[Test]) -> Trial:
+    def run(self, tree: GitTree, tests: Collection[Test]) -> RunResults:
+        """Run the tests on `tree`: as a selection, or with the whole suite if they are many."""
         if not (self._reaches_all and self.suite.check.run and len(tests) > _MANY):
-            return self.suite.alone(tree, tests)
-        trial, _ = self.suite.together(tree, tests)
-        return trial | self.suite.alone(tree, (test for test, seen in trial.items() if seen.outcome is None))
+            return self.suite.run_alone(tree, tests)
+        runs, _ = self.suite.run_whole(tree, tests)
+        return runs | self.suite.run_alone(tree, [test for test, run in runs.items() if run.outcome is None])
 
     def source(self, side: Side, row: int) -> Sequence[str]:
+        """The lines of a test."""
         locator, cases = self._side(side)
         return locator.source(cases, row)
 
@@ -50,7 +57,7 @@ class Edits:
     @cached_property
     def _reaches_all(self) -> bool:
         """Whether an edited file is a helper, a fixture or a snapshot, which any test may use."""
-        names = (path.rpartition("/")[2] for path in ends(*self.changes))
+        names = (path.rpartition("/")[2] for path in paths_of(*self.changes))
         return any(name in _SELF_APPLYING or not (is_test(name) and is_code(name)) for name in names)
 
     def _side(self, side: Side) -> tuple[Locator, Cases]:

@@ -13,6 +13,8 @@ _PROSE = re.compile(r"\.(?:md|rst)$")
 
 @dataclass(frozen=True)
 class Split:
+    """The changed files that are tests and those that are code. Prose is neither."""
+
     tests: list[FileChange]  # with their fixtures, helpers and snapshots
     code: list[FileChange]
 
@@ -20,12 +22,13 @@ class Split:
     def of(cls, diff: Diff) -> Self:
         tests, code = [], []
         for change in diff.changes:
-            if all(is_test(path) or _SUPPORT.search(path) for path in ends(change)):
+            if all(is_test(path) or _SUPPORT.search(path) for path in paths_of(change)):
                 tests.append(change)
-            elif not all(_PROSE.search(path) for path in ends(change)):
+            elif not all(_PROSE.search(path) for path in paths_of(change)):
                 code.append(change)
         return cls(tests, code)
 
 
-def ends(*changes: FileChange) -> list[str]:
+def paths_of(*changes: FileChange) -> list[str]:
+    """The old and the new path of each changed file."""
     return [path for change in changes for path in (change.old, change.new) if path]

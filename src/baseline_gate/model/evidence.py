@@ -8,8 +8,8 @@ TestKey = tuple[str, str]  # check, test id
 
 
 @dataclass(frozen=True, slots=True)
-class Retrial:
-    """The answer for one newly failing test."""
+class RetryResult:
+    """What running a newly failing test again has shown."""
 
     verdict: Literal["real", "flaky", "fails-on-base"]
     note: str = ""
@@ -17,7 +17,7 @@ class Retrial:
 
 
 @dataclass(frozen=True, slots=True)
-class Crossing:
+class CrossRunFailure:
     """How one side's version of a test fails on the other side's code."""
 
     detail: str
@@ -26,9 +26,15 @@ class Crossing:
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
-    retrials: Mapping[TestKey, Retrial] = field(default_factory=dict)
+    retries: Mapping[TestKey, RetryResult] = field(default_factory=dict)
     reproduce: Mapping[str, str] = field(default_factory=dict)  # check -> a command for just its failing tests
-    rewritten: Mapping[TestKey, Crossing] = field(default_factory=dict)  # by the id that the test has now
-    proofs: Mapping[TestKey, Crossing] = field(default_factory=dict)  # added or edited tests that fail on the base
+    rewritten: Mapping[TestKey, CrossRunFailure] = field(default_factory=dict)  # by the id that the test has now
+    proofs: Mapping[TestKey, CrossRunFailure] = field(
+        default_factory=dict
+    )  # added or edited tests that fail on the base
     proofs_complete: bool = False  # every added or edited test was tried on the base's code
     unverified: tuple[str, ...] = ()
+
+    @property
+    def retrials(self) -> Mapping[TestKey, RetryResult]:
+        return self.retries

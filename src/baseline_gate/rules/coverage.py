@@ -79,7 +79,7 @@ def coverage_dropped(facts: Facts) -> Findings:
         return
     worst = max(metric.drop for metric in losses)
     # A test that failed by no fault of the change stopped short of the lines that it usually runs.
-    excused = any(retrial.verdict != "real" for retrial in facts.evidence.retrials.values())
+    excused = any(retry.verdict != "real" for retry in facts.evidence.retries.values())
     severity: Severity = "critical" if worst >= limit and not excused else "warning"
     message = _sentence(losses) + (", in a run with flaky or already failing tests" if excused else "")
     found = coverage_dropped.finding(compared.check, message, _files_that_lost(facts, compared), severity=severity)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from baseline_gate.model.cases import Cases, Outcome
 from baseline_gate.model.diff import FileChange
-from baseline_gate.model.evidence import Crossing, TestKey
+from baseline_gate.model.evidence import CrossRunFailure, TestKey
 from baseline_gate.model.report import Item
 from baseline_gate.model.words import count, listed
 from baseline_gate.pairing import names
@@ -68,8 +68,8 @@ def unproven_change(facts: Facts) -> Findings:
 
 def _changed_an_outcome(facts: Facts, check: str, tests: CasePairs) -> bool:
     """Whether the change itself made a test fail or pass."""
-    retrials = (facts.evidence.retrials.get((check, tests.new.id(row))) for row in tests.newly_failing())
-    if any(retrial is None or retrial.verdict == "real" for retrial in retrials):
+    retries = (facts.evidence.retries.get((check, tests.new.id(row))) for row in tests.newly_failing())
+    if any(retry is None or retry.verdict == "real" for retry in retries):
         return True
     failed = set(tests.old.rows(Outcome.FAILED))
     return any(old in failed and tests.new.outcomes[row] == Outcome.PASSED for row, old in enumerate(tests.partners))
@@ -83,7 +83,12 @@ def _alters_source(change: FileChange) -> bool:
 
 
 def _items(
-    facts: Facts, check: str, cases: Cases, rows: Iterable[int], failures: Mapping[TestKey, Crossing], unloaded: str
+    facts: Facts,
+    check: str,
+    cases: Cases,
+    rows: Iterable[int],
+    failures: Mapping[TestKey, CrossRunFailure],
+    unloaded: str,
 ) -> list[Item]:
     """Make an item for each row that failed on the other code. `unloaded` is the note for one that never started."""
     items = []

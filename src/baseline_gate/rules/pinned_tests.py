@@ -71,8 +71,8 @@ def _breaches(facts: Facts, pair: CheckPair, tests: CasePairs, is_pinned: Callab
             missing.remove(partner)
         elif not is_pinned(new.id(row)):
             continue
-        retrial = facts.evidence.retrials.get((pair.name, new.id(row)))
-        verdict = retrial.verdict if retrial else "real"
+        retry = facts.evidence.retries.get((pair.name, new.id(row)))
+        verdict = retry.verdict if retry else "real"
         if new.outcomes[row] in _PASSING or verdict == "flaky":
             continue
         before = tests.before(row)

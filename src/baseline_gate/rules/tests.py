@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from baseline_gate.model.cases import Outcome, case_id
-from baseline_gate.model.evidence import Retrial
+from baseline_gate.model.evidence import RetryResult
 from baseline_gate.model.report import Finding, Item
 from baseline_gate.model.words import clipped, count
 from baseline_gate.pairing import names
@@ -163,13 +163,13 @@ def _complete_runs(facts: Facts) -> Iterator[tuple[CheckPair, CasePairs]]:
     return ((pair, tests) for pair, tests in facts.test_checks() if pair.head.complete and not facts.quick)
 
 
-def _retrial(facts: Facts, pair: CheckPair, test: str) -> Retrial:
-    return facts.evidence.retrials.get((pair.name, test)) or Retrial("real")
+def _retry_result(facts: Facts, pair: CheckPair, test: str) -> RetryResult:
+    return facts.evidence.retries.get((pair.name, test)) or RetryResult("real")
 
 
 def _newly_failing(facts: Facts, pair: CheckPair, tests: CasePairs, verdict: str) -> list[int]:
     """Return the rows of the newly failing tests for which the extra runs reached `verdict`."""
-    return [row for row in tests.newly_failing() if _retrial(facts, pair, tests.new.id(row)).verdict == verdict]
+    return [row for row in tests.newly_failing() if _retry_result(facts, pair, tests.new.id(row)).verdict == verdict]
 
 
 def _now_passing(tests: CasePairs, before: Outcome) -> list[int]:
@@ -187,9 +187,9 @@ def _items(facts: Facts, pair: CheckPair, tests: CasePairs, rows: Iterable[int])
         before = None if tests.partners[row] == UNPAIRED else tests.old.outcome(tests.partners[row]).word
         after, detail = tests.new.outcome(row).word, tests.new.details.get(row)
         item = facts.test_item(tests.new, row, before=before, after=after, detail=detail)
-        retrial = _retrial(facts, pair, item.name)
-        note = retrial.note or _changed_failure(tests, row)
-        items.append(replace(item, note=note, culprits=retrial.culprits))
+        retry = _retry_result(facts, pair, item.name)
+        note = retry.note or _changed_failure(tests, row)
+        items.append(replace(item, note=note, culprits=retry.culprits))
     return items
 
 

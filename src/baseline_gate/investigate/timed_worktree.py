@@ -3,7 +3,7 @@
 import time
 from typing import Self
 
-from baseline_gate.investigate.inquiry import Inquiry
+from baseline_gate.investigate.investigation import Investigation
 from baseline_gate.measure.check import run_check
 from baseline_gate.measure.worktree import Prepared, Worktree
 from baseline_gate.model.config import Check, Config
@@ -13,18 +13,18 @@ from baseline_gate.workspace.worktree import Workspace
 
 
 class OutOfTime(Exception):
-    pass
+    """The investigation's time budget is spent."""
 
 
-class Lab:
+class TimedWorktree:
     """Runs checks on any commit. It raises `OutOfTime` once the budget is spent."""
 
-    def __init__(self, inquiry: Inquiry) -> None:
-        self.inquiry = inquiry
-        self._deadline = time.monotonic() + inquiry.seconds
-        head_in_place = inquiry.checkout is None
-        checkout = inquiry.checkout or inquiry.head
-        self._worktree = Worktree(checkout, inquiry.config, "", restore=head_in_place, run=self._run_in_time)
+    def __init__(self, investigation: Investigation) -> None:
+        self._investigation = investigation
+        self._deadline = time.monotonic() + investigation.seconds
+        head_in_place = investigation.checkout is None
+        checkout = investigation.checkout or investigation.head
+        self._worktree = Worktree(checkout, investigation.config, "", restore=head_in_place, run=self._run_in_time)
         self._prepared: Prepared | None = None
         self._state: tuple[str, bool] | None = None  # the prepared commit, and whether it has the ignored files
 
@@ -35,13 +35,14 @@ class Lab:
         self._worktree.__exit__(error)
 
     def config(self, tree: GitTree) -> Config:
-        return self.inquiry.base_config if tree is self.inquiry.base else self.inquiry.config
+        """The configuration that `tree` runs by. A mix of both sides gets the head's."""
+        return self._investigation.base_config if tree is self._investigation.base else self._investigation.config
 
-    def run(self, tree: GitTree, name: str, check: Check, *, bare: bool = False) -> CheckResult:
-        """The check's result on `tree`, or that of the setup or build that failed. `bare` copies no ignored file."""
-        self._seconds_left()
+    def run(self, tree: GitTree, name: str, check: Check, *, ignored_files: bool = True) -> CheckResult:
+        """The check's result on `tree`, or that of the setup or build that failed."""
+        self._seconds_left()  # no checkout once the time is up
         config = self.config(tree)
-        ignored_files = not bare and bool(self._worktree.ignored_files)
+        ignored_files = ignored_files and bool(self._worktree.ignored_files)
         if self._prepared is None or self._state != (tree.commit, ignored_files):
             self._prepared = None  # preparing may fail halfway
             self._prepared = self._worktree.prepare(tree, config, self._builds(config), ignored_files=ignored_files)
@@ -50,7 +51,7 @@ class Lab:
 
     def _builds(self, config: Config) -> list[str]:
         """The builds to run. One that its `paths` spared the head is no precondition of the tests."""
-        spared = {pair.name for pair in self.inquiry.pairs if pair.head.carried or pair.head.status == "skipped"}
+        spared = {pair.name for pair in self._investigation.pairs if pair.head.carried or pair.head.status == "skipped"}
         builds = [name for name, check in config.checks.items() if check.kind == "build" and check.run]
         return [name for name in builds if name not in spared]
 

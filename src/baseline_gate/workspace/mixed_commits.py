@@ -9,8 +9,10 @@ from baseline_gate.workspace.trees import IDENTITY, GitTree
 _STAMP = IDENTITY | dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), "@1000000000 +0000")
 
 
-def mixed(start: GitTree, donor: GitTree, paths: Iterable[str], texts: Mapping[str, bytes] | None = None) -> GitTree:
-    """`start`, with `paths` as `donor` has or lacks them. `texts` replace the content of some of those."""
+def mixed_commit(
+    start: GitTree, donor: GitTree, paths: Iterable[str], texts: Mapping[str, bytes] | None = None
+) -> GitTree:
+    """Make a commit of `start`, with `paths` as `donor` has or lacks them. `texts` replace some files' content."""
     repo = start.repo
     rows = []
     for path in sorted(paths, key=lambda path: path in donor.entries):  # removals first: a folder may become a file

@@ -1,0 +1,116 @@
+"""Runs one side's tests on the other side's code.
+
+Edited to pass: the base's versions of edited tests, on the new code. Proof: added and edited tests, on the base's code.
+"""
+
+import re
+from collections.abc import Collection, Iterable, Mapping
+
+from baseline_gate.investigate.edits import Edits
+from baseline_gate.investigate.investigation import Answers, as_reason
+from baseline_gate.investigate.split import paths_of
+from baseline_gate.model.cases import Outcome
+from baseline_gate.model.evidence import CrossRunFailure
+from baseline_gate.model.words import count
+from baseline_gate.stacks.runner import Test
+from baseline_gate.workspace.mixed_commits import mixed_commit
+from baseline_gate.workspace.trees import GitTree
+
+
+def rewritten_candidates(edits: Edits) -> dict[int, int]:
+    """Old row to new row, for the tests that pass on both sides and that the edits can reach."""
+    pairs, passed = edits.suite.pairs, int(Outcome.PASSED)
+    reached = set(edits.reached("old"))
+    rows = {old: new for new, old in enumerate(pairs.partners) if old in reached}
+    # A case may have gone because it fails.
+    rows |= {old: new for new, lost in pairs.reduced for old in lost if old in reached}
+    return {old: new for old, new in rows.items() if pairs.old.outcomes[old] == passed == pairs.new.outcomes[new]}
+
+
+def find_rewritten(edits: Edits, rows: Mapping[int, int], answers: Answers) -> None:
+    """Record the tests whose base versions fail on the new code."""
+    suite = edits.suite
+    tests = {suite.old(old): (old, new) for old, new in rows.items()}
+    old_tests_on_new_code = mixed_commit(edits.head, edits.base, paths_of(*edits.changes), edits.texts)
+    failures, unknown = _cross_run(edits, tests, old_tests_on_new_code, control=edits.base)
+    for test, failure in failures.items():
+        old, new = tests[test]
+        # A file that does not load fails its untouched tests too, which says nothing about them.
+        if failure.loaded or _was_edited(edits, old, new):
+            answers.rewritten.setdefault((suite.name, suite.pairs.new.id(new)), failure)
+        else:
+            unknown[test] = as_reason(failure.detail)
+    if unknown:
+        what = count(len(unknown), "test in edited files was", "tests in edited files were")
+        why = next(iter(unknown.values()))
+        answers.unverified.append(f"In `{suite.name}`, {what} not judged by the base's version: {why}.")
+
+
+def proof_candidates(edits: Edits) -> list[int]:
+    """The rows of the passing tests that have not been seen to pass on the base as they are now."""
+    pairs = edits.suite.pairs
+    return [row for row in sorted({*edits.reached("new"), *pairs.added()}) if pairs.new.outcomes[row] == Outcome.PASSED]
+
+
+def find_proofs(edits: Edits, rows: Iterable[int], answers: Answers) -> None:
+    """Record the added and edited tests that fail on the base's code."""
+    suite = edits.suite
+    tests = {suite.new(row): row for row in rows}
+    new_tests_on_old_code = mixed_commit(edits.head, edits.base, paths_of(*edits.split.code))
+    failures, unknown = _cross_run(edits, tests, new_tests_on_old_code, control=edits.head)
+    # Where tests do not load, the credit goes to the added ones that use a new name, if any can be seen to.
+    users = {test for test, failure in failures.items() if not failure.loaded and _adds_a_use(edits, tests[test])}
+    for test, failure in failures.items():
+        if failure.loaded or test in users or not users:
+            answers.proofs[suite.name, test.id] = failure
+    if unknown:
+        answers.proofs_complete = False
+        what = count(len(unknown), "added or edited test was", "added or edited tests were")
+        why = next(iter(unknown.values()))
+        answers.unverified.append(f"In `{suite.name}`, {what} not judged on the base's code: {why}.")
+
+
+def _cross_run(
+    edits: Edits, tests: Collection[Test], tree: GitTree, *, control: GitTree
+) -> tuple[dict[Test, CrossRunFailure], dict[Test, str]]:
+    """The tests that fail on `tree` and pass on `control`, and why nothing can be said of some others.
+
+    A second failure rules out chance. The pass rules out the worktree, the date and missing neighbours.
+    """
+    first = edits.run(tree, tests)
+    failed = [test for test in tests if first[test].failed]
+    second = edits.run(tree, failed) if failed else {}
+    broken = [test for test in tests if first[test].unloadable or (test in second and second[test].failed)]
+    on_control = edits.run(control, broken) if broken else {}
+    failures, unknown = {}, {}
+    for test in tests:
+        if test in on_control and on_control[test].passed:
+            failures[test] = CrossRunFailure(first[test].detail, loaded=first[test].failed)
+        elif test in on_control:
+            unknown[test] = "in a worktree it does not pass on its own code either"
+        elif test in second:
+            unknown[test] = "it failed only once"
+        elif not first[test].passed:
+            unknown[test] = as_reason(first[test].detail or "it was skipped")
+    return failures, unknown
+
+
+def _was_edited(edits: Edits, old: int, new: int) -> bool:
+    """Whether the test's own lines changed, beyond its name, its layout and the code's renames."""
+    before, after, pairs = edits.source("old", old), edits.source("new", new), edits.suite.pairs
+    if pairs.old.names[old] != pairs.new.names[new] and min(len(before), len(after)) > 1:
+        before, after = before[1:], after[1:]
+    return _without_layout(map(edits.renames.followed, before)) != _without_layout(after)
+
+
+def _without_layout(lines: Iterable[str]) -> str:
+    """The lines as one text, without white space and comment lines."""
+    return "".join("".join(line.split()) for line in lines if not line.lstrip().startswith(("#", "//")))
+
+
+def _adds_a_use(edits: Edits, row: int) -> bool:
+    """Whether the test is new and uses a name that only the new code declares."""
+    if edits.suite.pairs.before(row) is not None:
+        return False
+    words = re.findall(r"\w+", "\n".join(edits.source("new", row)))
+    return not edits.renames.introduced.isdisjoint(words)

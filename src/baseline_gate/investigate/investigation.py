@@ -1,0 +1,72 @@
+"""What an investigation starts from, and the answers that it collects."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from baseline_gate.investigate.split import Split
+from baseline_gate.model.config import Config
+from baseline_gate.model.diff import Diff
+from baseline_gate.model.evidence import CrossRunFailure, RetryResult, TestKey
+from baseline_gate.model.words import clipped
+from baseline_gate.pairing.comparison import CheckPair
+from baseline_gate.workspace.trees import GitTree
+
+
+@dataclass(frozen=True, kw_only=True)
+class Investigation:
+    """A change that has been measured and compared, and the time that extra runs may take."""
+
+    head: GitTree  # with uncommitted work
+    base: GitTree | None
+    config: Config
+    base_config: Config
+    diff: Diff | None
+    pairs: Sequence[CheckPair]
+    seconds: float
+    branch_run: bool
+    checkout: GitTree | None = None  # the user's checkout, where that is not the head; nothing then runs in it
+
+    @cached_property
+    def test_checks(self) -> list[CheckPair]:
+        """The checks that reported tests in this run."""
+        known = self.config.checks
+        return [pair for pair in self.pairs if pair.tests and pair.head.kind != "probes" and pair.name in known]
+
+    @cached_property
+    def split(self) -> Split:
+        """The changed files, as tests and code. Empty where no test is to run on the other side's code."""
+        if self.diff is None or self.branch_run or not self.test_checks:
+            return Split(tests=[], code=[])
+        return Split.of(self.diff)
+
+    @property
+    def changes_code_and_tests(self) -> bool:
+        return bool(self.split.code and self.split.tests)
+
+    @property
+    def comparable(self) -> bool:
+        """Whether both sides' tests are known, so that it can be said which ones tell them apart."""
+        whole = all(pair.head.complete and pair.base and pair.base.cases is not None for pair in self.test_checks)
+        return whole and not self.branch_run
+
+
+@dataclass
+class Answers:
+    """What has been found so far. Each answer holds on its own, as the budget may end at any run."""
+
+    retries: dict[TestKey, RetryResult] = field(default_factory=dict)
+    rewritten: dict[TestKey, CrossRunFailure] = field(default_factory=dict)
+    proofs: dict[TestKey, CrossRunFailure] = field(default_factory=dict)
+    proofs_complete: bool = True
+    unverified: list[str] = field(default_factory=list)
+
+    def add_note(self, key: TestKey, sentence: str, culprits: tuple[str, ...] = ()) -> None:
+        """Add to what is known about a failure, without changing the verdict."""
+        known = self.retries.get(key, RetryResult("real"))
+        self.retries[key] = replace(known, note=f"{known.note} {sentence}".strip(), culprits=culprits)
+
+
+def as_reason(detail: str) -> str:
+    """Shorten a run's problem, so that it can end a sentence."""
+    return clipped(" ".join(detail.split()), 200).rstrip(".")
