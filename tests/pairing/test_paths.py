@@ -1,6 +1,6 @@
 import pytest
 
-from baseline_gate.source.paths import Resolver
+from baseline_gate.pairing.paths import Resolver
 
 TRACKED = {
     "index.js",

@@ -1,37 +1,29 @@
 """Recognizes the names that a change to the code replaced, so that a test which only follows them is not edited."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property, partial
 
 from baseline_gate.model.diff import Diff, FileChange, Side
 from baseline_gate.pairing import names
+from baseline_gate.source.definitions import declared_names
+from baseline_gate.source.renames import replacements
 
 _WORD = re.compile(r"\w+")
 _STRING = re.compile(r"""("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')""")
 _REFERENCE = re.compile(r"""["'][\w@~.-]*[./][\w./-]+["']""")  # a module's path, or the target of a mock
-_DECLARED = re.compile(
-    r"""\b(?:def|class|fun|fn|function|interface|enum|type|struct|package|const|let|va[lr])\s+(\w+)
-      | \bfunc\s+(?:\([^)]*\)\s*)?(\w+)
-      | ^\s*(?:self\.|this\.|exports\.)?(\w+)\s*(?::[^=]+)?=(?!=)       # a constant or an attribute
-      | ^\s+(\w+)(?::\ \S|\s+[\w*\[\].]+$)                              # a field
-      | \b(?:public|protected|private|static)\b[^(=]*?(\w+)\s*[(=;]
-      | ^\s*(?:async\s+)?(\w+)\([^()]*\)[^(){]*\{$                       # a method in JavaScript
-    """,
-    re.VERBOSE,
-)
-_PARAMETER = re.compile(r"[(,]\s*\**(\w+)\s*(?=[:=,)])")
 
 
 class Renames:
     def __init__(self, diff: Diff, code: Sequence[FileChange]) -> None:
         self._declared: Callable[[Side], set[str]] = cache(partial(_declared, diff, code))
-        swaps = [(a, b) for a, b in _swaps(diff.changes) if a != b]
-        gone = self._declared("old") - self._declared("new") if swaps else ()
-        self._names = {a: b for a, b in swaps if a in gone and b in self.introduced}
+        replaced = list(replacements(diff.changes))
+        gone = self._declared("old") - self._declared("new") if replaced else ()
+        self._names = {each.old: each.new for each in replaced if each.old in gone and each.new in self.introduced}
 
     @cached_property
     def introduced(self) -> set[str]:
+        """The names that only the new code declares."""
         return self._declared("new") - self._declared("old")
 
     def followed(self, line: str) -> str:
@@ -58,18 +50,5 @@ def _declared(diff: Diff, code: Iterable[FileChange], side: Side) -> set[str]:
     found: set[str] = set()
     for path in filter(None, (change.path(side) for change in code)):
         found.update(names.file_parts(path))
-        for line in diff.tree(side).lines(path):
-            found.update(name for match in _DECLARED.findall(line) for name in match if name)
-            if line.lstrip().startswith(("def ", "async def ", "fun ")):  # callers may name these parameters
-                found.update(_PARAMETER.findall(line))
+        found.update(declared_names(path, diff.tree(side).lines(path)))
     return found
-
-
-def _swaps(changes: Iterable[FileChange]) -> Iterator[tuple[str, str]]:
-    """The words that took each other's place in a path, or in a line that otherwise kept its shape."""
-    for change in changes:
-        pairs = [pair for hunk in change.hunks for pair in zip(hunk.removed, hunk.added, strict=False)]
-        for removed, added in [*pairs, (change.old or "", change.new or "")]:
-            a, b = _WORD.findall(removed), _WORD.findall(added)
-            if len(a) == len(b):
-                yield from zip(a, b, strict=True)

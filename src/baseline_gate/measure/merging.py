@@ -9,7 +9,7 @@ from baseline_gate.model.cases import Cases, Outcome
 from baseline_gate.model.coverage import Coverage, merge
 from baseline_gate.model.diagnostics import Diagnostic
 from baseline_gate.model.parsed import Parsed
-from baseline_gate.source.paths import Resolver
+from baseline_gate.pairing.paths import Resolver
 
 Reports = Sequence[tuple[str, Parsed]]  # with each one's file name
 

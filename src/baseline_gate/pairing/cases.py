@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import compress, count
+from itertools import compress, count, filterfalse
 
 from baseline_gate.model.cases import Cases, Outcome
 from baseline_gate.model.diff import Diff, Side
+from baseline_gate.model.pairing import Pairing
 from baseline_gate.pairing import names
 from baseline_gate.pairing.families import Family, FamilyMatcher
-from baseline_gate.pairing.passes import Pairing
 
 UNPAIRED = -1
 
@@ -39,7 +39,7 @@ class CasePairs:
 
 
 def pair_cases(old: Cases, new: Cases, diff: Diff | None, *, suspect: bool = False) -> CasePairs:
-    """`suspect` asks which absences the diff does not explain, even if no test newly fails."""
+    """Pairs by id, then by family. `suspect` asks which absences are unexplained even if no test newly fails."""
     if old.names == new.names and old.suites == new.suites:
         return CasePairs(old, new, list(range(len(new))))
     partners, gone = _same_ids(old, new)
@@ -62,19 +62,23 @@ def pair_cases(old: Cases, new: Cases, diff: Diff | None, *, suspect: bool = Fal
     for index, (source, target) in enumerate(matcher.pairing.pairs):
         joined = _join(pairs, source, target, target.rows[0])
         pairs.renamed += joined
-        pairs.guessed.update(joined if index >= certain else ())
+        if index >= certain:
+            pairs.guessed.update(joined)
     pairs.removed = sorted(row for family in matcher.pairing.old for row in family.rows)
     if pairs.removed and (suspect or pairs.newly_failing()):
-        pairs.unexplained = [row for family in matcher.pairing.old if not matcher.traced(family) for row in family.rows]
+        unexplained = filterfalse(matcher.is_explained, matcher.pairing.old)
+        pairs.unexplained = [row for family in unexplained for row in family.rows]
     return pairs
 
 
 def _same_ids(old: Cases, new: Cases) -> tuple[list[int], list[int]]:
     """Each new row's partner, and the old rows with none. Most suites are unchanged, and are paired whole."""
     whole = {(old.suites[run.start], old.names[run.start]): run for run in old.runs()}
-    partners, rest = [UNPAIRED] * len(new), list[int]()
+    partners = [UNPAIRED] * len(new)
+    rest: list[int] = []
     for run in new.runs():
-        was = whole.get(key := (new.suites[run.start], new.names[run.start]))
+        key = (new.suites[run.start], new.names[run.start])
+        was = whole.get(key)
         if was and old.names[was.start : was.stop] == new.names[run.start : run.stop]:
             partners[run.start : run.stop] = whole.pop(key)
         else:
@@ -99,7 +103,7 @@ def _families(side: Side, cases: Cases, rows: Iterable[int]) -> _Families:
 
 
 def _outside_skipped_modules(pairs: CasePairs, gone: Iterable[int], added: Iterable[int]) -> list[int]:
-    """pytest writes a skipped module as one case with no suite, in place of its tests."""
+    """Sets aside the rows of a skipped module, which a report has as one case with no suite. Returns the others."""
     old, new = pairs.old, pairs.new
 
     def is_module(cases: Cases, row: int) -> bool:
@@ -120,14 +124,16 @@ def _outside_skipped_modules(pairs: CasePairs, gone: Iterable[int], added: Itera
 
 
 def _pair_reparametrized(pairs: CasePairs, vanished: _Families, appeared: _Families) -> None:
+    """Pairs the families that kept their suite and name, and changed their parameters."""
     suites = {suite for suite, _ in vanished}
     for row in compress(count(), map(suites.__contains__, pairs.new.suites)):
-        if (key := (pairs.new.suites[row], names.family(pairs.new.names[row]))) in vanished:
+        key = (pairs.new.suites[row], names.family(pairs.new.names[row]))
+        if key in vanished:
             _join(pairs, vanished.pop(key), appeared.pop(key, Family("new", *key, "")), row)
 
 
 def _join(pairs: CasePairs, old: Family, new: Family, survivor: int) -> list[int]:
-    """Pair two families' cases by parameter, then in order. Returns the new rows that found a partner."""
+    """Pairs two families' cases by parameter, then in order. Returns the new rows that found a partner."""
     if len(old.rows) == len(new.rows) == 1:
         pairs.partners[new.rows[0]] = old.rows[0]
         return new.rows

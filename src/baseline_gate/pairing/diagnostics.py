@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 from baseline_gate.model.diagnostics import Diagnostic
 from baseline_gate.model.diff import Diff, Hunk, Side
-from baseline_gate.pairing.passes import Pairing
+from baseline_gate.model.pairing import Pairing
+from baseline_gate.source.definitions import defined_names
 
 _DIGITS = re.compile(r"\d+")
 _QUOTED = re.compile(r"""[`'"]([\w.]+)[`'"]""")
-_DEFINITION = re.compile(r"\b(?:def|class|function|func|fun|fn)\s")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +33,7 @@ class _Placed:
 
 
 def masked(message: str) -> str:
+    """The message without its numbers."""
     return _DIGITS.sub("#", message)
 
 
@@ -73,45 +74,51 @@ _Pass = Callable[[_Placed], Hashable | None]
 
 
 def _within_rule(key: _Pass) -> _Pass:
-    # With the level in the key, a warning that became an error is new.
-    return lambda placed: (found := key(placed)) and (placed.diagnostic.code, placed.diagnostic.level, found)
+    """Adds the rule and its level to a key, so that a warning that became an error is new."""
+
+    def narrowed(placed: _Placed) -> Hashable | None:
+        found = key(placed)
+        return None if found is None else (placed.diagnostic.code, placed.diagnostic.level, found)
+
+    return narrowed
 
 
-def _untouched(p: _Placed) -> Hashable | None:
-    return None if p.line is None else (p.path, p.line, p.diagnostic.message)
+def _untouched(placed: _Placed) -> Hashable | None:
+    return None if placed.line is None else (placed.path, placed.line, placed.diagnostic.message)
 
 
-def _untouched_reworded(p: _Placed) -> Hashable | None:
-    """Without a rule id or a line, only the message tells two problems apart."""
-    wording = "" if p.diagnostic.code and p.line else masked(p.diagnostic.message)
-    return None if p.line is None else (p.path, p.line, wording)
+def _untouched_reworded(placed: _Placed) -> Hashable | None:
+    # Without a rule id or a line, only the message tells two problems apart.
+    wording = "" if placed.diagnostic.code and placed.line else masked(placed.diagnostic.message)
+    return None if placed.line is None else (placed.path, placed.line, wording)
 
 
-def _same_text(p: _Placed) -> Hashable | None:
-    text = "".join(p.text.split())
-    return (text, masked(p.diagnostic.message)) if text else None
+def _same_text(placed: _Placed) -> Hashable | None:
+    text = "".join(placed.text.split())
+    return (text, masked(placed.diagnostic.message)) if text else None
 
 
-def _same_text_and_file(p: _Placed) -> Hashable | None:
-    return (found := _same_text(p)) and (p.path, found)
+def _same_text_and_file(placed: _Placed) -> Hashable | None:
+    found = _same_text(placed)
+    return None if found is None else (placed.path, found)
 
 
-def _same_hunk(p: _Placed) -> Hashable | None:
-    """The line just below a hunk counts: a problem of a whole block or file sits on whichever line is its first."""
-    return p.hunk and (p.hunk, masked(p.diagnostic.message))
+def _same_hunk(placed: _Placed) -> Hashable | None:
+    # The line just below a hunk counts: a problem of a whole block or file sits on whichever line is its first.
+    return (placed.hunk, masked(placed.diagnostic.message)) if placed.hunk else None
 
 
-def _renamed_definition(p: _Placed) -> Hashable | None:
-    if p.hunk is None or not _DEFINITION.search(p.text):
+def _renamed_definition(placed: _Placed) -> Hashable | None:
+    if placed.hunk is None or not defined_names(placed.diagnostic.path, placed.text):
         return None
-    text = p.text.strip()
-    for name in _QUOTED.findall(p.diagnostic.message):
+    text = placed.text.strip()
+    for name in _QUOTED.findall(placed.diagnostic.message):
         text = text.replace(name, "")
-    return p.hunk, text, masked(_QUOTED.sub("", p.diagnostic.message))
+    return placed.hunk, text, masked(_QUOTED.sub("", placed.diagnostic.message))
 
 
-def _same_file(p: _Placed) -> Hashable | None:
-    return p.path, masked(p.diagnostic.message)
+def _same_file(placed: _Placed) -> Hashable | None:
+    return placed.path, masked(placed.diagnostic.message)
 
 
 _PASSES = (_untouched, _untouched_reworded, _same_text_and_file, _same_hunk, _renamed_definition, _same_text)

@@ -7,9 +7,9 @@ from functools import cache, cached_property
 from itertools import product
 
 from baseline_gate.model.diff import Diff, Side
+from baseline_gate.model.pairing import Pairing
 from baseline_gate.pairing import names
 from baseline_gate.pairing.locate import locator
-from baseline_gate.pairing.passes import Pairing
 from baseline_gate.pairing.sites import Bodies, Site, Sites
 
 _ALL_PAIRS = 400  # a hunk with more candidate pairs than this is paired in order
@@ -33,6 +33,7 @@ class FamilyMatcher:
         self._diff = diff
 
     def pair_moved(self) -> None:
+        """Pairs the families that kept their name."""
         if self._diff:
             moved = _suite_mover(self._diff)
             self.pairing.by(lambda f: (moved(f.suite), f.name), lambda f: (names.parts(f.suite), f.name))
@@ -40,47 +41,52 @@ class FamilyMatcher:
         self.pairing.by(lambda f: f.name or None, unique=True)
 
     def pair_renamed(self) -> None:
-        """These passes are guesses from the diff, so their pairs never excuse a pinned test."""
+        """Pairs families by their place and body in the diff. These are guesses, and never excuse a pinned test."""
         if not (self._diff and self.pairing.old and self.pairing.new):
             return
         bodies = Bodies(self._diff, self._sites["old"], self._sites["new"])
-        own = {f: self._sites[f.side].claim(names.own_terms(f.name), self._files(f)) for f in self._unpaired()}
+        own = {f: self._sites[f.side].take(names.own_terms(f.name), self._files(f)) for f in self._unpaired()}
         self._pair_in_hunks(own, bodies, lambda family, site: "")
         group = {f: next(iter(self._group_sites(f)), None) for f in self._unpaired()}
         self._pair_in_hunks(group, bodies, lambda family, site: family.name.replace(site.term, "", 1))
 
         def body(family: Family) -> Hashable | None:
-            tokens = self._sites[family.side].body(site) if (site := own[family]) else ()
+            site = own[family]
+            tokens = self._sites[family.side].body(site) if site else ()
             return tokens if len(tokens) >= _TELLING_BODY else None
 
         self.pairing.by(body, unique=True)
-        # A title that stands on no changed line was filled in from a template, as with `test.each`.
-        for olds, news in self.pairing.groups(lambda f: _generated(f) if " " in f.name and not own[f] else None):
-            for old, new in zip(olds, news, strict=False):
-                self.pairing.join(old, new)
+        # A title that stands on no changed line was filled in from a template.
+        self.pairing.by(lambda family: _template(family) if " " in family.name and not own[family] else None)
 
-    def traced(self, family: Family) -> bool:
+    def is_explained(self, family: Family) -> bool:
         """Whether the diff shows a reason for an old family to be gone."""
         if self._diff is None:
             return False
         terms = [*names.own_terms(family.name), *names.group_terms(family.suite, family.name)]
         files = self._files(family)
-        deleted = any((change := self._diff.change("old", path)) and change.new is None for path in files)
+        changes = (self._diff.change("old", path) for path in files)
+        deleted = any(change and change.new is None for change in changes)
         return deleted or bool(self._sites["old"].find(terms, files))
 
     def _pair_in_hunks(
         self, sites: dict[Family, Site | None], bodies: Bodies, rest: Callable[[Family, Site], str]
     ) -> None:
+        """Pairs families whose sites share a hunk, if they agree on `rest` and have a like name or body."""
+
         def key(family: Family) -> Hashable | None:
-            return (site := sites[family]) and (site.hunk, rest(family, site))
+            site = sites[family]
+            return (site.hunk, rest(family, site)) if site else None
 
         for olds, news in self.pairing.groups(key):
             few = len(olds) * len(news) <= _ALL_PAIRS
             options = list(product(olds, news) if few else zip(olds, news, strict=False))
-            tests = (bodies.kept, _alike) if len(options) > 1 else (_alike, bodies.kept)
-            for same, (old, new) in product(tests, options):
-                a, b = sites[old], sites[new]
-                if a and b and old in self.pairing.old and new in self.pairing.new and same(a, b):
+            # Among several candidates the body decides first. For a single one, the cheaper test does.
+            criteria = (bodies.kept, _alike) if len(options) > 1 else (_alike, bodies.kept)
+            for is_same, (old, new) in product(criteria, options):
+                old_site, new_site = sites[old], sites[new]
+                unpaired = old in self.pairing.old and new in self.pairing.new
+                if unpaired and old_site and new_site and is_same(old_site, new_site):
                     self.pairing.join(old, new)
 
     def _unpaired(self) -> list[Family]:
@@ -106,7 +112,7 @@ def _alike(old: Site, new: Site) -> bool:
     return names.alike(old.term, new.term)
 
 
-def _generated(family: Family) -> Hashable:
+def _template(family: Family) -> Hashable:
     """What the titles of one template have in common: their file, and their words without numbers and strings."""
     words = tuple(word for word in family.name.split() if word.isalpha())
     return family.file or family.suite.strip().replace(family.name.strip(), ""), words

@@ -1,23 +1,19 @@
 """Finds the file and line of a test, also where its report names no file."""
 
 import posixpath
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
 from functools import cached_property, lru_cache
-from itertools import compress
 from typing import NamedTuple
 
 from baseline_gate.model.cases import Cases
 from baseline_gate.model.diff import Tree
 from baseline_gate.pairing import names
-from baseline_gate.source.definitions import definition
-from baseline_gate.source.paths import is_code, is_test
+from baseline_gate.source.definitions import definition, lines_defining_tests
+from baseline_gate.source.paths import is_code, is_test, language_of
 
 _MAX_FILES = 5000  # searched for a test whose suite names no file
-_DEFINES = re.compile(
-    r"(?=[cdfistvT])\b(?:def|func|fun|fn|void|Task|function|class|it|test|describe|specify|TEST\w*)\b"
-)
+_MAX_PLACES = 20  # of one term; beyond that, it is a common word and not a name
 
 
 class Location(NamedTuple):
@@ -40,10 +36,10 @@ class Locator:
             for path in files:
                 if lines := self._defined(path).get(term):
                     # Two classes in one file may have a test of this name.
-                    group = self._defined(path).get(names.parts(suite)[-1], [0])[0]
-                    return Location(path, next((line for line in lines if line > group), lines[0]))
+                    start = self._suite_line(path, suite) or 0
+                    return Location(path, next((line for line in lines if line > start), lines[0]))
         if len(files) == 1:  # inherited or generated: its class is the nearest thing to a definition
-            return Location(files[0], next(iter(self._defined(files[0]).get(names.parts(suite)[-1], ())), None))
+            return Location(files[0], self._suite_line(files[0], suite))
         for term in terms:
             if found := self._everywhere.get(term):
                 groups = names.group_terms(suite, name)
@@ -56,20 +52,24 @@ class Locator:
         return definition(self._tree.lines(path), line - 1) if path and line else ()
 
     def rows_in(self, cases: Cases, paths: Set[str]) -> Iterator[int]:
-        """Most rows are ruled out by their suite alone, which is cheap."""
+        """The rows of the tests that these files define. Most are ruled out by their suite alone, which is cheap."""
         for rows in cases.runs():
             files = self.files(cases.suites[rows[0]], cases.files[rows[0]])
             if not files or not paths.isdisjoint(files):
                 yield from (row for row in rows if len(files) == 1 or self.locate(cases, row).path in paths)
 
     def files(self, suite: str, reported: str = "") -> Sequence[str]:
-        """The files that a suite can mean: a module, a class, a path or a Go package."""
+        """The files that a suite can mean: a module, a class, a path or a package."""
         if reported in self._tree.paths:
             return [reported]
         if suite not in self._suites:
             found = self._search(names.parts(suite))
             self._suites[suite] = [path for path in found if path.startswith(self._folder)] or found
         return self._suites[suite]
+
+    def _suite_line(self, path: str, suite: str) -> int | None:
+        lines = self._defined(path).get(names.parts(suite)[-1])
+        return lines[0] if lines else None
 
     def _search(self, parts: tuple[str, ...]) -> Sequence[str]:
         modules = (self._modules.get(parts[:size]) for size in range(len(parts), 0, -1))
@@ -82,20 +82,21 @@ class Locator:
 
     @cached_property
     def _modules(self) -> dict[tuple[str, ...], list[str]]:
-        return _by_endings({path: names.file_parts(path) for path in self._code if not path.endswith(".go")})
+        modules = [path for path in self._code if not language_of(path).package_test_suffix]
+        return _by_endings({path: names.file_parts(path) for path in modules})
 
     @cached_property
     def _packages(self) -> dict[tuple[str, ...], list[str]]:
-        tests = [path for path in self._code if path.endswith("_test.go")]
+        tests = [path for path in self._code if _is_package_test(path)]
         packages = _by_endings({path: names.parts(posixpath.dirname(path)) for path in tests})
         packages[()] = [path for path in tests if "/" not in path.removeprefix(self._folder)]
         return packages
 
     def _defined(self, path: str) -> dict[str, list[int]]:
+        """The lines that may define a test, by each of their terms."""
         if path not in self._definitions:
             lines = defaultdict(list)
-            text = self._tree.lines(path)
-            for number, line in compress(enumerate(text, 1), map(_DEFINES.search, text)):
+            for number, line in lines_defining_tests(path, self._tree.lines(path)):
                 for term in names.terms_of(line, titles=True):
                     lines[term].append(number)
             self._definitions[path] = dict(lines)
@@ -104,17 +105,22 @@ class Locator:
     @cached_property
     def _everywhere(self) -> dict[str, list[Location]]:
         found: dict[str, list[Location]] = defaultdict(list)
-        for path in [path for path in self._code if is_test(path) or path.endswith(".rs")][:_MAX_FILES]:
+        for path in [path for path in self._code if is_test(path) or language_of(path).has_inline_tests][:_MAX_FILES]:
             for term, lines in self._defined(path).items():
-                if len(found[term]) < 20:  # beyond that, it is a common word and not a name
+                if len(found[term]) < _MAX_PLACES:
                     found[term].append(Location(path, lines[0]))
         return found
 
 
 @lru_cache(maxsize=4)
 def locator(tree: Tree, folder: str) -> Locator:
-    """Pairing, investigating and judging ask about the same two trees, which should be indexed once."""
+    """One Locator for each tree, so that pairing, investigating and judging index it once."""
     return Locator(tree, folder)
+
+
+def _is_package_test(path: str) -> bool:
+    suffix = language_of(path).package_test_suffix
+    return bool(suffix) and path.endswith(suffix)
 
 
 def _by_endings(files: dict[str, tuple[str, ...]]) -> dict[tuple[str, ...], list[str]]:

@@ -15,7 +15,6 @@ _PARAMETRIZED = [re.compile(shape, re.DOTALL) for shape in _SHAPES]
 _TERM = re.compile(r"""'((?:[^'\\]|\\.)+)'|"((?:[^"\\]|\\.)+)"|`([^`]+)`""")
 _SEPARATOR = re.compile(r"::|[./\\$+]")
 _QUOTE = re.compile("['\"`]")
-_DEFINED = re.compile(r"\b(?:def|class|function|func|fun|fn|const|type)\s+(?=(\w+))")
 _IDENTIFIER = re.compile(r"\w+")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 _FILLER = frozenset(["test", "tests", "should", "it"])
@@ -65,10 +64,6 @@ def terms_of(line: str, *, titles: bool) -> list[str]:
     if titles and _QUOTE.search(line):
         terms += [" ".join("".join(found).replace("\\", "").split()) for found in _TERM.findall(line)]
     return terms
-
-
-def defines(line: str, name: str) -> bool:
-    return name in _DEFINED.findall(line)
 
 
 def alike(old: str, new: str) -> bool:

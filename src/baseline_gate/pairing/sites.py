@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from baseline_gate.model.diff import Diff, Hunk, Side
 from baseline_gate.pairing import names
-from baseline_gate.source.definitions import indent
+from baseline_gate.source.definitions import body, defined_names
 from baseline_gate.source.paths import is_code
+from baseline_gate.source.renames import replacements
 
 _TOKEN = re.compile(r"\w+|[<>=!]=|[-+*/<>]")
 _KEPT = 0.85  # of a body's tokens
@@ -20,6 +21,8 @@ _MAX_SITES = 50
 
 
 class Site(NamedTuple):
+    """A changed line that has a term of a test's name."""
+
     term: str
     path: str
     line: int
@@ -32,7 +35,7 @@ class Sites:
     def __init__(self, diff: Diff, side: Side, wanted: set[str]) -> None:
         self._tree = diff.tree(side)
         self._sites: dict[str, dict[str, list[Site]]] = defaultdict(lambda: defaultdict(list))
-        self._uses: Counter[tuple[str, str]] = Counter()
+        self._taken: Counter[tuple[str, str]] = Counter()
         self._bodies: dict[Site, tuple[str, ...]] = {}
         titles = any(not term.isidentifier() for term in wanted)
         for change in diff.changes:
@@ -50,55 +53,52 @@ class Sites:
                 return own or list(islice((site for sites in by_path.values() for site in sites), _MAX_SITES))
         return []
 
-    def claim(self, terms: Iterable[str], files: Sequence[str]) -> Site | None:
-        """Like `find`, but tests of one name in one file take their sites in turn."""
-        if not (sites := self.find(terms, files)):
+    def take(self, terms: Iterable[str], files: Sequence[str]) -> Site | None:
+        """Finds one site. Tests of one name in one file take their sites in turn."""
+        sites = self.find(terms, files)
+        if not sites:
             return None
         key = (sites[0].term, sites[0].path)
-        self._uses[key] += 1
-        return sites[(self._uses[key] - 1) % len(sites)]
+        self._taken[key] += 1
+        return sites[(self._taken[key] - 1) % len(sites)]
 
     def body(self, site: Site) -> tuple[str, ...]:
         """The tokens after the name, down to the end of its indented block."""
         if not is_code(site.path):
             return ()
         if site not in self._bodies:
-            first, *rest = self._tree.lines(site.path)[site.line - 1 : site.line + _MAX_BODY] or [""]
-            block = [first.partition(site.term)[2]]
-            for line in rest:
-                if line.strip() and indent(line) <= indent(first) and line.strip()[0] not in "){":
-                    break
-                block.append(line)
+            lines = self._tree.lines(site.path)[site.line - 1 : site.line + _MAX_BODY] or [""]
+            block = [lines[0].partition(site.term)[2], *body(lines, 0)]
             self._bodies[site] = tuple(token for token in _TOKEN.findall("\n".join(block)) if token != "self")
         return self._bodies[site]
 
 
 class Bodies:
+    """Compares the bodies of tests across a change."""
+
     def __init__(self, diff: Diff, old: Sites, new: Sites) -> None:
         self._diff, self._old, self._new = diff, old, new
 
     def kept(self, old: Site, new: Site) -> bool:
-        a, b = self._old.body(old), self._new.body(new)
-        if a == b or not a or not b:
-            return bool(a) and a == b
+        """Whether most tokens stayed, or only follow a rename."""
+        before, after = self._old.body(old), self._new.body(new)
+        if not before or not after:
+            return False
+        if before == after:
+            return True
         same = 0
-        for tag, a_from, a_to, b_from, b_to in SequenceMatcher(None, a, b, autojunk=False).get_opcodes():
-            swaps = zip(a[a_from:a_to], b[b_from:b_to], strict=False)
-            same += sum(tag == "equal" or bool(self._swaps.get(swap, set()) - {new.path}) for swap in swaps)
-        return 2 * same >= _KEPT * (len(a) + len(b))
+        for tag, start, end, new_start, new_end in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
+            for tokens in zip(before[start:end], after[new_start:new_end], strict=False):
+                if tag == "equal" or self._renames.get(tokens, set()) - {new.path}:
+                    same += 1
+        return 2 * same >= _KEPT * (len(before) + len(after))
 
     @cached_property
-    def _swaps(self) -> dict[tuple[str, str], set[str | None]]:
-        """Identifiers that the change replaced, and in which files; None stands for a definition, in any file.
-
-        A test's body is kept if it only follows such a rename.
-        """
-        swaps = defaultdict(set)
-        for change in self._diff.changes:
-            for hunk in change.hunks:
-                for removed, added in zip(hunk.removed, hunk.added, strict=False):
-                    a, b = _TOKEN.findall(removed), _TOKEN.findall(added)
-                    for old, new in zip(a, b, strict=True) if len(a) == len(b) else ():
-                        if old != new and old.isidentifier():
-                            swaps[old, new].add(None if names.defines(added, new) else change.new)
-        return swaps
+    def _renames(self) -> dict[tuple[str, str], set[str | None]]:
+        """The files in which the change replaced one identifier by another. None stands for a renamed definition."""
+        renames = defaultdict(set)
+        for each in replacements(self._diff.changes):
+            if each.line and each.old.isidentifier():
+                is_definition = each.new in defined_names(each.path, each.line)
+                renames[each.old, each.new].add(None if is_definition else each.path)
+        return renames

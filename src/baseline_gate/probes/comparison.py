@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from baseline_gate.model.config import Check
 from baseline_gate.model.errors import ReportError
+from baseline_gate.model.pairing import Pairing
 from baseline_gate.model.probe_pairs import BaseProbe, ProbeComparison, ProbePair
 from baseline_gate.model.probes import ProbeResult, case_path
-from baseline_gate.pairing.passes import Pairing
 from baseline_gate.probes.edits import find_edit
 from baseline_gate.probes.files import read_probes
 from baseline_gate.probes.grading import base_outcome, grade_against_base

@@ -12,9 +12,9 @@ from baseline_gate.model.words import count, listed
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.rule import Findings, Rule
 from baseline_gate.source.paths import matcher
-from baseline_gate.source.symbols.changes import Change
+from baseline_gate.source.symbols.changes import ApiChange
+from baseline_gate.source.symbols.impact import ApiChanges, impact_of
 from baseline_gate.source.symbols.index import Budget
-from baseline_gate.source.symbols.radius import Changes, radius
 
 
 @Rule(
@@ -27,14 +27,14 @@ from baseline_gate.source.symbols.radius import Changes, radius
 def dependents_affected(facts: Facts) -> Findings:
     if facts.diff is None:
         return
-    reach, budget = radius(facts.diff), Budget()
-    changes = reach.changes([change for change in reach.exposed if facts.is_inside(change.old or "")])
+    impact, budget = impact_of(facts.diff), Budget()
+    changes = impact.api_changes([change for change in impact.importable if facts.is_inside(change.old or "")])
     yield from _gaps(changes)
     by_file: dict[str, list[Item]] = defaultdict(list)
-    for change, path, lines in reach.uses(changes.found, budget):
+    for change, path, lines in impact.references(changes.found, budget):
         note = _origin(change)
         # A signature is told once for each file that uses it.
-        by_file[change.source.path] += [
+        by_file[change.file.path] += [
             Item(change.label, path, lines[0], before=change.before, after=change.after or "removed", note=note),
             *(Item(change.label, path, line) for line in lines[1:]),
         ]
@@ -74,7 +74,9 @@ def contract_touched(facts: Facts) -> Findings:
         except ConfigError as error:  # the base's mistake must not stop the change that mends it
             yield f"No change was held against the contract `{document}`: {error}"
             continue
-        changes = radius(facts.diff).changes([each for each in facts.diff.changes if each.old and covers(each.old)])
+        changes = impact_of(facts.diff).api_changes(
+            [each for each in facts.diff.changes if each.old and covers(each.old)]
+        )
         yield from _gaps(changes)
         moved = at_base and document in facts.diff.paths
         for change in changes.found:
@@ -91,9 +93,9 @@ def contract_touched(facts: Facts) -> Findings:
         yield contract_touched.finding(None, message, items, identities={f"{i.name} {i.path}" for i in items})
 
 
-def _origin(change: Change) -> str:
+def _origin(change: ApiChange) -> str:
     verb = "changed in" if change.after else "removed from"
-    return f"{verb} `{change.source.path}`"
+    return f"{verb} `{change.file.path}`"
 
 
 def _document(diff: Diff, folder: str, written: str) -> str:
@@ -102,7 +104,7 @@ def _document(diff: Diff, folder: str, written: str) -> str:
     return next((path for path in options if path in diff.old.paths or path in diff.new.paths), options[0])
 
 
-def _mention(change: Change) -> re.Pattern[str]:
+def _mention(change: ApiChange) -> re.Pattern[str]:
     """Match a changed symbol in prose. A method's name must look like code or stand beside its class."""
     owner, _, name = (re.escape(part) for part in change.label.rpartition("."))
     if not owner:
@@ -110,7 +112,7 @@ def _mention(change: Change) -> re.Pattern[str]:
     return re.compile(rf"\b{owner}\b.*\b{name}\b|(?<![\w.]){name}\(|`\.?{name}`|\b(?i:{owner})\.{name}\b")
 
 
-def _gaps(changes: Changes) -> Iterator[str]:
+def _gaps(changes: ApiChanges) -> Iterator[str]:
     if changes.unreadable:
         yield f"Signatures were not compared in {_files(changes.unreadable)}, which could not be parsed."
     if changes.budget.skipped:

@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from baseline_gate.formats.documents import without_yaml_comment
 from baseline_gate.model.config import Config
 from baseline_gate.model.diff import Diff, FileChange, Tree
 from baseline_gate.model.report import Item
 from baseline_gate.model.words import listed
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.rule import Findings, Rule
+from baseline_gate.source.comments import without_comments
 from baseline_gate.source.settings import loosenings
 
 _WORKFLOW = re.compile(r"\.github/(?:workflows/[^/]+|actions/.+/action)\.ya?ml")
@@ -93,7 +93,8 @@ def _workflow_lines(tree: Tree, path: str | None) -> list[str]:
     """Read a workflow without its comments and blank lines. Any other file has no lines."""
     if path is None or not _WORKFLOW.fullmatch(path):
         return []
-    return [line for line in map(without_yaml_comment, tree.lines(path)) if line]
+    code = without_comments(path, "\n".join(tree.lines(path)))
+    return [line.rstrip() for line in code.split("\n") if line.strip()]
 
 
 def _runs_gate(lines: list[str], tree: Tree) -> bool:

@@ -11,9 +11,9 @@ from baseline_gate.model.snapshot import merged_coverage
 from baseline_gate.model.words import count, listed
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.rule import Findings, Rule
-from baseline_gate.source.paths import is_code, is_test
+from baseline_gate.source.paths import is_product_code, is_test
+from baseline_gate.source.symbols.impact import impact_of
 from baseline_gate.source.symbols.index import Budget
-from baseline_gate.source.symbols.radius import radius
 
 _SUGGESTED_INPUTS = {"usual": "…", "boundary": "…", "empty": "", "error": "…"}
 
@@ -32,7 +32,7 @@ def change_untested(facts: Facts) -> Findings:
     if facts.diff is None or facts.quick or not all(pair.head.complete for pair in facts.pairs if pair.head.coverage):
         return
     edited = [c.new for c in facts.diff.changes if c.new and any(hunk.added for hunk in c.hunks)]
-    sources = [path for path in edited if is_code(path) and not is_test(path) and facts.is_inside(path)]
+    sources = [path for path in edited if is_product_code(path) and facts.is_inside(path)]
     if not coverage:
         if sources:
             yield "There is no coverage report, so it is unknown whether tests run the changed lines."
@@ -42,7 +42,7 @@ def change_untested(facts: Facts) -> Findings:
     ratio, missed = patch_coverage(facts)
     if ratio.percent is not None and ratio.percent < facts.policy.patch_coverage:
         budget = Budget()
-        users = radius(facts.diff).users(missed, budget)
+        users = impact_of(facts.diff).count_users(missed, budget)
         if budget.skipped:
             yield f"The change is too large to count the users of {count(len(budget.skipped), 'untested file')}."
         ranked = sorted(missed, key=lambda path: (-users[path], -missed[path].bit_count(), path))
@@ -62,7 +62,7 @@ def _items(path: str, missed: int, executable: int, users: int) -> Iterator[Item
 
 def _advice(diff: Diff, missed: dict[str, int]) -> str | None:
     """Suggest tests, and probe cases to fill in, for the first three files."""
-    targets = {path: radius(diff).function_at(path, missed[path]) for path in list(missed)[:3]}
+    targets = {path: impact_of(diff).function_at(path, missed[path]) for path in list(missed)[:3]}
     if not targets:
         return None
     names = ", ".join(f"`{name}` in `{path}`" if name else f"`{path}`" for path, name in targets.items())

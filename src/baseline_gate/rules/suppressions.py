@@ -1,14 +1,10 @@
 """The rule about comments and annotations that silence a tool."""
 
-import re
-
 from baseline_gate.model.report import Item
 from baseline_gate.model.words import count
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.rule import Findings, Rule
 from baseline_gate.source.suppressions import added_suppressions
-
-_FOREIGN = re.compile(r"(?:^|/)(?:node_modules|vendor)/")
 
 
 @Rule(
@@ -22,11 +18,7 @@ _FOREIGN = re.compile(r"(?:^|/)(?:node_modules|vendor)/")
 def suppression_added(facts: Facts) -> Findings:
     if facts.diff is None:
         return
-    found = [
-        (new, old)
-        for new, old in added_suppressions(facts.diff)
-        if facts.is_inside(new.path) and not _FOREIGN.search(new.path)
-    ]
+    found = [(new, old) for new, old in added_suppressions(facts.diff) if facts.is_inside(new.path)]
     if found:
         found.sort(key=lambda pair: (pair[0].path, pair[0].line))
         items = [Item(new.text, new.path, new.line, before=old.text if old else None) for new, old in found]

@@ -1,7 +1,7 @@
 """The rule about tests that were emptied. Their base versions still pass, so no extra run can show it."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from baseline_gate.model.cases import Outcome
 from baseline_gate.model.diff import Diff
@@ -12,17 +12,9 @@ from baseline_gate.pairing.cases import UNPAIRED, CasePairs
 from baseline_gate.pairing.locate import locator
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.rule import Findings, Rule
-from baseline_gate.source import lexer
+from baseline_gate.source.assertions import assertions, effective_lines
 from baseline_gate.source.paths import is_code
-from baseline_gate.stacks.syntax import extension
 
-_ASSERTION = re.compile(
-    r"(?<![a-z])[aA]ssert|\b(?:expect\w*\s*[(.]|EXPECT_|ASSERT_|raise\b|throw\b|require\.)"
-    r"|\b(?:raises|warns|verify|fail\w*)\(|\.should\b|\bt\.(?:Error|Fatal|Fail)"
-)
-_EMPTY = re.compile(
-    r"(?:self\.)?assert(?:True|!|\.ok)?[ (](?:True|true|1)\)?;?\s*$|expect\((\w+)\)\.to\w+\(\1\)", re.MULTILINE
-)
 _CALL = re.compile(r"@[\w.]+|\w+(?=\s*\()")
 
 
@@ -63,11 +55,12 @@ def _emptied_tests(facts: Facts, diff: Diff, check: str, tests: CasePairs, paths
         rewritten = (check, tests.new.id(row)) in facts.evidence.rewritten
         if partner == UNPAIRED or tests.new.outcomes[row] != Outcome.PASSED or rewritten or place in items:
             continue
-        after = _code(new.source(tests.new, row), place.path or "")
-        if not after or _assertions(after):
+        path = place.path or ""
+        after = effective_lines(path, new.source(tests.new, row))
+        if not after or assertions(path, after):
             continue
-        before = _code(old.source(tests.old, partner), place.path or "")
-        lost = _assertions(before)
+        before = effective_lines(path, old.source(tests.old, partner))
+        lost = assertions(path, before)
         new_calls = _calls(after) - _calls(before) - {names.family(tests.new.names[row])}
         if lost and added_lines.isdisjoint(lost) and not new_calls:
             items[place] = facts.test_item(tests.new, row, detail="\n".join(lost))
@@ -81,20 +74,10 @@ def _files_losing_assertions(diff: Diff) -> set[str]:
         if change.new is None or not is_code(change.new):
             continue
         for hunk in change.hunks:
-            removed = _assertions(hunk.removed)
-            if removed and len(removed) > len(_assertions(_code(hunk.added, change.new))):
+            removed = assertions(change.new, hunk.removed)
+            if removed and len(removed) > len(assertions(change.new, effective_lines(change.new, hunk.added))):
                 paths.add(change.new)
     return paths
-
-
-def _code(lines: Sequence[str], path: str) -> list[str]:
-    """Strip the comments, and the assertions that cannot fail."""
-    text = "\n".join(lines)
-    return _EMPTY.sub("", lexer.uncommented(extension(path), text)).splitlines()
-
-
-def _assertions(lines: Iterable[str]) -> list[str]:
-    return [line.strip() for line in filter(_ASSERTION.search, lines)]
 
 
 def _calls(lines: Iterable[str]) -> set[str]:

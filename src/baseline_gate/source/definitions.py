@@ -1,27 +1,88 @@
-"""The lines of a definition, told by indentation, which works in any language that is formatted."""
+"""What a line defines, and where that definition ends.
 
-from collections.abc import Sequence
+The answers come from patterns and indentation, so they hold for one line of a diff, and for languages with no grammar.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import compress
+
+from baseline_gate.source.paths import language_of
+from baseline_gate.stacks.language import Language
+
+_ASSIGNED = r"^\s*(?:self\.|this\.)?(\w+)\s*(?::[^=]+)?=(?!=)"
+_FIELD = r"^\s+(\w+)(?::\ \S|\s+[\w*\[\].]+$)"
+_PARAMETER = re.compile(r"[(,]\s*\**(\w+)\s*(?=[:=,)])")
+
+
+def defined_names(path: str, line: str) -> list[str]:
+    """The functions, types and constants that the line defines."""
+    return _names(_definitions(language_of(path)), line)
+
+
+def declared_names(path: str, lines: Sequence[str]) -> set[str]:
+    """Every name of the lines that other code can spell: definitions, variables, fields and keyword parameters."""
+    language = language_of(path)
+    pattern = _declarations(language)
+    found: set[str] = set()
+    for line in lines:
+        found.update(_names(pattern, line))
+        if line.lstrip().startswith(language.keyword_parameters_after):
+            found.update(_PARAMETER.findall(line))
+    return found
+
+
+def lines_defining_tests(path: str, lines: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """The numbered lines that may define a test or a suite, by a name or by a title."""
+    return compress(enumerate(lines, 1), map(_test_keywords(language_of(path)).search, lines))
+
+
+def body(lines: Sequence[str], index: int) -> Sequence[str]:
+    """The lines that follow the one at `index` and belong to it."""
+    depth, end = _indent(lines[index]), index + 1
+    while end < len(lines) and (_is_inside(lines[end], depth) or not lines[end].strip()):
+        end += 1
+    return lines[index + 1 : end]
 
 
 def definition(lines: Sequence[str], index: int) -> list[str]:
-    """From its decorators to the end of its body, without blank lines."""
-    depth, start, end = indent(lines[index]), index, index + 1
-    while start and lines[start - 1].strip() and _is_decoration(lines, start - 1, depth):
+    """The definition at `index`, from its decorators to the end of its body, without blank lines."""
+    depth, start = _indent(lines[index]), index
+    while start and lines[start - 1].strip() and _is_decorator(lines, start - 1, depth):
         start -= 1
-    while end < len(lines) and (_is_inside(lines[end], depth) or not lines[end].strip()):
-        end += 1
-    return [text for text in lines[start:end] if text.strip()]
+    return [line for line in (*lines[start : index + 1], *body(lines, index)) if line.strip()]
 
 
-def indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
-
-
-def _is_decoration(lines: Sequence[str], index: int, depth: int) -> bool:
+def _is_decorator(lines: Sequence[str], index: int, depth: int) -> bool:
     while index > 0 and lines[index].strip() and _is_inside(lines[index], depth):
         index -= 1
     return lines[index].lstrip().startswith("@")
 
 
 def _is_inside(line: str, depth: int) -> bool:
-    return indent(line) > depth or line.lstrip().startswith((")", "]", "{"))
+    return _indent(line) > depth or line.lstrip().startswith((")", "]", "{"))
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _names(pattern: re.Pattern[str], line: str) -> list[str]:
+    return [name for match in pattern.finditer(line) for name in match.groups() if name]
+
+
+@cache
+def _definitions(language: Language) -> re.Pattern[str]:
+    return re.compile("|".join(language.definitions))
+
+
+@cache
+def _declarations(language: Language) -> re.Pattern[str]:
+    return re.compile("|".join([*language.definitions, *language.variables, _ASSIGNED, _FIELD]))
+
+
+@cache
+def _test_keywords(language: Language) -> re.Pattern[str]:
+    initials = "".join(keyword[0] for keyword in language.test_keywords.split("|"))  # to try first, for speed
+    return re.compile(rf"(?=[{initials}])\b(?:{language.test_keywords})\b")

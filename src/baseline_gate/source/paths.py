@@ -1,34 +1,76 @@
-"""Resolves the paths that tools write against the files of the repository."""
+"""What a path says of its file: its language, and whether it is a test or someone else's code."""
 
 import posixpath
 import re
-import unicodedata
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cache, cached_property
-from urllib.parse import unquote
+from collections.abc import Callable, Iterable
+from functools import cache
 
 from pathspec import GitIgnoreSpec
 
 from baseline_gate.model.errors import ConfigError
+from baseline_gate.stacks import STACKS
+from baseline_gate.stacks.language import Language
 
-_DRIVE = re.compile(r"^/?[A-Za-z]:/")
-_DEPENDENCIES = re.compile(r"(?:^|.*/)(?:node_modules|site-packages|dist-packages|vendor)/")
-_TEST_FILE = re.compile(
-    r"(?:^|/)(?:tests?|__tests__|specs?|testdata|e2e|\w+Test|\w+\.Tests?)/"
-    r"|(?:^|/)(?:test_[^/]*|tests?\.\w+|conftest\.py)$|(?:[._](?:tests?|spec)|[a-z0-9](?:Tests?|IT|Spec))\.\w+$"
+_UNKNOWN = Language(extensions=(), is_code=False)
+_LANGUAGES = {name: language for stack in STACKS for language in stack.languages for name in language.extensions}
+_TEST_CONVENTIONS = (
+    r"(?:^|/)(?:tests?|specs?|e2e)/",
+    r"(?:^|/)(?:test_[^/]*|tests?\.\w+)$",
+    r"(?:[._](?:tests?|spec)|[a-z0-9](?:Tests?|IT|Spec))\.\w+$",
 )
-_SOURCE_FILE = re.compile(r"\.(?:py|[cm]?[jt]sx?|go|rs|java|kt|scala|cs|fs|rb|php|swift|dart|exs?|c|cc|cpp|cxx|vue)$")
+_TEST = re.compile("|".join([*_TEST_CONVENTIONS, *(each for stack in STACKS for each in stack.test_paths.tests)]))
+_TEST_SUPPORT = re.compile("|".join(each for stack in STACKS for each in stack.test_paths.support))
+_IMPLICIT = re.compile("|".join(each for stack in STACKS for each in stack.test_paths.implicit))
+_VENDOR_FOLDERS = "|".join(re.escape(folder) for stack in STACKS for folder in stack.vendor_folders)
+_THIRD_PARTY = re.compile(rf"(?:.*/)?(?:{_VENDOR_FOLDERS})/")
+
+
+def language_of(path: str) -> Language:
+    """The language of the file's extension, or one with the defaults."""
+    _, dot, extension = path.rpartition(".")
+    return _LANGUAGES.get(extension, _UNKNOWN) if dot else _UNKNOWN
+
+
+def is_code(path: str) -> bool:
+    return language_of(path).is_code
+
+
+def is_product_code(path: str) -> bool:
+    """Whether the file is code that tests should run."""
+    language = language_of(path)
+    return language.is_code and language.has_coverage and not is_test(path)
 
 
 @cache  # asked of every file, on both sides
 def is_test(path: str) -> bool:
-    return bool(_TEST_FILE.search(path))
+    """Whether the file is named as a test, or lies in a folder of tests."""
+    return bool(_TEST.search(path))
 
 
-@cache
-def is_code(path: str) -> bool:
-    return bool(_SOURCE_FILE.search(path))
+def holds_tests(path: str) -> bool:
+    """Whether the file defines tests, and is no helper or fixture that other tests may use."""
+    name = posixpath.basename(path)
+    return is_test(name) and is_code(name) and not applies_implicitly(name)
+
+
+def supports_tests(path: str) -> bool:
+    """Whether the file is a snapshot, a mock or a fixture, wherever it lies."""
+    return bool(_TEST_SUPPORT.search(path))
+
+
+def applies_implicitly(path: str) -> bool:
+    """Whether the file acts on tests that never name it."""
+    return bool(_IMPLICIT.search(path))
+
+
+def is_third_party(path: str) -> bool:
+    return bool(_THIRD_PARTY.match(path))
+
+
+def inside_third_party(path: str) -> str:
+    """The path from the innermost folder of dependencies; empty if it lies in none."""
+    match = _THIRD_PARTY.match(path)
+    return path[match.end() :] if match else ""
 
 
 def matcher(globs: Iterable[str], folder: str = "") -> Callable[[str], bool]:
@@ -41,78 +83,3 @@ def matcher(globs: Iterable[str], folder: str = "") -> Callable[[str], bool]:
     except ValueError as error:
         raise ConfigError(f"{error}. Write globs as in .gitignore, such as src/**.") from None
     return lambda path: spec.match_file(path) or bool(folder and spec.match_file(path.removeprefix(f"{folder}/")))
-
-
-class Resolver:
-    def __init__(self, tracked: Collection[str], root: str = "", folder: str = "") -> None:
-        self._tracked = tracked
-        self._root = f"{root}/"
-        self._folder = folder
-
-    def resolve(self, written: str, roots: Sequence[str] = (), near: str = "") -> str:
-        """The tracked file that `written` means; else a name for it that is the same in every checkout.
-
-        `roots` are the report's own source folders; `near` is where the report lies, which settles ties.
-        """
-        if not self._folder and written in self._tracked and all(root in (".", self._root[:-1]) for root in roots):
-            return written
-        path = _normal(written)
-        full = [self._inside(posixpath.join(_normal(root), path)) for root in roots]
-        options = [*full, self._inside(path), path]
-        exact = next((option for option in options if option in self._tracked), None)
-        if exact or (path.startswith(self._root) and not _DEPENDENCIES.match(path)):
-            return exact or self._inside(path)
-        found = [match for option in (*full, path) if (match := self._by_ending(option, near))]
-        return max(found, key=lambda match: match[0])[1] if found else self._inside(path)
-
-    def _inside(self, path: str) -> str:
-        if path.startswith("/"):
-            return posixpath.normpath(path).removeprefix(self._root)
-        return posixpath.normpath(posixpath.join(self._folder, path))
-
-    def _by_ending(self, path: str, near: str) -> tuple[int, str] | None:
-        """The file that shares the longest ending with a path from another machine, package or sub-project."""
-        pieces = unicodedata.normalize("NFC", path).split("/")
-        # An installed copy of the project counts, but `node_modules/x/index.js` is not our `index.js`.
-        installed = _DEPENDENCIES.match(path)
-        shortest = path[installed.end() :].count("/") + 1 if installed else 1
-        for size in range(len(pieces), shortest - 1, -1):
-            ending = "/".join(pieces[-size:])
-            options = self._endings.get(ending, [])
-            if size == 1 and len(pieces) > 1 and not path.endswith(".go"):  # a Go module's name is no folder
-                options = [option for option in options if option == self._inside(ending) or "/" not in option]
-            if options:
-                chosen = nearest_to(options, ending, near or f"{self._folder}/")
-                return (size, chosen) if chosen else None
-        return None
-
-    @cached_property
-    def _endings(self) -> dict[str, list[str]]:
-        endings = defaultdict(list)
-        for path in self._tracked:
-            pieces = unicodedata.normalize("NFC", path).split("/")
-            for start in range(len(pieces)):
-                endings["/".join(pieces[start:])].append(path)
-        return endings
-
-
-def nearest_to(options: Sequence[str], ending: str, near: str) -> str | None:
-    """The option that shares most folders with `near`, then the one that is `ending` whole; None in a tie."""
-
-    def rank(option: str) -> tuple[int, bool]:
-        shared = posixpath.commonprefix([option, near]).rpartition("/")
-        rest = option.removeprefix(shared[0] + shared[1])
-        return shared[0].count("/") + len(shared[1]), rest == ending
-
-    if len(options) == 1:
-        return options[0]
-    first, second = sorted(options, key=rank, reverse=True)[:2]
-    return first if rank(first) > rank(second) else None
-
-
-def _normal(path: str) -> str:
-    if path.startswith("file:"):
-        path = "/" + unquote(path.removeprefix("file:")).lstrip("/")
-    elif "%" in path:  # SARIF escapes relative paths too
-        path = unquote(path)
-    return posixpath.normpath(_DRIVE.sub("/", path.strip().replace("\\", "/")))

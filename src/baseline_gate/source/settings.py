@@ -1,20 +1,26 @@
-"""Flattens the settings on both sides of a change into keys and values, and holds them against the table."""
+"""Flattens the settings on both sides of a change into keys and values, and finds those that loosened."""
 
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
-from baseline_gate.formats.documents import read_ini
 from baseline_gate.model.diff import Diff, FileChange, Side
-from baseline_gate.stacks.loosening import Edit, Way, covers, is_on
-from baseline_gate.stacks.settings import COMMANDS, FILES, SETTINGS, SPELLINGS
+from baseline_gate.source.paths import is_third_party
+from baseline_gate.stacks import STACKS
+from baseline_gate.stacks.loosening import Comparison, SettingChange
+from baseline_gate.stacks.settings import FLAGS, OPTION_RULES, SettingsFile
 
-_SAMPLES = re.compile(r"(?:^|/)(?:node_modules|vendor|testdata|fixtures|__fixtures__)/")
+_FILES = [file for stack in STACKS for file in stack.settings.files]
+_SPELLINGS = [spelling for stack in STACKS for spelling in stack.settings.spellings]
+_COMMANDS = "|".join(pattern for stack in STACKS for pattern in stack.settings.commands)
+_RULES = [*OPTION_RULES, *(rule for stack in STACKS for rule in stack.settings.rules)]
+
+_FIXTURES = re.compile(r"(?:^|/)(?:testdata|fixtures|__fixtures__)/")
 _SELECTORS = ("module", "files", "includes", "include", "path")  # say what an entry of a list of overrides is about
 _MOST_VALUES = 100_000  # in one file; YAML's aliases can multiply them
 _PATH = re.compile(r"[\w-]+(?:[./][\w-]+)*")
@@ -36,73 +42,60 @@ class _Setting:
     values: list[str] = field(default_factory=list)
 
 
+class _UnreadableError(Exception):
+    """Holds the path of a file that could not be read."""
+
+
 def loosenings(diff: Diff) -> Iterator[Loosening | str]:
-    """A string is the path of a file that could not be read. The files of a folder are read as one."""
-    groups: dict[tuple[str, str], list[FileChange]] = defaultdict(list)
-    for change in diff.changes:
-        path = change.name
-        if (row := _file(posixpath.basename(path))) and not _SAMPLES.search(path):
-            # Each tsconfig is a project of its own, which a new one does not loosen.
-            alone = row[1] == "tsconfig"
-            if change.old or not alone:
-                groups[posixpath.dirname(path), path if alone else ""].append(change)
-    for (folder, _), changes in groups.items():
-        if not _has_both_sides(diff, folder, changes):
-            continue
+    """Yields each loosened setting, and the path of each file that could not be read."""
+    for folder, changes in _projects(diff):
+        before, after = _texts(diff, "old", changes), _texts(diff, "new", changes)
         try:
-            before, after = _texts(diff, "old", changes), _texts(diff, "new", changes)
-            old, new = _settings(_renamed(before, after, diff, folder)), _settings(after)
+            old, new = _read(_follow_renames(before, after, diff, folder)), _read(after)
         except _UnreadableError as error:
             yield str(error)
         else:
             yield from _compare(diff, old, new)
 
 
-class _UnreadableError(Exception):
-    pass
+def _projects(diff: Diff) -> Iterator[tuple[str, list[FileChange]]]:
+    """Groups the changed settings files. Those of a folder are read as one, since a setting can move between them."""
+    groups: dict[tuple[str, str], list[FileChange]] = defaultdict(list)
+    for change in diff.changes:
+        folder, name = posixpath.split(change.name)
+        file = _settings_file(name)
+        if file is None or is_third_party(change.name) or _FIXTURES.search(change.name):
+            continue
+        if not file.is_project:
+            groups[folder, ""].append(change)
+        elif change.old:
+            groups[folder, name].append(change)
+    for (folder, _), changes in groups.items():
+        if _has_both_sides(diff, folder, changes):
+            yield folder, changes
 
 
 def _has_both_sides(diff: Diff, folder: str, changes: list[FileChange]) -> bool:
-    """A project that arrives or goes as a whole loosens nothing."""
+    """Whether both commits have the project. One that arrives or goes as a whole loosens nothing."""
     if not folder or any(change.old and change.new for change in changes):
         return True
     return all(any(path.startswith(f"{folder}/") for path in tree.paths) for tree in (diff.old, diff.new))
 
 
 def _compare(diff: Diff, old: dict[str, _Setting], new: dict[str, _Setting]) -> Iterator[Loosening]:
+    before, after = ({key: setting.values for key, setting in side.items()} for side in (old, new))
     for key in old | new:
-        was, now = (side[key].values if key in side else [] for side in (old, new))
-        if re.match(r"(?:ruff|flake8)\.(?:per_file_)?ignore", key):
-            now = [code for code in now if not _is_newly_selected(code, key, old, new)]
-        if was == now or not (way := _way(key)):
-            continue
-        if how := way(Edit(was, now, _implied(key, old), _implied(key, new))):
+        change = SettingChange(key, before.get(key, []), after.get(key, []), before, after)
+        compare = _comparison(key) if change.old != change.new else None
+        if compare and (how := compare(change)):
             setting = new.get(key) or old[key]
-            lines = (diff.new if key in new else diff.old).lines(setting.path)
-            line = _line(lines, diff.change("new" if key in new else "old", setting.path), setting, key in new)
-            yield Loosening(setting.written, how, setting.path, line, key not in new)
+            line = _line(diff, "new" if key in new else "old", setting)
+            yield Loosening(setting.written, how, setting.path, line, at_base=key not in new)
 
 
-def _is_newly_selected(code: str, key: str, old: dict[str, _Setting], new: dict[str, _Setting]) -> bool:
-    """Turning a family of rules on, except for some, only tightens."""
-    select = f"{key.partition('.')[0]}.select"
-    was = old[select].values if select in old else ["E", "F"]
-    ran = any(covers(each, code) or covers(code, each) for each in was)
-    return not ran and select in new and any(covers(each, code) for each in new[select].values if each not in was)
-
-
-def _implied(key: str, settings: dict[str, _Setting]) -> bool:
-    """Whether a strict mode, a base configuration or the tool's general section may turn this switch on."""
-    tool, name = key.partition(".")[0], key.rpartition(".")[2]
-    others = {f"{tool}.strict", f"{tool}.compileroptions.strict", f"{tool}.{name}"} - {key}
-    if name.startswith(("nounused", "nounchecked", "nofallthrough", "warn_unreachable")):  # no part of strict modes
-        others = {f"{tool}.{name}"} - {key}
-    return f"{tool}.extends" in settings or any(is_on(settings[each].values) for each in others & settings.keys())
-
-
-def _line(lines: Sequence[str], change: FileChange | None, setting: _Setting, on_head: bool) -> int | None:
-    """The first edited line that has the key or one of its values."""
-    side: Side = "new" if on_head else "old"
+def _line(diff: Diff, side: Side, setting: _Setting) -> int | None:
+    """The first edited line that has the key or one of its values; else the first line that has the key."""
+    lines, change = diff.tree(side).lines(setting.path), diff.change(side, setting.path)
     edited = [number for hunk in (change.hunks if change else ()) for number in range(hunk.start(side), hunk.end(side))]
     name = re.split(r"[. ]", setting.written)[-1]
     for numbers, words in ((edited, [name]), (edited, setting.values), (range(1, len(lines) + 1), [name])):
@@ -113,11 +106,12 @@ def _line(lines: Sequence[str], change: FileChange | None, setting: _Setting, on
 
 
 def _texts(diff: Diff, side: Side, changes: list[FileChange]) -> dict[str, str]:
-    return {path: "\n".join(diff.tree(side).lines(path)) for change in changes if (path := change.path(side))}
+    paths = filter(None, (change.path(side) for change in changes))
+    return {path: "\n".join(diff.tree(side).lines(path)) for path in paths}
 
 
-def _renamed(before: dict[str, str], after: dict[str, str], diff: Diff, folder: str) -> dict[str, str]:
-    """The old texts with their paths brought up to date, where the new ones follow a rename."""
+def _follow_renames(before: dict[str, str], after: dict[str, str], diff: Diff, folder: str) -> dict[str, str]:
+    """Brings the paths in the old texts up to date, where the new ones follow a rename."""
     moves = {}
     for change in diff.changes:
         if change.old and change.new and change.old != change.new:
@@ -131,84 +125,75 @@ def _renamed(before: dict[str, str], after: dict[str, str], diff: Diff, folder: 
     return {path: _PATH.sub(lambda match: moves.get(match[0], match[0]), text) for path, text in before.items()}
 
 
-def _settings(texts: dict[str, str]) -> dict[str, _Setting]:
+def _read(texts: dict[str, str]) -> dict[str, _Setting]:
+    """Reads the files into settings, by normalized key."""
     found: dict[str, _Setting] = {}
     for path, text in texts.items():
-        if not (row := _file(posixpath.basename(path))):
+        file = _settings_file(posixpath.basename(path))
+        if file is None:
             continue
-        read, tool = row
         try:
-            pairs = list(islice(_flat(read(text), ""), _MOST_VALUES))
+            pairs = list(islice(_flatten(file.read(text), "", file.tool), _MOST_VALUES))
         except (ValueError, RecursionError):
             raise _UnreadableError(path) from None
         if len(pairs) == _MOST_VALUES:
             raise _UnreadableError(path)
         for written, value in pairs:
-            for name, part in _parts(_key(tool, written), written, value, listed=read is read_ini):
-                for each in _sections(name):
-                    found.setdefault(_key(tool, each), _Setting(path, each)).values.append(part)
+            found.setdefault(_normalized(file.tool, written), _Setting(path, written)).values.append(value)
     return found
 
 
-def _flat(value: Any, key: str) -> Iterator[tuple[str, str]]:
+def _flatten(value: Any, key: str, tool: str) -> Iterator[tuple[str, str]]:
+    """Yields each plain value, and each option of a command line, with its dotted key."""
     if isinstance(value, dict):
         for name, inner in value.items():
-            yield from _flat(inner, f"{key}.{name}" if key else name)
+            yield from _flatten(inner, f"{key}.{name}" if key else name, tool)
+    elif value in (None, ""):
+        return
+    elif re.fullmatch(_COMMANDS, _normalized(tool, key)):
+        for option, argument in _OPTION.findall(_command_line(value)):
+            is_flag = re.fullmatch(FLAGS, _normalized(tool, f"{key} {option}"))
+            yield f"{key} {option}", "true" if is_flag else argument.strip("'\"")
     elif isinstance(value, list):
-        if key.endswith(("addopts", "commands")):
-            yield (
-                key,
-                " ".join(f'"{each}"' if " " in str(each) and str(each)[0] != "-" else str(each) for each in value),
-            )
-            return
-        # A lint rule's list is its level, then its options.
-        for entry in value[:1] if re.search(r"(?:^|\.)rules\.[^.]+$", key) else value:
-            selector = next((name for name in _SELECTORS if isinstance(entry, dict) and name in entry), None)
-            if selector and len(entry) > 1:
-                rest = {name: inner for name, inner in entry.items() if name != selector}
-                for _, subject in _flat(entry[selector], ""):
-                    yield from _flat(rest, f"{key}[{subject}]")
-            else:
-                yield from _flat(entry, key)
-    elif value not in (None, ""):
+        is_lint_rule = re.search(r"(?:^|\.)rules\.[^.]+$", key)  # whose list is its level, then its options
+        for entry in value[:1] if is_lint_rule else value:
+            yield from _flatten_entry(entry, key, tool)
+    else:
         yield key, str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def _sections(written: str) -> list[str]:
-    """One section of mypy.ini may be about several modules."""
-    match = re.fullmatch(r"mypy-(.+)\.(\w+)", written)
-    return [f"mypy-{module.strip()}.{match[2]}" for module in match[1].split(",")] if match else [written]
+def _flatten_entry(entry: Any, key: str, tool: str) -> Iterator[tuple[str, str]]:
+    """Flattens an entry of a list. An override gets a key for each module or file that it is about."""
+    selectors = [name for name in _SELECTORS if name in entry] if isinstance(entry, dict) and len(entry) > 1 else []
+    if not selectors:
+        yield from _flatten(entry, key, tool)
+        return
+    rest = {name: inner for name, inner in entry.items() if name != selectors[0]}
+    for _, subject in _flatten(entry[selectors[0]], "", tool):
+        yield from _flatten(rest, f"{key}[{subject}]", tool)
 
 
-def _parts(key: str, written: str, value: str, *, listed: bool) -> Iterator[tuple[str, str]]:
-    """Splits a command line into its options, and an INI value into its items."""
-    if re.fullmatch(COMMANDS, key):
-        for option, argument in _OPTION.findall(value):
-            is_switch = getattr(_way(_key("", f"{key} {option}")), "__name__", "").startswith("switched")
-            yield f"{written} {option}", "true" if is_switch else argument.strip("'\"")
-    elif not listed:
-        yield written, value
-    elif key.endswith("per_file_ignores"):
-        for files, codes in re.findall(r"([^\s:]+):\s*((?:[A-Z]+\d*\b(?![./:])[,\s]*)+)", value):
-            yield from ((f"{written}.{files}", code) for code in re.findall(r"\w+", codes))
-    else:
-        by_line = key.endswith(("exclude_lines", "partial_branches", "filterwarnings"))
-        yield from ((written, part.strip()) for part in re.split(r"\n" if by_line else r"[,\s]", value) if part.strip())
+def _command_line(value: Any) -> str:
+    if not isinstance(value, list):
+        return str(value)
+    return " ".join(f'"{word}"' if " " in word and not word.startswith("-") else word for word in map(str, value))
 
 
-def _key(tool: str, written: str) -> str:
-    own = tool and not written.startswith(f"{tool}:")
-    key = (f"{tool}.{written}" if own else written).lower().replace("-", "_")
-    for pattern, replacement in SPELLINGS:
+@lru_cache(maxsize=1024)
+def _normalized(tool: str, written: str) -> str:
+    """The one spelling of a key, with its tool in front."""
+    if tool and not written.startswith(f"{tool}:"):
+        written = f"{tool}.{written}"
+    key = written.lower().replace("-", "_")
+    for pattern, replacement in _SPELLINGS:
         key = re.sub(pattern, replacement, key)
     return key
 
 
 @cache
-def _file(name: str) -> tuple[Callable[[str], Any], str] | None:
-    return next(((read, tool) for pattern, read, tool in FILES if re.fullmatch(pattern, name)), None)
+def _settings_file(name: str) -> SettingsFile | None:
+    return next((file for file in _FILES if re.fullmatch(file.name, name)), None)
 
 
-@cache
-def _way(key: str) -> Way | None:
-    return next((way for pattern, way in SETTINGS if re.fullmatch(pattern, key)), None)
+def _comparison(key: str) -> Comparison | None:
+    return next((compare for pattern, compare in _RULES if re.fullmatch(pattern, key)), None)

@@ -2,20 +2,22 @@
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate
 
-from baseline_gate.model.diff import Diff, FileChange, Side
-from baseline_gate.source.lexer import Span, spans
-from baseline_gate.stacks import syntax
-from baseline_gate.stacks.directives import SCRIPTS, TRIGGER, Directive, directives
+from baseline_gate.model.diff import Diff, FileChange, Hunk, Side
+from baseline_gate.model.pairing import Pairing
+from baseline_gate.source.comments import comments_and_strings
+from baseline_gate.source.paths import is_third_party, language_of
+from baseline_gate.stacks.directives import Directive
+from baseline_gate.stacks.lexer import Span
+from baseline_gate.stacks.syntax import WORD
 
 _CODE = re.compile(r"[\w@][\w@/:.*-]*")
-_REACH = 30  # lines that one annotation's list may take
-_MOST_TRIED = 50  # candidates for one pairing, which keeps a huge change linear
-_MOST_PARSED = 200  # scripts checked against the grammar; the lexer decides the rest
+_MOST_LINES = 30  # that one annotation's list may take
+_MOST_PARSED = 200  # files checked against their grammar; the lexer decides the rest
+_ALIKE = 0.6  # of the words of two lines of code
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,117 +28,94 @@ class Suppression:
     kind: str
     codes: frozenset[str]  # empty where it silences everything
     subject: tuple[str, ...]  # the words of the code that it applies to
-    place: tuple[int, int] = field(repr=False)  # which change, which hunk
+    file: str  # the latest path, which both sides share
+    hunk: Hunk = field(repr=False)
 
     def covers(self, other: "Suppression") -> bool:
+        """Whether it silences all that the other does."""
         return not self.codes or bool(other.codes and other.codes <= self.codes)
 
 
 def added_suppressions(diff: Diff) -> list[tuple[Suppression, Suppression | None]]:
     """Each new one, with the narrower one that it replaces, if any."""
-    new = list(_edited(diff, "new"))
-    old = list(_edited(diff, "old")) if new else []
-    ways: tuple[tuple[Callable[[Suppression], Hashable], float], ...] = (
-        (lambda each: (each.place[0], each.subject), 0),  # re-indented, or moved within its file
-        (lambda each: each.subject, 0),  # moved to another file
-        (lambda each: each.place, 0),  # edited in place
-        (lambda each: each.place[0], 0.6),  # moved and edited
-    )
-    taken: set[Suppression] = set()
-    for key, likeness in ways:
-        groups: dict[Hashable, list[Suppression]] = defaultdict(list)
-        for each in reversed(old):
-            if each not in taken:
-                groups[each.kind, key(each)].append(each)
-        for each in new:
-            options = [] if each in taken else groups[each.kind, key(each)]
-            for index in range(len(options) - 1, max(len(options) - 1 - _MOST_TRIED, -1), -1):
-                if options[index].covers(each) and _likeness(options[index], each) >= likeness:
-                    taken |= {each, options.pop(index)}
-                    break
-    narrower = {(each.kind, each.place[0], each.subject): each for each in old if each not in taken}
-    return [(each, narrower.get((each.kind, each.place[0], each.subject))) for each in new if each not in taken]
+    new = list(_on_changed_lines(diff, "new"))
+    pairing = Pairing(_on_changed_lines(diff, "old") if new else (), new)
+    pairing.where(lambda each: (each.kind, each.file, each.subject), Suppression.covers)  # moved within its file
+    pairing.where(lambda each: (each.kind, each.subject), Suppression.covers)  # moved to another file
+    pairing.where(lambda each: (each.kind, each.hunk), Suppression.covers)  # edited in place
+    pairing.where(lambda each: (each.kind, each.file), _covers_similar_code)  # moved and edited
+    narrower = {(each.kind, each.file, each.subject): each for each in pairing.old}
+    added = [each for each in pairing.new if not is_third_party(each.path)]
+    return [(each, narrower.get((each.kind, each.file, each.subject))) for each in added]
 
 
-def _likeness(one: Suppression, other: Suppression) -> float:
-    first, second = set(one.subject), set(other.subject)
-    return 2 * len(first & second) / (len(first) + len(second) or 1)
+def _covers_similar_code(old: Suppression, new: Suppression) -> bool:
+    first, second = set(old.subject), set(new.subject)
+    return old.covers(new) and 2 * len(first & second) / (len(first) + len(second) or 1) >= _ALIKE
 
 
-def _edited(diff: Diff, side: Side) -> Iterator[Suppression]:
-    """Those on the lines that this side of the diff has."""
-    known = {
-        path: (number, change)
-        for number, change in enumerate(diff.changes)
-        if (path := change.path(side)) and change.hunks and directives(syntax.extension(path))
-    }
-    # An annotation's list can grow on a line that does not name the annotation.
-    suspects = [path for path, (_, change) in known.items() if _is_suspect(path, change, side)]
-    texts = diff.tree(side).texts(suspects) if suspects else {}
+def _on_changed_lines(diff: Diff, side: Side) -> Iterator[Suppression]:
+    changes = {change.path(side) or "": change for change in diff.changes}
+    paths = [path for path, change in changes.items() if change.hunks and _may_have_directive(path, change, side)]
+    texts = diff.tree(side).texts(paths) if paths else {}
     for rank, (path, text) in enumerate(texts.items()):
-        number, change = known[path]
-        if any(directive.pattern.search(text) for directive in directives(syntax.extension(path))):
-            yield from _in_file(path, text, number, change, side, parse=rank < _MOST_PARSED)
+        yield from _in_file(path, text, changes[path], side, may_parse=rank < _MOST_PARSED)
 
 
-def _is_suspect(path: str, change: FileChange, side: Side) -> bool:
-    if syntax.extension(path) in ("java", "kt", "kts", "scala", "rs", *SCRIPTS):
+def _may_have_directive(path: str, change: FileChange, side: Side) -> bool:
+    """Whether the file is worth reading."""
+    language = language_of(path)
+    if language.directives_span_lines:
         return True
-    return any(TRIGGER.search("\n".join(hunk.lines(side)).lower()) for hunk in change.hunks)
+    changed = "\n".join(line for hunk in change.hunks for line in hunk.lines(side))
+    return any(directive.regex.search(changed) for directive in language.directives)
 
 
-def _in_file(
-    path: str, text: str, number: int, change: FileChange, side: Side, *, parse: bool
-) -> Iterator[Suppression]:
-    lines = text.split("\n")
-    starts = [0, *accumulate(len(line) + 1 for line in lines)]
-    extension = syntax.extension(path)
-    regions: list[Span] | None = None
-    for directive in directives(extension):
-        for match in directive.pattern.finditer(text):
-            first, last = bisect_right(starts, match.start()), bisect_right(starts, match.end() - 1)
-            hunk = change.last_hunk(side, last)
-            if not hunk or hunk.end(side) <= first or last - first > _REACH:
-                continue
-            if regions is None:
-                exact = parse and extension in SCRIPTS[:8]
-                regions = (_parsed(path, text) if exact else None) or list(spans(extension, text))
-            region = _region(regions, match.start())
-            code = text[starts[first - 1] : region.start if region else match.start()]
-            if _is_honoured(directive, match.start(), region, code):
-                following = text[region.end if region else match.end() :][:500].strip(" \t\n}").partition("\n")[0]
-                yield Suppression(
-                    path,
-                    first,
-                    " ".join(match[0].split()).lstrip("#/* ") if region else " ".join(match[0].split()),
-                    " ".join(_CODE.findall(match["kind"].lower())),
-                    _codes(match.groupdict().get("codes") or ""),
-                    tuple(syntax.WORD.findall(code) or syntax.WORD.findall(following)),
-                    (number, hunk.old_start),
-                )
+def _in_file(path: str, text: str, change: FileChange, side: Side, *, may_parse: bool) -> Iterator[Suppression]:
+    matches = [(each, match) for each in language_of(path).directives for match in each.regex.finditer(text)]
+    if not matches:
+        return
+    line_starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+    spans: list[Span] | None = None  # lexed only once a match is on a changed line
+    for directive, match in matches:
+        first, last = bisect_right(line_starts, match.start()), bisect_right(line_starts, match.end() - 1)
+        hunk = change.last_hunk(side, last)
+        if not hunk or hunk.end(side) <= first or last - first > _MOST_LINES:
+            continue
+        if spans is None:
+            spans = comments_and_strings(path, text, may_parse=may_parse)
+        span = _span_at(spans, match.start())
+        start, end = (span.start, span.end) if span else match.span()
+        code_before = text[line_starts[first - 1] : start]
+        if not _is_honoured(directive, match.start(), span, code_before):
+            continue
+        code_after = text[end : end + 500].strip(" \t\n}").partition("\n")[0]
+        written = " ".join(match[0].split())
+        yield Suppression(
+            path=path,
+            line=first,
+            text=written.lstrip("#/* ") if span else written,
+            kind=" ".join(_CODE.findall(match["kind"].lower())),
+            codes=_codes(match.groupdict().get("codes") or ""),
+            subject=tuple(WORD.findall(code_before) or WORD.findall(code_after)),
+            file=change.name,
+            hunk=hunk,
+        )
 
 
-def _parsed(path: str, text: str) -> list[Span] | None:
-    """Only a grammar tells a script's comments from regular expressions, nested templates and JSX text."""
-    data = text.encode("ascii", "replace")  # so that offsets stay those of the text
-    root = syntax.parse(path, data)
-    nodes = (root.descendant_for_byte_range(*match.span()) for match in re.finditer(rb"/[/*]", data))
-    found = {Span(*node.byte_range, True) for node in nodes if node and node.type == "comment"}
-    return None if root.has_error else sorted(found) or [Span(0, 0, False)]
+def _span_at(spans: list[Span], offset: int) -> Span | None:
+    index = bisect_right(spans, offset, key=lambda span: span.start)
+    return spans[index - 1] if index and offset < spans[index - 1].end else None
 
 
-def _region(regions: list[Span], offset: int) -> Span | None:
-    index = bisect_right(regions, offset, key=lambda span: span.start)
-    return regions[index - 1] if index and offset < regions[index - 1].end else None
-
-
-def _is_honoured(directive: Directive, offset: int, region: Span | None, code: str) -> bool:
+def _is_honoured(directive: Directive, offset: int, span: Span | None, code_before: str) -> bool:
+    """Whether a match stands where its tool looks for it."""
     if directive.where == "code":
-        return region is None
-    if region is None or not region.is_comment:
+        return span is None
+    if span is None or not span.is_comment:
         return False
     # Inside a comment that has a line to itself, it is prose or commented-out code.
-    return offset == region.start or (directive.where == "trailing" and bool(code.strip()))
+    return offset == span.start or (directive.where == "trailing" and bool(code_before.strip()))
 
 
 def _codes(written: str) -> frozenset[str]:

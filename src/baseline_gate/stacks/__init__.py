@@ -3,7 +3,7 @@
 Every command imports this package, so a stack loads its discovery and its grammar only when they are used.
 """
 
-from baseline_gate.stacks import c, dotnet, go, jvm, node, php, python, ruby, rust, swift
+from baseline_gate.stacks import c, common, dart, dotnet, elixir, go, jvm, node, php, python, ruby, rust, swift
 from baseline_gate.stacks.stack import Stack
 
 # Discovered checks and workflow steps come in this order.
@@ -18,4 +18,7 @@ STACKS: list[Stack] = [
     php.STACK,
     c.STACK,
     swift.STACK,
+    dart.STACK,
+    elixir.STACK,
+    common.STACK,
 ]

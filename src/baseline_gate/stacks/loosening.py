@@ -1,119 +1,123 @@
-"""The ways in which a setting can loosen. Each says how this one did, or gives None."""
+"""How a setting can loosen. Each comparison describes what the edit loosened, or returns None."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
-from typing import NamedTuple
 
-_LEVELS = {
-    name: rank
-    for rank, names in enumerate(
-        ("off 0 none false allow skip", "warn warning 1 info information basic silent fast", "standard normal")
-    )
-    for name in names.split()
-} | dict.fromkeys(["error", "2", "true", "deny", "forbid", "strict", "all"], 3)
+Values = Mapping[str, Sequence[str]]  # all the settings of one side, by key
+
+_LEVELS = (
+    "off 0 none false allow skip",
+    "warn warning 1 info information basic silent fast",
+    "standard normal",
+    "error 2 true deny forbid strict all",
+)
+_RANKS = {name: rank for rank, names in enumerate(_LEVELS) for name in names.split()}
+_MOST_COMPARED = 200  # entries of a list, which keeps a huge one linear
 
 
-class Edit(NamedTuple):
+@dataclass(frozen=True)
+class SettingChange:
+    key: str
     old: Sequence[str]  # empty where the key is absent
     new: Sequence[str]
-    was_strict: bool  # whether something else in the tool's settings turned this on
-    is_strict: bool
+    before: Values
+    after: Values
+
+    @property
+    def tool(self) -> str:
+        return self.key.partition(".")[0]
 
 
-Way = Callable[[Edit], str | None]
+Comparison = Callable[[SettingChange], str | None]
 
 
-def longer(edit: Edit) -> str | None:
-    """A list of what is left out."""
-    return _said("adds", _uncovered(edit.new, edit.old))
+def longer(change: SettingChange) -> str | None:
+    """Compares a list of what is left out."""
+    return describe("adds", uncovered(change.new, change.old))
 
 
-def shorter(edit: Edit) -> str | None:
-    """A list of what is checked."""
-    return _said("drops", _uncovered(edit.old, edit.new))
+def shorter(change: SettingChange) -> str | None:
+    """Compares a list of what is checked."""
+    return describe("drops", uncovered(change.old, change.new))
 
 
-def narrower(edit: Edit) -> str | None:
-    """A list of what is checked, which is everything if there is none; `!` leaves out."""
-    old, new = ([value for value in side if not value.startswith("!")] for side in (edit.old, edit.new))
-    if added := _uncovered([value for value in edit.new if value.startswith("!")], edit.old):
-        return _said("adds", added)
+def narrower(change: SettingChange) -> str | None:
+    """Compares a list of what is checked, which is everything if there is none; `!` leaves out."""
+    if excluded := uncovered([value for value in change.new if value.startswith("!")], change.old):
+        return describe("adds", excluded)
+    old = [value for value in change.old if not value.startswith("!")]
+    new = [value for value in change.new if not value.startswith("!")]
     if not old:
-        return _said("limits it to", [value for value in new if not covers(value, "any/file")])
-    return _said("drops", _uncovered(old, new)) if new else None
+        return describe("limits it to", [value for value in new if not covers(value, "any/file")])
+    return describe("drops", uncovered(old, new)) if new else None
 
 
-def filtered(edit: Edit) -> str | None:
-    """An expression that selects tests. Dropping one of its `and` terms selects more."""
-    old, new = ({term for value in side for term in value.split(" and ")} for side in (edit.old, edit.new))
-    return _said("selects only", edit.new) if new - old else None
+def filtered(change: SettingChange) -> str | None:
+    """Compares an expression that selects tests. Dropping one of its `and` terms selects more."""
+    old, new = ({term for value in side for term in value.split(" and ")} for side in (change.old, change.new))
+    return describe("selects only", change.new) if new - old else None
 
 
-def quieter(edit: Edit) -> str | None:
-    """Python's warning filters."""
-    added = [value for value in edit.new if value.startswith("ignore") and value not in edit.old]
-    dropped = [value for value in edit.old if value.startswith("error") and not {value, "error"} & {*edit.new}]
-    return _said("adds", added) or _said("drops", dropped)
+def switched_on(change: SettingChange) -> str | None:
+    return "turned on" if _is_on(change.new) and not _is_on(change.old) else None
 
 
-def switched_on(edit: Edit) -> str | None:
-    return "turned on" if is_on(edit.new) and not is_on(edit.old) else None
+def switched_off(change: SettingChange) -> str | None:
+    """Compares a switch that the tool's strict mode, or its general section, may turn on."""
+    others = {f"{change.tool}.strict", f"{change.tool}.{change.key.rpartition('.')[2]}"} - {change.key}
+    return turned_off(change, lambda values: any_on(values, others))
 
 
-def switched_off(edit: Edit) -> str | None:
-    was = is_on(edit.old) if edit.old else edit.was_strict and bool(edit.new)
-    now = is_on(edit.new) if edit.new else edit.is_strict
-    return "turned off" if was and not now else None
+def disabled(change: SettingChange) -> str | None:
+    """Compares a switch that is on unless it says otherwise."""
+    return turned_off(change, lambda values: True)
 
 
-def disabled(edit: Edit) -> str | None:
-    """A switch that is on unless it says otherwise."""
-    return switched_off(edit._replace(was_strict=True, is_strict=True))
+def turned_off(change: SettingChange, is_on_by_default: Callable[[Values], bool]) -> str | None:
+    """Compares a switch whose default depends on the other settings."""
+    was_on = _is_on(change.old) if change.old else is_on_by_default(change.before)
+    is_on = _is_on(change.new) if change.new else is_on_by_default(change.after)
+    return "turned off" if was_on and not is_on else None
 
 
-def lowered(edit: Edit) -> str | None:
-    old, new = _number(edit.old), _number(edit.new)
-    return _moved(edit) if old is not None and (old > 0 if new is None else new < old) else None
+def lowered(change: SettingChange) -> str | None:
+    """Compares a minimum, which is 0 if there is none."""
+    old, new = _number(change.old), _number(change.new)
+    return _from_to(change) if old is not None and (new or 0) < old else None
 
 
-def raised(edit: Edit) -> str | None:
-    old, new = _number(edit.old), _number(edit.new)
-    return _moved(edit) if old is not None and (new is None or new > old) else None
+def raised(change: SettingChange) -> str | None:
+    """Compares a maximum."""
+    old, new = _number(change.old), _number(change.new)
+    return _from_to(change) if old is not None and (new is None or new > old) else None
 
 
-def downgraded(edit: Edit) -> str | None:
-    """A rule's level. Where none is written, a preset decides, so only `off` is known to be lower."""
-    old, new = ([_LEVELS[value.lower()] for value in side if value.lower() in _LEVELS] for side in edit[:2])
-    if not old:
-        return _moved(edit) if 0 in new else None
-    return _moved(edit) if min(new, default=0) < min(old) else None
+def downgraded(change: SettingChange) -> str | None:
+    """Compares a rule's level. Where none is written, a preset decides, so only `off` is known to be lower."""
+    old, new = _ranks(change.old), _ranks(change.new)
+    is_lower = min(new, default=0) < min(old) if old else 0 in new
+    return _from_to(change) if is_lower else None
 
 
-def below_standard(edit: Edit) -> str | None:
-    """A mode whose default is the middle one."""
-    return downgraded(edit._replace(old=edit.old or ["standard"], new=edit.new or ["standard"]))
+def below_standard(change: SettingChange) -> str | None:
+    """Compares a mode whose default is the middle one."""
+    return downgraded(replace(change, old=change.old or ["standard"], new=change.new or ["standard"]))
 
 
-def is_on(values: Sequence[str]) -> bool:
-    return any(value.lower() in ("true", "1", "yes", "on") for value in values)
+def any_on(values: Values, keys: Iterable[str]) -> bool:
+    return any(_is_on(values.get(key, ())) for key in keys)
 
 
-def _number(values: Sequence[str]) -> float | None:
-    return next((float(value) for value in values if re.fullmatch(r"-?\d+(?:\.\d+)?", value)), None)
-
-
-def _moved(edit: Edit) -> str:
-    return f"{', '.join(edit.old[:1]) or 'default'} → {', '.join(edit.new[:1]) or 'default'}"
-
-
-def _said(verb: str, values: Sequence[str]) -> str | None:
+def describe(verb: str, values: Sequence[str]) -> str | None:
     return f"{verb} {', '.join(dict.fromkeys(values))}" if values else None
 
 
-def _uncovered(values: Sequence[str], others: Sequence[str]) -> list[str]:
-    same = set(others)
-    return [value for value in values if value not in same and not any(covers(each, value) for each in others[:200])]
+def uncovered(values: Sequence[str], others: Sequence[str]) -> list[str]:
+    """The values that none of `others` takes in."""
+    same, wide = set(others), others[:_MOST_COMPARED]
+    return [value for value in values if value not in same and not any(covers(each, value) for each in wide)]
 
 
 def covers(wide: str, narrow: str) -> bool:
@@ -122,5 +126,22 @@ def covers(wide: str, narrow: str) -> bool:
     if wide in ("ALL", "all", ".", narrow) or narrow.startswith((f"{wide}/", f"{wide}::")):
         return True
     if re.fullmatch(r"[A-Z]+\d*", wide):
-        return bool(re.fullmatch(rf"{wide}{'[CERW]?' * (wide == 'PL')}\d*", narrow))
+        prefix = "PL[CERW]?" if wide == "PL" else wide  # the one family of codes that has families inside it
+        return bool(re.fullmatch(rf"{prefix}\d*", narrow))
     return "*" in wide and (fnmatchcase(narrow, wide) or fnmatchcase(f"{narrow}/", wide.replace("**/", "*")))
+
+
+def _is_on(values: Sequence[str]) -> bool:
+    return any(value.lower() in ("true", "1", "yes", "on") for value in values)
+
+
+def _ranks(values: Sequence[str]) -> list[int]:
+    return [_RANKS[value.lower()] for value in values if value.lower() in _RANKS]
+
+
+def _number(values: Sequence[str]) -> float | None:
+    return next((float(value) for value in values if re.fullmatch(r"-?\d+(?:\.\d+)?", value)), None)
+
+
+def _from_to(change: SettingChange) -> str:
+    return f"{', '.join(change.old[:1]) or 'default'} → {', '.join(change.new[:1]) or 'default'}"

@@ -1,9 +1,23 @@
 """PHP."""
 
+from baseline_gate.stacks import lexer
+from baseline_gate.stacks.directives import OPEN, SCANNERS_AFTER_SLASHES, Directive
+from baseline_gate.stacks.language import Language
 from baseline_gate.stacks.runner import Runner
 from baseline_gate.stacks.stack import Stack
+
+_MARKERS = r"phpcs:(?:ignore|disable)|@(?:phpstan-ignore|psalm-suppress|codeCoverageIgnore)[\w-]*"
+_PHP = Language(
+    extensions=("php",),
+    lexer=lexer.Lexer(
+        rf"{lexer.SLASH_COMMENT}|\#(?!\[)[^\n]*", (lexer.MULTILINE_DOUBLE_QUOTED, lexer.MULTILINE_SINGLE_QUOTED)
+    ),
+    directives=(Directive("start", rf"{OPEN}(?P<kind>{_MARKERS})"), SCANNERS_AFTER_SLASHES),
+)
 
 STACK = Stack(
     name="php",
     runners=(Runner(name="phpunit", parametrized=(r"(\w+) with data set .*",)),),
+    languages=(_PHP,),
+    vendor_folders=("vendor",),
 )

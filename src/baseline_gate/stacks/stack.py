@@ -4,8 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from baseline_gate.stacks.environment import Environment
+from baseline_gate.stacks.language import Language, TestPaths
+from baseline_gate.stacks.modules import ModuleSystem
 from baseline_gate.stacks.recipe import Project, Recipe
 from baseline_gate.stacks.runner import Runner
+from baseline_gate.stacks.settings import Settings
 from baseline_gate.stacks.tool import Tool
 
 
@@ -19,3 +22,8 @@ class Stack:
     runners: tuple[Runner, ...] = ()
     tools: tuple[Tool, ...] = ()  # other than test runners
     environment: Environment = field(default_factory=Environment)  # its packages, caches and build outputs
+    languages: tuple[Language, ...] = ()
+    test_paths: TestPaths = field(default_factory=TestPaths)
+    vendor_folders: tuple[str, ...] = ()  # hold other people's code
+    settings: Settings = field(default_factory=Settings)  # of its tools
+    modules: type[ModuleSystem] | None = None  # for the search for dependents, which needs a grammar

@@ -2,40 +2,34 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from dataclasses import dataclass
+from functools import cached_property
 from importlib import import_module
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Parser
 
-_GRAMMARS = {
-    "py pyi": ("python", "language"),
-    "js jsx mjs cjs": ("javascript", "language"),
-    "ts mts cts": ("typescript", "language_typescript"),
-    "tsx": ("typescript", "language_tsx"),
-    "go": ("go", "language"),
-    "java": ("java", "language"),
-    "kt kts": ("kotlin", "language"),
-}
-_BY_EXTENSION = {name: grammar for names, grammar in _GRAMMARS.items() for name in names.split()}
 WORD = re.compile(r"[\w$]+")
 
 
-def extension(path: str) -> str:
-    return path.rpartition(".")[2] if "." in path else ""
+@dataclass(frozen=True)
+class Grammar:
+    """A tree-sitter grammar: its Python package, and the function there that returns it."""
 
+    package: str
+    function: str = "language"
 
-def parse(path: str, data: bytes) -> "Node":
-    """Never fails: what the grammar cannot read becomes error nodes."""
-    return _parser(*_BY_EXTENSION[extension(path)]).parse(data).root_node
+    def parse(self, data: bytes) -> "Node":
+        """Returns the root node. What the grammar cannot read becomes error nodes."""
+        return self._parser.parse(data).root_node
 
+    @cached_property
+    def _parser(self) -> "Parser":
+        from tree_sitter import Language, Parser
 
-@cache
-def _parser(package: str, function: str) -> "Parser":
-    from tree_sitter import Language, Parser
-
-    return Parser(Language(getattr(import_module(f"tree_sitter_{package}"), function)()))
+        return Parser(Language(getattr(import_module(self.package), self.function)()))
 
 
 def text(node: "Node | None") -> str:
@@ -67,3 +61,12 @@ def occurrences(root: "Node", data: bytes, word: str) -> "Iterator[Node]":
         node = root.descendant_for_byte_range(*match.span())
         if node and node.byte_range == match.span() and not node.type.endswith(("content", "fragment", "text")):
             yield node
+
+
+def before(node: "Node", *ends: str) -> "list[Node]":
+    """The children up to the first of these types."""
+    return list(takewhile(lambda part: part.type not in ends, node.children))
+
+
+def is_followed_by(node: "Node | None", *types: str) -> bool:
+    return bool(node and node.next_sibling and node.next_sibling.type in types)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from baseline_gate.model.config import Config
 from baseline_gate.model.errors import GateError
-from baseline_gate.source.paths import Resolver
+from baseline_gate.pairing.paths import Resolver
 from baseline_gate.workspace.environments import PACKAGE_FOLDERS, VARIABLES
 from baseline_gate.workspace.git import GitError, Repo
 from baseline_gate.workspace.isolation import clear_caches, repoint, share_dependencies, worktree_env

@@ -4,112 +4,108 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from baseline_gate.source.symbols.index import Index, Source
-from baseline_gate.stacks.language import DEFAULT, Definition, Symbol
-from baseline_gate.stacks.syntax import WORD, field, line
+from baseline_gate.source.symbols.index import Index, SourceFile
+from baseline_gate.stacks.modules import DEFAULT, Definition, Symbol
+from baseline_gate.stacks.syntax import WORD, field
 
 
 @dataclass(frozen=True)
-class Change:
+class ApiChange:
     symbol: Symbol
     label: str
-    source: Source  # on the base
-    line: int | None
-    before: str | None
-    after: str | None  # None where it was removed
-    extends: bool = False
+    file: SourceFile  # on the base
+    before: str | None = None
+    after: str | None = None  # None where it was removed
+    is_extension: bool = False
 
 
-def changes(old: Sequence[Source], new: Sequence[Source], index: Index) -> Iterator[Change]:
-    """`old` and `new` are the two sides of the changed files; `index` is the head's."""
-    now: dict[Symbol, list[Definition]] = defaultdict(list)
-    members: dict[str, list[Definition]] = defaultdict(list)
-    for source in new:
-        for name, definitions in source.definitions.items():
-            now[Symbol(source.module, name)] += definitions
-            members[name.rpartition(".")[2]] += definitions
-    for source in old:
-        gone: set[str] = set()
-        for name, was in source.definitions.items():
-            symbol = Symbol(source.module, name)
-            if name.rpartition(".")[0] in gone:  # the class's removal says it all
-                gone.add(name)
+class HeadApi:
+    """What the changed files define on the head. `index` is the head's."""
+
+    def __init__(self, files: Sequence[SourceFile], index: Index) -> None:
+        self._index = index
+        self._by_symbol: dict[Symbol, list[Definition]] = defaultdict(list)
+        self._by_short_name: dict[str, list[Definition]] = defaultdict(list)
+        for file in files:
+            for name, definitions in file.definitions.items():
+                self._by_symbol[Symbol(file.module, name)] += definitions
+                self._by_short_name[name.rpartition(".")[2]] += definitions
+
+    def changes_since(self, bases: Sequence[SourceFile]) -> list[ApiChange]:
+        return [change for base in bases for change in (*self._changed(base), *self._no_longer_reexported(base))]
+
+    def _changed(self, base: SourceFile) -> Iterator[ApiChange]:
+        gone: set[Symbol] = set()
+        for name, old in base.definitions.items():
+            symbol = Symbol(base.module, name)
+            if symbol.owner in gone:  # the class's removal says it all
+                gone.add(symbol)
+            elif new := self._definitions(symbol) or self._inherited(symbol):
+                if pair := _lost_signature(old, new):
+                    yield _change(symbol, base, *pair)
+            elif not self._is_imported(symbol):
+                gone.add(symbol)
+                if old[0].header is not None:
+                    yield _change(symbol, base, old[0], None)
+
+    def _no_longer_reexported(self, base: SourceFile) -> Iterator[ApiChange]:
+        if not base.system.is_facade(base.path):
+            return
+        for name, target in base.imports.reexports.items():
+            symbol = Symbol(base.module, name)
+            kept = any(name in file.imports.reexports for file in self._index.files_of(base.module))
+            if kept or not target.name or name in base.definitions or self._index.system.submodule(symbol):
                 continue
-            here = _current(symbol, now, index) or _inherited(symbol, now, members)
-            if not here and not _passed_on(symbol, index):
-                gone.add(name)
-                if was[0].header is not None:
-                    yield _change(symbol, source, was[0], None)
-            elif here and (pair := _difference(was, here)):
-                yield _change(symbol, source, *pair)
-        yield from _withdrawn(source, now, index)
+            if not (self._definitions(symbol) or self._is_imported(symbol)):
+                yield ApiChange(symbol, name, base)
+
+    def _definitions(self, symbol: Symbol) -> list[Definition]:
+        """The symbol's definitions, also where it moved and left a re-export."""
+        found = self._by_symbol[symbol]
+        if found and found[0].header is not None:
+            return found
+        for target in reversed(self._index.follow(symbol)):
+            for file in self._index.files_of(target.module):
+                if target.name in file.definitions:
+                    return file.definitions[target.name]
+        return found or [each for each in self._by_symbol[symbol.owner] if each.header is None]
+
+    def _inherited(self, symbol: Symbol) -> list[Definition]:
+        """The definitions of a method that moved up into a base class."""
+        bases = {word for each in self._by_symbol[symbol.owner] for word in each.signature}
+        return [each for each in self._by_short_name[symbol.short_name] if each.name.partition(".")[0] in bases]
+
+    def _is_imported(self, symbol: Symbol) -> bool:
+        """Whether the module now imports the name from outside the repository, where it cannot be followed."""
+        name = symbol.top_name
+        return any(
+            name in WORD.findall(file.imports_only.text)
+            for file in self._index.files_of(symbol.module)
+            if name not in file.imports.reexports and name not in file.definitions
+        )
 
 
-def _current(symbol: Symbol, now: dict[Symbol, list[Definition]], index: Index) -> list[Definition]:
-    """Its definitions on the head, also where it moved and left a re-export."""
-    if (found := now.get(symbol)) and found[0].header is not None:
-        return found
-    for step in reversed(index.trail(symbol)):
-        for home in index.homes(step.module):
-            if step.name in home.definitions:
-                return home.definitions[step.name]
-    owner = now.get(Symbol(symbol.module, symbol.name.rpartition(".")[0]), [])
-    return found or [each for each in owner if each.header is None]
-
-
-def _passed_on(symbol: Symbol, index: Index) -> bool:
-    """Whether the module now imports the name from outside the repository, where it cannot be followed."""
-    name = symbol.name.partition(".")[0]
-    homes = [home for home in index.homes(symbol.module) if name not in home.links.exports.keys() | home.definitions]
-    return any(name in WORD.findall(home.sketch.text) for home in homes)
-
-
-def _inherited(
-    symbol: Symbol, now: dict[Symbol, list[Definition]], members: dict[str, list[Definition]]
-) -> list[Definition]:
-    """A method that moved up into a base class."""
-    owner, _, name = symbol.name.rpartition(".")
-    bases = {word for each in now.get(Symbol(symbol.module, owner), ()) for word in each.signature}
-    return [each for each in members.get(name, ()) if each.name.partition(".")[0] in bases] if bases else []
-
-
-def _difference(was: list[Definition], here: list[Definition]) -> tuple[Definition, Definition] | None:
+def _lost_signature(old: list[Definition], new: list[Definition]) -> tuple[Definition, Definition] | None:
     """A signature that no longer exists, and what stands in its place. A further overload changes nothing."""
-    if list(map(_verbatim, was)) == list(map(_verbatim, here)):
+    if any(each.header is None for each in (*old, *new)) or _headers(old) == _headers(new):
         return None
-    if any(each.header is None for each in (*was, *here)):
-        return None
-    lost = [each for each in was if _shape(each) not in set(map(_shape, here))]
-    fresh = [each for each in here if _shape(each) not in set(map(_shape, was))]
-    return (lost[0], (fresh or here)[0]) if lost else None
+    old_shapes, new_shapes = set(map(_shape, old)), set(map(_shape, new))
+    lost = [each for each in old if _shape(each) not in new_shapes]
+    added = [each for each in new if _shape(each) not in old_shapes]
+    return (lost[0], (added or new)[0]) if lost else None
 
 
-def _verbatim(definition: Definition) -> list[bytes | None]:
-    return [part.text for part in definition.header or ()]
+def _headers(definitions: list[Definition]) -> list[list[bytes | None]]:
+    return [[part.text for part in each.header or ()] for each in definitions]
 
 
 def _shape(definition: Definition) -> tuple[str, ...]:
     """The signature without the name, which differs behind a re-export with an alias."""
-    own = field(definition.node, "name")
-    return tuple(token for token in definition.signature if token != own)
+    name = field(definition.node, "name")
+    return tuple(token for token in definition.signature if token != name)
 
 
-def _withdrawn(source: Source, now: dict[Symbol, list[Definition]], index: Index) -> Iterator[Change]:
-    """Names that a package's entry file no longer passes on."""
-    if not source.language.is_facade(source.path):
-        return
-    for name, target in source.links.exports.items():
-        symbol = Symbol(source.module, name)
-        kept = any(name in home.links.exports for home in index.homes(source.module))
-        if kept or not target.name or name in source.definitions or index.language.submodule(symbol):
-            continue
-        if not (_current(symbol, now, index) or _passed_on(symbol, index)):
-            yield Change(symbol, name, source, None, None, None)
-
-
-def _change(symbol: Symbol, source: Source, was: Definition, here: Definition | None) -> Change:
-    label = was.label or symbol.name.replace(
-        DEFAULT, source.module.rpartition("/")[2] or DEFAULT, symbol.name == DEFAULT
-    )
-    after = (here.written or "()") if here else None
-    return Change(symbol, label, source, line(was.node), was.written or "()", after, was.extends)
+def _change(symbol: Symbol, base: SourceFile, old: Definition, new: Definition | None) -> ApiChange:
+    name = (base.module.rpartition("/")[2] or DEFAULT) if symbol.name == DEFAULT else symbol.name
+    after = (new.written or "()") if new else None
+    return ApiChange(symbol, old.label or name, base, old.written or "()", after, old.is_extension)

@@ -8,38 +8,20 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from baseline_gate.model.diff import Tree
-from baseline_gate.stacks.go.symbols import Go
-from baseline_gate.stacks.jvm.symbols import Jvm
-from baseline_gate.stacks.language import DEFAULT, Definition, Language, Links, Symbol
-from baseline_gate.stacks.node.symbols import JavaScript
-from baseline_gate.stacks.python.symbols import Python
-from baseline_gate.stacks.syntax import extension, parse
+from baseline_gate.source.paths import is_third_party, language_of
+from baseline_gate.stacks.modules import DEFAULT, Definition, Imports, ModuleSystem, Symbol
+from baseline_gate.stacks.syntax import WORD
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-LANGUAGES: tuple[type[Language], ...] = (Python, JavaScript, Go, Jvm)
-_BY_EXTENSION = {name: language for language in LANGUAGES for name in language.extensions}
-_FOREIGN = frozenset(["node_modules", "vendor", "site-packages"])
-# Characters that each step may parse. Counting them, not seconds, gives the same report on every machine.
-_BUDGET = 2_000_000
 _WORD = re.compile(r"\w+")
-_RELATIVE = re.compile(r"""from \.+ import|['"][./]+(?:index[.\w]*)?['"]""")  # names a package by dots alone
-
-
-def language_of(path: str) -> type[Language] | None:
-    language = _BY_EXTENSION.get(extension(path))
-    return None if language is None or _is_foreign(path) else language
-
-
-def _is_foreign(path: str) -> bool:
-    return path.endswith(".min.js") or not _FOREIGN.isdisjoint(path.split("/"))
+_MOST_ALIASES = 1000  # a cycle of re-exports can lengthen a dotted name for ever
 
 
 @dataclass(eq=False)
-class Source:
-    language: Language
+class SourceFile:
+    system: ModuleSystem
     path: str
     text: str
 
@@ -49,153 +31,193 @@ class Source:
 
     @cached_property
     def root(self) -> "Node":
-        return parse(self.path, self.data)
+        grammar = language_of(self.path).grammar
+        assert grammar
+        return grammar.parse(self.data)
 
     @cached_property
     def module(self) -> str:
-        return self.language.module(self.path, self.text)
+        return self.system.module(self.path, self.text)
 
     @cached_property
-    def links(self) -> Links:
-        return self.language.links(self.path, self.root, self.data)
+    def imports(self) -> Imports:
+        return self.system.imports(self.path, self.root, self.data)
 
     @cached_property
     def definitions(self) -> dict[str, list[Definition]]:
         found = defaultdict(list)
-        for definition in self.language.definitions(self.root):
+        for definition in self.system.definitions(self.root):
             found[definition.name].append(definition)
         return dict(found)
 
     @cached_property
-    def sketch(self) -> "Source":
-        """The imports alone, which parse in a fraction of the time."""
-        return Source(self.language, self.path, self.language.sketch(self.text))
+    def imports_only(self) -> "SourceFile":
+        """The file cut down to its imports, which parse in a fraction of the time."""
+        return SourceFile(self.system, self.path, self.system.import_statements(self.text))
+
+    def reexports(self, module: str) -> bool:
+        if not self.system.is_facade(self.path):
+            return False
+        return any(target.module == module for target in self.imports_only.imports.reexported)
 
 
 @dataclass
 class Budget:
-    left: int = _BUDGET
+    """The characters that a step may parse. Counting them, not seconds, gives the same report on every machine."""
+
+    left: int = 2_000_000
     skipped: list[str] = field(default_factory=list)
 
-    def allows(self, path: str, *sources: Source) -> bool:
-        cost = sum(len(source.text) for source in sources)
+    def allows(self, *files: SourceFile) -> bool:
+        cost = sum(len(file.text) for file in files)
         if cost > self.left:
-            self.skipped.append(path)
+            self.skipped.append(files[0].path)
             return False
         self.left -= cost
         return True
 
 
 class Index:
-    """The files of one language."""
+    """The files of one module system, and who imports whom."""
 
-    def __init__(self, kind: type[Language], tree: Tree, paths: Iterable[str]) -> None:
-        self.language = kind(tree, paths)
-        self._tree = tree
-        self._sources: dict[str, Source] = {}
+    def __init__(self, system: ModuleSystem) -> None:
+        self.system = system
+        self._endings = tuple(f".{name}" for language in system.languages for name in language.extensions)
+        self._loaded: dict[str, SourceFile] = {}
+
+    def covers(self, path: str) -> bool:
+        return path.endswith(self._endings) and not path.endswith(self.system.generated) and not is_third_party(path)
 
     @cached_property
-    def files(self) -> list[str]:
-        endings = tuple(f".{name}" for name in self.language.extensions)
-        return [path for path in self._tree.paths if path.endswith(endings) and not _is_foreign(path)]
+    def paths(self) -> list[str]:
+        return list(filter(self.covers, self.system.tree.paths))
 
-    def load(self, paths: Collection[str]) -> list[Source]:
-        if missing := [path for path in paths if path not in self._sources]:
-            self._sources |= {
-                path: Source(self.language, path, text) for path, text in self._tree.texts(missing).items()
-            }
-        return [self._sources[path] for path in paths]
+    def load(self, paths: Collection[str]) -> list[SourceFile]:
+        if missing := [path for path in paths if path not in self._loaded]:
+            for path, text in self.system.tree.texts(missing).items():
+                self._loaded[path] = SourceFile(self.system, path, text)
+        return [self._loaded[path] for path in paths]
 
-    def homes(self, module: str) -> list[Source]:
+    def files_of(self, module: str) -> list[SourceFile]:
         """The file that is the module. A package of several files has none."""
-        return self.load(self._homes.get(module, []))
+        return self.load(self._paths_by_module.get(module, []))
 
-    def trail(self, start: Symbol, *, exact: bool = True) -> list[Symbol]:
+    def follow(self, start: Symbol, *, exact: bool = True) -> list[Symbol]:
         """`start`, and whatever it stands for through re-exports. Without `exact`, only imports are parsed."""
-        trail = [start]
-        for symbol in trail:
-            trail += [step for step in dict.fromkeys(self._steps(symbol, exact)) if step not in trail]
-            if len(trail) > 1000:  # a cycle of re-exports can lengthen a dotted name for ever
-                break
-        return trail
+        found = [start]
+        for symbol in found:
+            if symbol.name and len(found) <= _MOST_ALIASES:
+                found += [target for target in dict.fromkeys(self._targets(symbol, exact)) if target not in found]
+        return found
 
-    def _steps(self, symbol: Symbol, exact: bool) -> Iterator[Symbol]:
-        name, dot, rest = symbol.name.partition(".")
-        if not name:
-            return
-        bound = False
-        for home in self.homes(symbol.module):
-            whole = exact and name in home.text
-            links = (home if whole else home.sketch).links
-            if (target := links.exports.get(name)) and target != Symbol(symbol.module, name):
-                bound = True
-                yield target.member(rest) if dot else target
-            elif whole and name in home.definitions:
-                bound = True
+    def _targets(self, symbol: Symbol, exact: bool) -> Iterator[Symbol]:
+        name, _, rest = symbol.name.partition(".")
+        is_bound = False
+        for file in self.files_of(symbol.module):
+            whole = exact and name in file.text
+            imports = file.imports if whole else file.imports_only.imports
+            target = imports.reexports.get(name)
+            if target and target != Symbol(symbol.module, name):
+                is_bound = True
+                yield target.member(rest)
+            elif whole and name in file.definitions:
+                is_bound = True
             else:
-                yield from (wildcard.member(symbol.name) for wildcard in links.export_wildcards)
-        if not bound and (inner := self.language.submodule(Symbol(symbol.module, name))):
-            yield inner.member(rest)
+                yield from (wildcard.member(symbol.name) for wildcard in imports.reexported_wildcards)
+        if not is_bound and (submodule := self.system.submodule(Symbol(symbol.module, name))):
+            yield submodule.member(rest)
 
-    def importers(self, module: str) -> list[Source]:
-        """Files whose imports may name the module, by a text search."""
-        words = [*self.language.hints(module), f"{module}/"]
-        return self.load(sorted({path for word in words for path in self._mentions.get(word, ())}))
+    def possible_importers(self, module: str) -> list[SourceFile]:
+        """The files whose imports may name the module, by a text search."""
+        words = [*self.system.import_words(module), f"{module}/"]
+        return self.load(sorted({path for word in words for path in self._paths_by_word.get(word, ())}))
 
-    def audience(self, module: str, names: Iterable[str]) -> dict[str, set[str]]:
-        """The files that may use these top-level names, each with the names that they reach it under."""
+    def possible_users(self, module: str, names: Iterable[str]) -> dict[str, set[str]]:
+        """The files that may use these top-level names, each with the names that reach it."""
         found: dict[str, set[str]] = defaultdict(set)
-        asked: dict[str, set[str]] = defaultdict(set)
+        searched: dict[str, set[str]] = defaultdict(set)
         pending = [(module, set(names))]
-        for home, wanted in pending:
-            if not (wanted := wanted - asked[home]):
-                continue
-            asked[home] |= wanted
-            for source in self.importers(home):
-                seen = {name for name in wanted if name == DEFAULT or name in source.text}
-                if self.language.packaged:
-                    found[source.path] |= seen
-                elif (seen or self.may_pass_on(source)) and _sees(source, home):
-                    found[source.path] |= seen
-                    pending.append((source.module, _passed_on(source.sketch.links, home, wanted)))
+        for origin, offered in pending:
+            wanted = offered - searched[origin]
+            searched[origin] |= wanted
+            for file in self.possible_importers(origin) if wanted else ():
+                spelt = {name for name in wanted if name == DEFAULT or name in file.text}
+                if self.system.has_packages:
+                    found[file.path] |= spelt
+                elif spelt or self.system.may_reexport_unnamed(file.path, file.imports_only.text):
+                    imports = file.imports_only.imports
+                    if any(origin in (each.module, posixpath.join(*each)) for each in imports.targets):
+                        found[file.path] |= spelt
+                        pending.append((file.module, _reexported_names(imports, origin, wanted)))
         return {path: words for path, words in found.items() if words}
 
-    def may_pass_on(self, source: Source) -> bool:
-        """Whether it can re-export names that it never spells."""
-        imports = source.sketch.text
-        return "*" in imports or "require(" in imports or source.path.endswith("__init__.py")
+    def module_users(self, files: list[SourceFile]) -> Iterator[tuple[str, str]]:
+        """Pairs each of these files with those that import it, directly or through a re-export."""
+        wanted = {file.module: file for file in files}
+        importers: dict[str, SourceFile] = {}
+        pending, seen = list(wanted), set(wanted)
+        for module in pending:
+            for file in self.possible_importers(module):
+                importers[file.path] = file
+                if file.module not in seen and file.reexports(module):
+                    seen.add(file.module)
+                    pending.append(file.module)
+        for path, importer in importers.items():
+            for imported in _imported_symbols(importer):
+                for symbol in self.follow(imported, exact=False):
+                    used = wanted.get(symbol.module)
+                    if used and (symbol == imported or symbol.name == DEFAULT or symbol.top_name in used.text):
+                        yield used.path, path
+
+    def package_users(self, files: list[SourceFile], budget: Budget) -> Iterator[tuple[str, str]]:
+        """Pairs each of these files with those that see its package, and have one of its names as a word."""
+        defined_in: dict[str, dict[str, str]] = defaultdict(dict)  # by package, then by name
+        for file in files:
+            if name := self.system.type_named_by(file.path):
+                defined_in[file.module][name] = file.path
+            elif budget.allows(file):
+                defined_in[file.module] |= {name: file.path for name in file.definitions if "." not in name}
+        packages: dict[SourceFile, list[str]] = defaultdict(list)
+        for package in defined_in:
+            for file in self.possible_importers(package):
+                if any(target.module == package for target in file.imports_only.imports.targets):
+                    packages[file].append(package)
+        for file, seen in packages.items():
+            words = set(WORD.findall(file.text))
+            for names in (defined_in[package] for package in seen):
+                yield from ((names[name], file.path) for name in words & names.keys())
 
     @cached_property
-    def _homes(self) -> dict[str, list[str]]:
-        homes = defaultdict(list)
-        for path in [] if self.language.packaged else self.files:
-            homes[self.language.module(path, "")].append(path)
-        return homes
+    def _paths_by_module(self) -> dict[str, list[str]]:
+        paths = defaultdict(list)
+        for path in [] if self.system.has_packages else self.paths:
+            paths[self.system.module(path, "")].append(path)
+        return paths
 
     @cached_property
-    def _mentions(self) -> dict[str, list[str]]:
-        """Word to the files whose imports have it; and "MODULE/" to those that see it without naming it."""
-        mentions = defaultdict(list)
-        for source in self.load(self.files):
-            imports = self.language.sketch(source.text)
-            words = set(_WORD.findall(imports))
-            if self.language.packaged:
-                words.add(f"{source.module}/")
-            elif _RELATIVE.search(imports):
-                words.update(source.path[: index + 1] for index, sign in enumerate(source.path) if sign == "/")
-                words.add("/")
-            for word in words:
-                mentions[word].append(source.path)
-        return mentions
+    def _paths_by_word(self) -> dict[str, list[str]]:
+        """The files whose imports have a word; and under "MODULE/", those that see a module without naming it."""
+        paths = defaultdict(list)
+        for file in self.load(self.paths):
+            imports = self.system.import_statements(file.text)
+            implied = [f"{module}/" for module in self.system.implied_modules(file.path, file.text, imports)]
+            for word in {*_WORD.findall(imports), *implied}:
+                paths[word].append(file.path)
+        return paths
 
 
-def _sees(source: Source, module: str) -> bool:
-    targets = source.sketch.links.targets
-    return any(module in (target.module, posixpath.join(target.module, target.name)) for target in targets)
+def _reexported_names(imports: Imports, module: str, names: set[str]) -> set[str]:
+    """The names under which a file offers these names of the module."""
+    aliases = {alias for alias, each in imports.reexports.items() if each.module == module and each.name in names}
+    whole = {Symbol(module), Symbol(*posixpath.split(module))}  # the second as in `from . import cart`
+    return aliases | names if whole & imports.reexported else aliases
 
 
-def _passed_on(links: Links, module: str, names: set[str]) -> set[str]:
-    passed = {alias for alias, target in links.exports.items() if target.module == module and target.name in names}
-    inner = Symbol(*posixpath.split(module))  # as in `from . import cart`
-    whole = {Symbol(module), inner}.intersection([*links.export_wildcards, *links.exports.values()])
-    return passed | names if whole else passed
+def _imported_symbols(file: SourceFile) -> set[Symbol]:
+    """What a file imports, with what it takes from a module that it imports whole."""
+    imports = file.imports_only.imports
+    symbols = set(imports.targets)
+    for alias, target in imports.names.items():
+        if not target.name:
+            symbols.update(map(target.member, re.findall(rf"{re.escape(alias)}\.(\w+)", file.text)))
+    return symbols

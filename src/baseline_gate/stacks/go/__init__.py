@@ -1,6 +1,9 @@
 """Go."""
 
 from baseline_gate.stacks.environment import Environment
+from baseline_gate.stacks.go.language import LANGUAGES, TEST_PATHS
+from baseline_gate.stacks.go.settings import SETTINGS
+from baseline_gate.stacks.go.symbols import Go
 from baseline_gate.stacks.go.tools import GO_TEST, RUNTIME
 from baseline_gate.stacks.recipe import Project, Recipe
 from baseline_gate.stacks.stack import Stack
@@ -20,4 +23,9 @@ STACK = Stack(
     environment=Environment(
         manifests=(r"go\.(?:mod|sum)",), build_folders=("bin",), toolchain_variables=(r"GOROOT\w*",)
     ),
+    languages=LANGUAGES,
+    test_paths=TEST_PATHS,
+    vendor_folders=("vendor",),
+    settings=SETTINGS,
+    modules=Go,
 )

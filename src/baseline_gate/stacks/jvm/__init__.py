@@ -1,6 +1,9 @@
 """Java, Kotlin and the other languages of the JVM."""
 
 from baseline_gate.stacks.environment import Environment
+from baseline_gate.stacks.jvm.language import LANGUAGES, TEST_PATHS
+from baseline_gate.stacks.jvm.settings import SETTINGS
+from baseline_gate.stacks.jvm.symbols import Jvm
 from baseline_gate.stacks.jvm.tools import RUNNERS, RUNTIME
 from baseline_gate.stacks.recipe import Project, Recipe
 from baseline_gate.stacks.stack import Stack
@@ -31,4 +34,8 @@ STACK = Stack(
         search_path_variables=("CLASSPATH",),
         toolchain_variables=(r"JAVA_HOME\w*", "GRADLE_USER_HOME"),
     ),
+    languages=LANGUAGES,
+    test_paths=TEST_PATHS,
+    settings=SETTINGS,
+    modules=Jvm,
 )

@@ -4,6 +4,7 @@ import re
 
 from baseline_gate.model.scratch import SCRATCH
 from baseline_gate.stacks.jvm.jdk import JDK
+from baseline_gate.stacks.jvm.language import GROOVY_LEXER
 from baseline_gate.stacks.recipe import CheckSpec, Project, Recipe
 
 _INIT = f"{SCRATCH}/init.gradle"
@@ -25,7 +26,6 @@ allprojects {{
 }}
 GRADLE
 """
-_COMMENT = re.compile(r"(?:^|(?<=\s))(?://[^\n]*|/\*.*?\*/)", re.DOTALL)
 _JACOCO = re.compile(r"""(?:\bid\W+|\bplugin\W+|^\s*|[{;]\s*)`?jacoco\b(?![.:=]|\s*=)""", re.MULTILINE)
 _SOURCES = r"(?:.*/)?src/{}/.*\.(?:java|kt|groovy|scala)"
 
@@ -33,7 +33,7 @@ _SOURCES = r"(?:.*/)?src/{}/.*\.(?:java|kt|groovy|scala)"
 def recipe(project: Project) -> Recipe | None:
     if not project.matching(r"(?:build|settings)\.gradle(?:\.kts)?"):
         return None
-    scripts = _COMMENT.sub("", project.text(*project.matching(r".*\.gradle(?:\.kts)?")))
+    scripts = GROOVY_LEXER.without_comments(project.text(*project.matching(r".*\.gradle(?:\.kts)?")))
     gradle = f"{'./gradlew' if project.has('gradlew') else 'gradle'} --console=plain --continue"
     build = CheckSpec("build", f"{gradle} {'assembleDebug' if _is_android(scripts) else 'assemble'}")
     tests = []

@@ -1,6 +1,9 @@
 """JavaScript and TypeScript."""
 
 from baseline_gate.stacks.node.environment import ENVIRONMENT
+from baseline_gate.stacks.node.language import LANGUAGES, TEST_PATHS
+from baseline_gate.stacks.node.settings import SETTINGS
+from baseline_gate.stacks.node.symbols import JavaScript
 from baseline_gate.stacks.node.tools import RUNNERS, TOOLS
 from baseline_gate.stacks.recipe import Project, Recipe
 from baseline_gate.stacks.stack import Stack
@@ -18,4 +21,9 @@ STACK = Stack(
     runners=RUNNERS,
     tools=TOOLS,
     environment=ENVIRONMENT,
+    languages=LANGUAGES,
+    test_paths=TEST_PATHS,
+    vendor_folders=("node_modules",),
+    settings=SETTINGS,
+    modules=JavaScript,
 )

@@ -7,15 +7,17 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from baseline_gate.formats.documents import read_json
-from baseline_gate.stacks.language import DEFAULT, Definition, Language, Links, Symbol, before, folders
-from baseline_gate.stacks.syntax import children, field, occurrences, text
+from baseline_gate.stacks.documents import read_json
+from baseline_gate.stacks.modules import DEFAULT, Definition, Imports, ModuleSystem, NodeTypes, Symbol, folders
+from baseline_gate.stacks.node.language import SCRIPTS
+from baseline_gate.stacks.syntax import before, children, field, occurrences, text
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+_EXTENSIONS = tuple(f".{name}" for language in SCRIPTS for name in language.extensions)
 _ENDING = re.compile(r"(?:(?:^|/)index)?(?:(?:\.d)?\.[cm]?[jt]sx?)?$")
-_COMMON = re.compile(r"(?:module\.)?exports(?:\.([\w$]+))?")
+_COMMONJS_EXPORT = re.compile(r"(?:module\.)?exports(?:\.([\w$]+))?")
 _FUNCTIONS = (
     *("function_declaration", "generator_function_declaration", "function_signature", "function_expression"),
     *("arrow_function", "generator_function", "method_definition", "method_signature", "abstract_method_signature"),
@@ -26,15 +28,37 @@ _SPECIFIER = r"""['"][^'"\n]*['"]"""
 _REQUIRE = re.compile(rf"require\({_SPECIFIER}\)(?:\.\w+)?")
 
 
-class JavaScript(Language):
-    extensions = ("js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts")
-    markers = (
+class JavaScript(ModuleSystem):
+    languages = SCRIPTS
+    nodes = NodeTypes(
+        functions=("function_declaration", "method_definition"),
+        types=("class_declaration", "enum_declaration", "interface_declaration"),
+        scopes=(
+            *("function_declaration", "function_expression", "arrow_function", "method_definition"),
+            *("statement_block", "class_body", "interface_body"),
+        ),
+        variables=(
+            *("variable_declarator", "variable_declaration", "assignment_expression", "assignment_pattern"),
+            *(
+                "required_parameter",
+                "optional_parameter",
+                "public_field_definition",
+                "field_definition",
+                "for_statement",
+            ),
+        ),
+        arguments=("arguments",),
+        parameters=("formal_parameters",),
+        bases=("class_heritage",),
+    )
+    generated = (".min.js",)
+    import_patterns = (
         re.compile(rf"""import\b(?:\{{[^}}]{{0,4000}}+\}}|[^;'"]){{0,4000}}+{_SPECIFIER}\)?"""),
         re.compile(rf"export\s*(?:type\s*)?(?:\{{[^}}]{{0,4000}}+\}}|\*(?:\s*as\s+\w+)?)(?:\s*from\s*{_SPECIFIER})?"),
         _REQUIRE,
         re.compile(r"module\.exports\s*=\s*\{[^{}]{0,4000}+\}"),
     )
-    separator = ";\n"
+    terminator = ";\n"
 
     def module(self, path: str, source: str = "") -> str:
         return _ENDING.sub("", path, count=1)
@@ -42,11 +66,23 @@ class JavaScript(Language):
     def is_facade(self, path: str) -> bool:
         return True
 
-    def sketch(self, source: str) -> str:
-        # A `require` may stand in the middle of an expression, where its line alone would not parse.
-        return "".join(f"{call};\n" for call in _REQUIRE.findall(source)) + super().sketch(source)
+    def may_reexport_unnamed(self, path: str, imports: str) -> bool:
+        return "*" in imports or "require(" in imports
 
-    def hints(self, module: str) -> Iterable[str]:
+    def implied_modules(self, path: str, source: str, imports: str) -> Iterable[str]:
+        return folders(path) if re.search(r"""['"][./]+(?:index[.\w]*)?['"]""", imports) else ()
+
+    def shadowed_from(self, declaration: "Node", scope: "Node") -> int | None:
+        return None if declaration.type == "method_definition" or scope.type == "class_body" else scope.start_byte
+
+    def is_key(self, name: "Node") -> bool:
+        return name.type == "property_identifier"
+
+    def import_statements(self, source: str) -> str:
+        # A `require` may stand in the middle of an expression, where its line alone would not parse.
+        return "".join(f"{call};\n" for call in _REQUIRE.findall(source)) + super().import_statements(source)
+
+    def import_words(self, module: str) -> Iterable[str]:
         names = [name for name, homes in self._packages.items() if module in homes]
         return [word for name in (module, *names) for word in re.findall(r"\w+", name)[-1:]]
 
@@ -60,30 +96,32 @@ class JavaScript(Language):
             for node in local.get(label, [value]) if value.type.endswith("identifier") else [value]:
                 yield from _define(name, node, label if name == DEFAULT else "")
 
-    def links(self, path: str, root: "Node", data: bytes) -> Links:
-        links = Links()
+    def imports(self, path: str, root: "Node", data: bytes) -> Imports:
+        imports = Imports()
         for statement in children(root, "import_statement", "export_statement"):
             source = (children(statement, "import_require_clause") or [statement])[0].child_by_field_name("source")
             if source and (module := self._resolve(path, text(source)[1:-1])) is not None:
-                links.statements.append(statement)
-                links.loaded.append(Symbol(module))
-                _read_clauses(statement, module, links)
+                imports.statements.append(statement)
+                imports.loaded.append(Symbol(module))
+                _read_clauses(statement, module, imports)
         for word in ("require", "import"):
             for callee in occurrences(root, data, word):
                 call = callee.parent.parent if callee.parent and callee.parent.type == "import" else callee.parent
                 source = next(iter(children(call and call.child_by_field_name("arguments"), "string")), None)
                 if call and source and (module := self._resolve(path, text(source)[1:-1])) is not None:
-                    _read_call(call, Symbol(module), links)
-        links.exports |= {name: links.names[text(node)] for name, node in _exported(root) if _names(node, links)}
-        return links
+                    _read_call(call, Symbol(module), imports)
+        for name, node in _exported(root):
+            if node.type.endswith(("identifier", "call_expression")) and text(node) in imports.names:
+                imports.reexports[name] = imports.names[text(node)]
+        return imports
 
     def _resolve(self, path: str, specifier: str) -> str | None:
         if specifier.startswith("."):
-            return self._normal(posixpath.dirname(path), specifier)
+            return self._module_at(posixpath.dirname(path), specifier)
         options = [*self._packages.get(specifier, ()), *self._aliased(path, specifier)]
         return next((module for module in options if module in self._modules), None)
 
-    def _normal(self, *parts: str) -> str:
+    def _module_at(self, *parts: str) -> str:
         path = posixpath.normpath(posixpath.join(*parts))
         return "" if path == "." else self.module(path)
 
@@ -93,18 +131,17 @@ class JavaScript(Language):
                 base, aliases = str(options.get("baseUrl", "")), options.get("paths")
                 for pattern, targets in aliases.items() if isinstance(aliases, dict) else ():
                     match = re.fullmatch(re.escape(pattern).replace(r"\*", "(.*)"), specifier)
-                    for target in targets if match and isinstance(targets, list) else ():
-                        yield self._normal(
-                            folder, base, str(target).replace("*", "".join(match.groups() if match else ()))
-                        )
+                    if match and isinstance(targets, list):
+                        star = "".join(match.groups())
+                        yield from (self._module_at(folder, base, str(target).replace("*", star)) for target in targets)
                 if base:
-                    yield self._normal(folder, base, specifier)
+                    yield self._module_at(folder, base, specifier)
             if specifier.startswith(("@/", "~/")):  # bundlers' usual names for the source folder
-                yield from (self._normal(folder, source, specifier[2:]) for source in ("src", ""))
+                yield from (self._module_at(folder, source, specifier[2:]) for source in ("src", ""))
 
     @cached_property
     def _modules(self) -> set[str]:
-        return {self.module(path) for path in self.paths if path.rpartition(".")[2] in self.extensions}
+        return {self.module(path) for path in self.paths if path.endswith(_EXTENSIONS)}
 
     @cached_property
     def _projects(self) -> dict[str, list[dict[str, Any]]]:
@@ -118,7 +155,9 @@ class JavaScript(Language):
     def _packages(self) -> dict[str, list[str]]:
         """The workspace's own packages, with the places where their entry module usually is."""
         return {
-            str(document["name"]): [self._normal(folder, str(entry)) for entry in (document.get("main", ""), "src", "")]
+            str(document["name"]): [
+                self._module_at(folder, str(entry)) for entry in (document.get("main", ""), "src", "")
+            ]
             for folder, document in self._documents(("package.json",))
             if "name" in document
         }
@@ -133,12 +172,8 @@ class JavaScript(Language):
                 yield posixpath.dirname(path), document
 
 
-def _names(node: "Node", links: Links) -> bool:
-    return node.type.endswith(("identifier", "call_expression")) and text(node) in links.names
-
-
-def _read_clauses(statement: "Node", module: str, links: Links) -> None:
-    bound = links.names if statement.type == "import_statement" else links.exports
+def _read_clauses(statement: "Node", module: str, imports: Imports) -> None:
+    bound = imports.names if statement.type == "import_statement" else imports.reexports
     clauses = [part for clause in statement.named_children for part in (clause, *clause.named_children)]
     for clause in clauses:
         if clause.type in ("named_imports", "export_clause"):
@@ -148,11 +183,11 @@ def _read_clauses(statement: "Node", module: str, links: Links) -> None:
             for name in children(clause, "identifier"):
                 bound[text(name)] = Symbol(module, DEFAULT if clause.type == "import_clause" else "")
     if any(part.type == "*" for part in statement.children):
-        links.export_wildcards.append(Symbol(module))
+        imports.reexported_wildcards.append(Symbol(module))
 
 
-def _read_call(call: "Node", target: Symbol, links: Links) -> None:
-    links.names[text(call)] = target
+def _read_call(call: "Node", target: Symbol, imports: Imports) -> None:
+    imports.names[text(call)] = target
     holder = call.parent
     if holder and holder.type in ("await_expression", "member_expression"):
         target = target.member(field(holder, "property"))
@@ -160,13 +195,13 @@ def _read_call(call: "Node", target: Symbol, links: Links) -> None:
     if not holder:
         return
     if holder.type == "spread_element" or field(holder, "left") == "module.exports":
-        links.export_wildcards.append(target)
+        imports.reexported_wildcards.append(target)
     elif holder.type == "variable_declarator" and (name := holder.child_by_field_name("name")):
-        links.statements.append(holder)
+        imports.statements.append(holder)
         if name.type == "identifier":
-            links.names[text(name)] = target
+            imports.names[text(name)] = target
         for item in children(name, "shorthand_property_identifier_pattern", "pair_pattern"):
-            links.names[field(item, "value") or text(item)] = target.member(field(item, "key") or text(item))
+            imports.names[field(item, "value") or text(item)] = target.member(field(item, "key") or text(item))
 
 
 def _declared(node: "Node") -> "Iterator[tuple[str, Node]]":
@@ -192,7 +227,10 @@ def _exported(root: "Node") -> "Iterator[tuple[str, Node]]":
                     yield field(item, "alias") or text(name), name
     for statement in children(root, "expression_statement"):
         for assignment in children(statement, "assignment_expression"):
-            match, value = _COMMON.fullmatch(field(assignment, "left")), assignment.child_by_field_name("right")
+            match, value = (
+                _COMMONJS_EXPORT.fullmatch(field(assignment, "left")),
+                assignment.child_by_field_name("right"),
+            )
             if match and value and (match[1] or value.type != "object"):
                 yield match[1] or DEFAULT, value
             elif match:

@@ -1,6 +1,9 @@
 """Python."""
 
 from baseline_gate.stacks.python.environment import ENVIRONMENT
+from baseline_gate.stacks.python.language import LANGUAGES, TEST_PATHS
+from baseline_gate.stacks.python.settings import SETTINGS
+from baseline_gate.stacks.python.symbols import Python
 from baseline_gate.stacks.python.tools import PYTEST, TOOLS
 from baseline_gate.stacks.recipe import Project, Recipe
 from baseline_gate.stacks.stack import Stack
@@ -20,4 +23,9 @@ STACK = Stack(
     runners=(PYTEST,),
     tools=TOOLS,
     environment=ENVIRONMENT,
+    languages=LANGUAGES,
+    test_paths=TEST_PATHS,
+    vendor_folders=("site-packages", "dist-packages"),
+    settings=SETTINGS,
+    modules=Python,
 )

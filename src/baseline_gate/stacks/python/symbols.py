@@ -3,26 +3,37 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from baseline_gate.stacks.language import Definition, Language, Links, Symbol, before, folders
-from baseline_gate.stacks.syntax import children, field, occurrences, text
+from baseline_gate.stacks.modules import Definition, Imports, ModuleSystem, NodeTypes, Symbol, folders
+from baseline_gate.stacks.python.language import LANGUAGES, read_imports
+from baseline_gate.stacks.syntax import before, children, field, is_followed_by, text
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 _CONDITIONAL = ("if_statement", "try_statement", "block", "else_clause", "elif_clause", "except_clause")
-_CALLED_OTHERWISE = {"@property": "property", "@cached_property": "property", "@functools.cached_property": "property"}
+_PARAMETERS = ("typed_parameter", "default_parameter", "typed_default_parameter")
+_PROPERTIES = ("@property", "@cached_property", "@functools.cached_property")
 _RECORD = re.compile(r"@[\w.]*(?:dataclass|define|frozen|attr\.s)\b|\b(?:NamedTuple|BaseModel|TypedDict)\b")
 _SOURCE_FOLDERS = ("", "src", "lib", "python")
 
 
-class Python(Language):
-    extensions = ("py", "pyi")
-    markers = (re.compile(r"import\b(?:[ \t]*\((?:#[^\n]*+|[^)#]){0,20000}+\)|(?:\\\n|[^\n])*)"),)
-    statement = re.compile(r"(?:(?:try|else): *)?(?:from [\w. ]+ import\b|import [\w., ]+(?:$|[#;\\]))")
+class Python(ModuleSystem):
+    languages = LANGUAGES
+    nodes = NodeTypes(
+        functions=("function_definition",),
+        types=("class_definition",),
+        scopes=("function_definition", "lambda", "class_definition", "list_comprehension", "generator_expression"),
+        variables=("assignment", "for_statement", "for_in_clause", "as_pattern", *_PARAMETERS),
+        arguments=("argument_list", "block"),
+        parameters=("parameters", "lambda_parameters"),
+        name_lists=("expression_list", "pattern_list", "as_pattern_target"),
+    )
+    import_patterns = (re.compile(r"import\b(?:[ \t]*\((?:#[^\n]*+|[^)#]){0,20000}+\)|(?:\\\n|[^\n])*)"),)
+    import_start = re.compile(r"(?:(?:try|else): *)?(?:from [\w. ]+ import\b|import [\w., ]+(?:$|[#;\\]))")
 
     def module(self, path: str, source: str = "") -> str:
         stem = path.rpartition(".")[0]
@@ -30,6 +41,18 @@ class Python(Language):
 
     def is_facade(self, path: str) -> bool:
         return posixpath.basename(path).startswith("__init__.")
+
+    def may_reexport_unnamed(self, path: str, imports: str) -> bool:
+        return "*" in imports or path.endswith("__init__.py")
+
+    def implied_modules(self, path: str, source: str, imports: str) -> Iterable[str]:
+        return folders(path) if re.search(r"from \.+ import", imports) else ()
+
+    def shadowed_from(self, declaration: "Node", scope: "Node") -> int | None:
+        return None if scope.type == "class_definition" else scope.start_byte
+
+    def is_key(self, name: "Node") -> bool:
+        return bool(name.parent and name.parent.type == "keyword_argument" and is_followed_by(name, "="))
 
     def submodule(self, symbol: Symbol) -> Symbol | None:
         module = posixpath.join(symbol.module, symbol.name)
@@ -44,34 +67,29 @@ class Python(Language):
                 name = field(node, "name")
                 if name.startswith("_"):
                     continue
-                marks = [mark for mark in children(outer, "decorator") if text(mark) in _CALLED_OTHERWISE]
+                marks = [mark for mark in children(outer, "decorator") if text(mark) in _PROPERTIES]
                 yield Definition(owner + name, node, [*(mark.children[0] for mark in marks), *before(node, ":")])
                 if node.type == "class_definition" and (body := node.child_by_field_name("body")):
                     yield from _constructors(owner + name, outer, body)
                     yield from self.definitions(body, f"{owner}{name}.")
 
-    def links(self, path: str, root: "Node", data: bytes) -> Links:
-        links = Links()
-        for keyword in occurrences(root, data, "import"):
-            if statement := keyword.parent:
-                links.statements.append(statement)
-                self._read(path, statement, links)
-        links.exports, links.export_wildcards = links.names, links.wildcards
-        return links
-
-    def _read(self, path: str, statement: "Node", links: Links) -> None:
-        source = field(statement, "module_name")
-        origin = self._resolve(path, source) if source else None
-        if origin is not None and children(statement, "wildcard_import"):
-            links.wildcards.append(Symbol(origin))
-        for item in statement.children_by_field_name("name"):
-            name, alias = field(item, "name") or text(item), field(item, "alias")
-            if origin is not None:
-                links.names[alias or name] = Symbol(origin, name)
-            elif not source and (module := self._resolve(path, name)) is not None:
-                links.loaded.append(Symbol(module))
+    def imports(self, path: str, root: "Node", data: bytes) -> Imports:
+        imports = Imports()
+        for statement, origin, name, alias in read_imports(root, data):
+            imports.statements.append(statement)
+            module = self._resolve(path, origin or name)
+            if module is None:
+                continue
+            if name == "*":
+                imports.wildcards.append(Symbol(module))
+            elif origin:
+                imports.names[alias or name] = Symbol(module, name)
+            else:
+                imports.loaded.append(Symbol(module))
                 top = module if alias else module.rsplit("/", name.count("."))[0]
-                links.names[alias or name.partition(".")[0]] = Symbol(top)
+                imports.names[alias or name.partition(".")[0]] = Symbol(top)
+        imports.reexports, imports.reexported_wildcards = imports.names, imports.wildcards
+        return imports
 
     def _resolve(self, path: str, dotted: str) -> str | None:
         name = dotted.lstrip(".").replace(".", "/")

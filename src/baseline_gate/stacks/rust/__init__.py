@@ -2,6 +2,8 @@
 
 from baseline_gate.stacks.environment import Environment
 from baseline_gate.stacks.recipe import Project, Recipe
+from baseline_gate.stacks.rust.language import LANGUAGES
+from baseline_gate.stacks.rust.settings import SETTINGS
 from baseline_gate.stacks.stack import Stack
 from baseline_gate.stacks.tool import Tool
 
@@ -22,4 +24,6 @@ STACK = Stack(
         output_variables=("CARGO_TARGET_DIR",),
         toolchain_variables=("CARGO_HOME", "RUSTUP_HOME"),
     ),
+    languages=LANGUAGES,
+    settings=SETTINGS,
 )

@@ -1,11 +1,13 @@
 """The one way things are paired: strict keys first, looser keys on what is left, each item used once."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from itertools import islice
 from typing import Generic, TypeVar
 
 T = TypeVar("T", bound=Hashable)
 Key = Callable[[T], Hashable | None]  # None: the item sits this pass out
+_MOST_TRIED = 50  # candidates for one item, which keeps a huge change linear
 
 
 class Pairing(Generic[T]):
@@ -26,11 +28,22 @@ class Pairing(Generic[T]):
             yield from ((olds[key], group) for key, group in news.items() if key in olds)
 
     def by(self, old_key: Key[T], new_key: Key[T] | None = None, *, unique: bool = False) -> None:
-        """Pair items of one key in order; with `unique`, only where each side has exactly one."""
+        """Pairs the items of one key in order; with `unique`, only where each side has exactly one."""
         for olds, news in self.groups(old_key, new_key):
             if not unique or len(olds) == len(news) == 1:
                 for old, new in zip(olds, news, strict=False):
                     self.join(old, new)
+
+    def where(self, key: Key[T], fits: Callable[[T, T], bool]) -> None:
+        """Pairs each new item with the first old one of its key for which `fits(old, new)` holds."""
+        for olds, news in self.groups(key):
+            waiting = deque(olds)
+            for new in news:
+                for old in islice(waiting, _MOST_TRIED):
+                    if fits(old, new):
+                        waiting.remove(old)
+                        self.join(old, new)
+                        break
 
 
 def _grouped(items: Iterable[T], key: Key[T]) -> dict[Hashable, list[T]]:

@@ -1,0 +1,25 @@
+"""How Go is written."""
+
+from baseline_gate.stacks import lexer
+from baseline_gate.stacks.directives import CODES, END, OPEN, SCANNERS_AFTER_SLASHES, Directive
+from baseline_gate.stacks.language import ASSERTIONS, Language, TestPaths, named_after
+from baseline_gate.stacks.syntax import Grammar
+
+GO = Language(
+    extensions=("go",),
+    lexer=lexer.Lexer(lexer.SLASH_COMMENT, (lexer.DOUBLE_QUOTED, lexer.CHARACTER, "`[^`]*`")),
+    grammar=Grammar("tree_sitter_go"),
+    definitions=(named_after("type|const"), r"\bfunc\s+(?:\([^)]*\)\s*)?(\w+)"),
+    variables=(named_after("package|var"),),
+    test_keywords="func",
+    package_test_suffix="_test.go",
+    assertions=rf"{ASSERTIONS}|\brequire\.|\bt\.(?:Error|Fatal|Fail)",
+    directives=(
+        Directive("trailing", rf"//[ \t]*(?P<kind>nolint){END}(?::{CODES})?"),
+        Directive("start", rf"//(?P<kind>lint:(?:file-)?ignore|revive:disable[\w-]*)(?:[ :]{CODES})?"),
+        Directive("start", rf"{OPEN}(?P<kind>#nosec|coverage-ignore){END}(?P<codes>(?:[, ]+G\d+)*)"),
+        SCANNERS_AFTER_SLASHES,
+    ),
+)
+LANGUAGES = (GO,)
+TEST_PATHS = TestPaths(tests=(r"(?:^|/)testdata/",))

@@ -1,0 +1,97 @@
+"""The settings of the tools for JavaScript and TypeScript."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from baseline_gate.stacks import loosening
+from baseline_gate.stacks.documents import read_ignore_file, read_json, read_json_or_yaml
+from baseline_gate.stacks.loosening import SettingChange
+from baseline_gate.stacks.node.language import TYPESCRIPT_GRAMMAR
+from baseline_gate.stacks.settings import ANY_DEPTH, Settings, SettingsFile
+from baseline_gate.stacks.syntax import children, field, text
+
+_SCRIPT = r"\.[cm]?[jt]s"
+_COMPILER = r"tsconfig\.compileroptions\."
+_THRESHOLDS = r"jest\.coveragethreshold|vitest\.test\.coverage|nyc"
+
+
+def _read_script(source: str) -> Any:
+    """Reads the object literals of a JavaScript or TypeScript file, wherever they stand. Nothing is run."""
+    root = TYPESCRIPT_GRAMMAR.parse(source.encode(errors="replace"))
+    if root.has_error:
+        raise ValueError("it has a syntax error")
+    return list(_literals(root))
+
+
+def _literals(node: Any) -> Iterator[Any]:
+    if node.type == "object":
+        pairs = children(node, "pair")
+        yield {field(pair, "key").strip("'\""): _value(pair.child_by_field_name("value")) for pair in pairs}
+    elif node.type == "call_expression" and field(node, "function") == "globalIgnores":
+        yield {"ignores": _value(node.child_by_field_name("arguments").named_child(0) or node)}
+    else:
+        for child in node.named_children:
+            yield from _literals(child)
+
+
+def _value(node: Any) -> Any:
+    if node.type == "array":
+        return [_value(child) for child in node.named_children if child.type != "comment"]
+    return list(_literals(node)) or text(node).strip("'\"`")
+
+
+def _strict_check_off(change: SettingChange) -> str | None:
+    """Compares a check of the compiler that `strict`, or a base configuration, may turn on."""
+    strict = {"tsconfig.compileroptions.strict"} - {change.key}
+    return loosening.turned_off(change, lambda values: "tsconfig.extends" in values or loosening.any_on(values, strict))
+
+
+def _extra_check_off(change: SettingChange) -> str | None:
+    """Compares a check of the compiler that is no part of `strict`."""
+    return loosening.turned_off(change, lambda values: "tsconfig.extends" in values)
+
+
+SETTINGS = Settings(
+    files=(
+        SettingsFile(r"package\.json", read_json),
+        SettingsFile(r"[jt]sconfig(?:\.[\w-]+)*\.json", read_json, "tsconfig", is_project=True),
+        SettingsFile(rf"jest\.config{_SCRIPT}", _read_script, "jest"),
+        SettingsFile(r"jest\.config\.json", read_json, "jest"),
+        SettingsFile(rf"vite(?:st)?\.config{_SCRIPT}", _read_script, "vitest"),
+        SettingsFile(rf"(?:eslint\.config|\.eslintrc){_SCRIPT}", _read_script, "eslint"),
+        SettingsFile(r"\.(?:eslint|oxlint)rc(?:\.json|\.ya?ml)?", read_json_or_yaml, "eslint"),
+        SettingsFile(r"\.eslintignore", read_ignore_file, "eslint"),
+        SettingsFile(r"biome\.jsonc?", read_json, "biome"),
+        SettingsFile(r"\.(?:nyc|c8)rc(?:\.json|\.ya?ml)?", read_json_or_yaml, "nyc"),
+        SettingsFile(r"\.mocharc\.(?:jsonc?|ya?ml)", read_json_or_yaml, "mocha"),
+    ),
+    spellings=(
+        (r"^eslintconfig", "eslint"),
+        (r"^(?:eslintignore|eslint\.(?:ignored|ignorepatterns))$", "eslint.ignores"),
+        (r"^c8\.", "nyc."),
+    ),
+    commands=(r"scripts\.(?:test|lint|type_?check|types|check|coverage)[\w:]*",),
+    rules=(
+        (rf"{_COMPILER}no(?:unused|unchecked|fallthrough)\w+", _extra_check_off),
+        (
+            rf"{_COMPILER}(?:strict\w*|alwaysstrict|no(?:implicit|property)\w+|checkjs|exact\w+|useunknown\w+)",
+            _strict_check_off,
+        ),
+        (rf"{_COMPILER}(?:skiplibcheck|nocheck|allowun\w+|suppress\w+)", loosening.switched_on),
+        (r"tsconfig\.exclude", loosening.longer),
+        (r"tsconfig\.(?:include|files)", loosening.narrower),
+        (rf"jest{ANY_DEPTH}(?:test|coverage|module)pathignorepatterns", loosening.longer),
+        (rf"jest{ANY_DEPTH}(?:testmatch|testregex|roots|collectcoveragefrom)", loosening.narrower),
+        (rf"vitest\.test{ANY_DEPTH}exclude", loosening.longer),
+        (rf"vitest\.test{ANY_DEPTH}include", loosening.narrower),
+        (rf"(?:jest|vitest){ANY_DEPTH}testnamepattern|mocha\.f?grep", loosening.filtered),
+        (rf"(?:jest|vitest){ANY_DEPTH}(?:passwithnotests|dangerouslyignoreunhandlederrors)", loosening.switched_on),
+        (rf"(?:{_THRESHOLDS}){ANY_DEPTH}(?:lines|branches|functions|statements)", loosening.lowered),
+        (r"(?:nyc|mocha)\.(?:exclude|ignore)", loosening.longer),
+        (r"nyc\.include|mocha\.spec|biome\.(?:files|linter)\.includes?", loosening.narrower),
+        (r"eslint\.(?:unignored|extends)", loosening.shorter),
+        (r"(?:eslint|biome)\b.*\.rules\.[^.]+|biome\b.*\.rules\.\w+\.\w+(?:\.level)?", loosening.downgraded),
+        (r"(?:eslint|biome)\b.*\.(?:ignores?|ignored|excludedfiles)", loosening.longer),
+        (r"biome\..*\.(?:active|enabled)", loosening.disabled),
+    ),
+)

@@ -1,0 +1,137 @@
+"""The settings of Python's tools."""
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from baseline_gate.stacks import loosening
+from baseline_gate.stacks.documents import read_ini, read_json, read_toml
+from baseline_gate.stacks.loosening import SettingChange, covers, describe
+from baseline_gate.stacks.settings import ANY_DEPTH, Settings, SettingsFile
+
+_MYPY_STRICT = r"strict\w*|disallow_\w+|warn_\w+|check_untyped_defs|no_implicit_\w+|extra_checks"
+
+
+def _read_ini(text: str) -> Any:
+    """Reads an INI file into the shape that the same settings have in TOML."""
+    return [
+        {f"{section}.{key}": items}
+        for header, options in read_ini(text).items()
+        for name, value in options.items()
+        for key, items in _split(name, value or "")
+        for section in _sections(header)
+    ]
+
+
+def _sections(header: str) -> list[str]:
+    """One section of mypy.ini may be about several modules."""
+    if header.startswith("mypy-"):
+        return [f"mypy-{module.strip()}" for module in header.removeprefix("mypy-").split(",")]
+    return [header]
+
+
+def _split(name: str, value: str) -> Iterator[tuple[str, str | list[str]]]:
+    spelling = name.replace("-", "_")
+    if spelling in ("addopts", "commands"):
+        yield name, value
+    elif spelling.endswith("per_file_ignores"):
+        for files, codes in re.findall(r"([^\s:]+):\s*((?:[A-Z]+\d*\b(?![./:])[,\s]*)+)", value):
+            yield f"{name}.{files}", re.findall(r"\w+", codes)
+    elif spelling in ("exclude_lines", "exclude_also", "partial_branches", "filterwarnings"):
+        yield name, [line.strip() for line in value.split("\n")]
+    else:
+        yield name, re.split(r"[,\s]", value)
+
+
+def _read_conftest(text: str) -> Any:
+    """Reads the strings that go into each variable, by assignment, `append` or `extend`."""
+    if "collect_ignore" not in text:
+        return {}
+    try:
+        tree = ast.parse(text)
+    except (SyntaxError, MemoryError) as error:
+        raise ValueError(str(error)) from None
+    found: dict[str, list[str]] = {}
+    for node in ast.walk(tree):
+        match node:
+            case (
+                ast.Assign(targets=[ast.Name(id=name)])
+                | ast.AugAssign(target=ast.Name(id=name))
+                | ast.AnnAssign(target=ast.Name(id=name))
+                | ast.Call(func=ast.Attribute(value=ast.Name(id=name), attr="append" | "extend"))
+            ):
+                values = [part.value for part in ast.walk(node) if isinstance(part, ast.Constant)]
+                found.setdefault(name, []).extend(value for value in values if isinstance(value, str))
+    return found
+
+
+def _fewer_warnings(change: SettingChange) -> str | None:
+    added = [value for value in change.new if value.startswith("ignore") and value not in change.old]
+    errors = [value for value in change.old if value.startswith("error")]
+    dropped = [value for value in errors if value not in change.new and "error" not in change.new]
+    return describe("adds", added) or describe("drops", dropped)
+
+
+def _more_codes_ignored(change: SettingChange) -> str | None:
+    """Compares a list of ignored codes. Turning a family of rules on, except for some, only tightens."""
+    was_selected = change.before.get(f"{change.tool}.select", ["E", "F"])
+    newly_selected = [each for each in change.after.get(f"{change.tool}.select", ()) if each not in was_selected]
+
+    def is_new(code: str) -> bool:
+        ran = any(covers(each, code) or covers(code, each) for each in was_selected)
+        return not ran and any(covers(each, code) for each in newly_selected)
+
+    return loosening.longer(replace(change, new=[code for code in change.new if not is_new(code)]))
+
+
+def _unreachable_allowed(change: SettingChange) -> str | None:
+    """Compares the one warning that mypy's strict mode does not turn on."""
+    return loosening.turned_off(change, lambda values: loosening.any_on(values, ["mypy.warn_unreachable"]))
+
+
+SETTINGS = Settings(
+    files=(
+        SettingsFile(r"pyproject\.toml|\.?pytest\.toml", read_toml),
+        SettingsFile(r"setup\.cfg|tox\.ini|\.?pytest\.ini|\.?mypy\.ini|\.flake8", _read_ini),
+        SettingsFile(r"\.?ruff\.toml", read_toml, "ruff"),
+        SettingsFile(r"\.coveragerc", _read_ini, "coverage"),
+        SettingsFile(r"\.?pylintrc", _read_ini, "pylint"),
+        SettingsFile(r"pyrightconfig\.json", read_json, "pyright"),
+        SettingsFile(r"conftest\.py", _read_conftest, "conftest"),
+    ),
+    spellings=(
+        (r"^tool[.:]", ""),
+        (r"^coverage:", "coverage."),
+        (r"^pytest\.ini_options", "pytest"),
+        (r"^ruff\.lint\.", "ruff."),
+        (r"^(ruff|flake8)\.extend_", r"\1."),
+        (r"^mypy_(.+)\.(\w+)$", r"mypy.overrides[\1].\2"),
+        (r"exclude_also$", "exclude_lines"),
+    ),
+    commands=(r"pytest\.addopts", r"testenv.*\.commands"),
+    rules=(
+        (r"pytest\.addopts _m", loosening.filtered),
+        (r"pytest\.addopts _w|pytest\.filterwarnings", _fewer_warnings),
+        (r"pytest\.(?:testpaths|python_(?:files|classes|functions))", loosening.narrower),
+        (r"pytest\.norecursedirs|conftest\.collect_ignore(?:_glob)?", loosening.longer),
+        (r"pytest\.(?:xfail_strict|strict\w*)|coverage\.run\.branch", loosening.switched_off),
+        (r"coverage\.\w+\.(?:omit|exclude_lines|partial_(?:branches|also))", loosening.longer),
+        (r"coverage\.\w+\.(?:include|source|source_pkgs)", loosening.narrower),
+        (r"(?:coverage|pylint)\..*fail_under", loosening.lowered),
+        (r"(?:ruff|flake8)\.(?:ignore|per_file_ignores.*)", _more_codes_ignored),
+        (r"(?:ruff|flake8|pycodestyle)\.(?:ignore|exclude|per_file_ignores.*)", loosening.longer),
+        (r"(?:ruff|flake8)\.select", loosening.shorter),
+        (r"(?:ruff|mypy|pyright)\.(?:include|files|packages)", loosening.narrower),
+        (r"(?:ruff|flake8)\..*max_complexity", loosening.raised),
+        (rf"(?:pylint|bandit){ANY_DEPTH}(?:disable|ignore(?:_paths|_patterns)?|skips|exclude_dirs)", loosening.longer),
+        (rf"mypy{ANY_DEPTH}(?:exclude|disable_error_code)|pyright\.(?:exclude|ignore)", loosening.longer),
+        (rf"mypy{ANY_DEPTH}enable_error_code", loosening.shorter),
+        (rf"mypy{ANY_DEPTH}(?:ignore_errors|ignore_missing_imports|allow_\w+|implicit_\w+)", loosening.switched_on),
+        (rf"mypy{ANY_DEPTH}warn_unreachable", _unreachable_allowed),
+        (rf"mypy{ANY_DEPTH}(?:{_MYPY_STRICT})", loosening.switched_off),
+        (rf"mypy{ANY_DEPTH}follow_imports|pyright{ANY_DEPTH}typecheckingmode", loosening.below_standard),
+        (rf"pyright{ANY_DEPTH}report\w+", loosening.downgraded),
+    ),
+)

@@ -1,0 +1,22 @@
+"""How Rust is written."""
+
+from baseline_gate.stacks import lexer
+from baseline_gate.stacks.directives import CODES_IN_PARENTHESES, Directive
+from baseline_gate.stacks.language import Language
+
+_RAW_STRING = r'r(?P<fence>\#*)".*?"(?P=fence)'
+
+LANGUAGES = (
+    Language(
+        extensions=("rs",),
+        lexer=lexer.Lexer(lexer.SLASH_COMMENT, (_RAW_STRING, lexer.MULTILINE_DOUBLE_QUOTED, lexer.CHARACTER)),
+        test_keywords="fn",
+        has_inline_tests=True,
+        empty_assertions=r"assert!\(true\);?\s*$",
+        directives=(
+            Directive("code", rf"#(?P<kind>!?\[(?:cfg_attr\([^\]\n]*?)?(?:allow|expect)){CODES_IN_PARENTHESES}\)?\]"),
+            Directive("code", r"#!?\[(?P<kind>coverage\(off\)|cfg\(not\(tarpaulin_include\)\))\]"),
+        ),
+        directives_span_lines=True,
+    ),
+)
