@@ -88,6 +88,7 @@ def _report(
     report = Report(
         timestamp=now(),
         result="pass",
+        is_rebuild=True,
         baseline_notes=(note,),
         current=totals(graded),
         checks=tuple(checks),

@@ -33,7 +33,7 @@ def reason(report: Report) -> str:
         return clipped(leading[0].message, 160) + more
     if all(check.status in ("skipped", "carried") for check in report.checks):
         return "no check applies to the changed files"
-    if report.probes and report.current.commit is None:  # a rebuild has nothing to regress from
+    if report.is_rebuild and report.probes:  # it has nothing to regress from
         return ", ".join(f"{table.check} {table.passed} of {table.total}" for table in report.probes)
     if report.quick:
         return "no new errors in a quick run"

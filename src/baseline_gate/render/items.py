@@ -9,30 +9,40 @@ _WIDTH = 200
 
 
 def place(item: Item) -> str:
+    """Write where an item stands, as PATH:LINE-END."""
     lines = "-".join(str(line) for line in (item.line, item.end_line) if line)
     return ":".join(filter(None, [item.path, lines]))
 
 
 def label(found: Finding, item: Item) -> str:
-    """The item's name, unless its place or its finding says it already."""
+    """Give the item's name, unless its place or its finding says it already."""
     return "" if item.name in (item.path, found.check, "diagnostic") else clipped(item.name, _WIDTH)
 
 
 def movement(item: Item) -> str:
-    """Before and after, unless they are plain outcomes, which the finding's message has told."""
+    """Word before and after, unless they are plain outcomes, which the finding's message has told."""
     if {item.before, item.after} <= {None, *_OUTCOMES}:
         return ""
     before, after = clipped(item.before or "", _WIDTH), clipped(item.after or "", _WIDTH)
-    return f"{before} → {after}" if before and after else after or f"was {before}"
+    if before and after:
+        return f"{before} → {after}"
+    return after or f"was {before}"
+
+
+def is_about_a_command(found: Finding) -> bool:
+    """Whether a finding's detail is a whole command's output, which is long and has its cause at the end."""
+    return found.rule.startswith("check-")
 
 
 def excerpt(found: Finding, item: Item, most: int) -> str:
-    """Up to `most` lines of the tool's own words: a command's last, a failure's first."""
+    """Pick up to `most` lines of the tool's own words: a command's last, a failure's first."""
+    if not most:
+        return ""
     lines = [line.rstrip() for line in (item.detail or "").splitlines() if line.strip()]
     if item.after == "skipped":
-        return clipped(lines[0], _WIDTH) if lines and most else ""
+        return clipped(lines[0], _WIDTH) if lines else ""
     if most > 1 and found.rule.startswith(("test-", "tripwire-")) and has_marked_error(lines):
         lines = marked_lines(lines)
     if len(lines) > most:
-        lines = ["…", *lines[-most:]] if found.rule.startswith("check-") else [*lines[:most], "…"]
-    return "\n".join(clipped(line, _WIDTH) for line in lines) if most else ""
+        lines = ["…", *lines[-most:]] if is_about_a_command(found) else [*lines[:most], "…"]
+    return "\n".join(clipped(line, _WIDTH) for line in lines)

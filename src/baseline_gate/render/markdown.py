@@ -152,7 +152,7 @@ def _accept_ids(report: Report) -> str:
 def _finding(report: Report, context: Context, limits: _Limits, found: Finding) -> FindingView:
     most = limits.critical if found.severity == "critical" else limits.other
     lines = limits.lines if found.severity in _OPEN else min(limits.lines, 1)
-    if found.rule.startswith("check-"):
+    if items.is_about_a_command(found):
         lines *= 2
     listed = () if found.rule == "baseline-missing" else found.items  # its items are the table's rows
     views = [_item(report, context, found, item, lines) for item in listed[:most]]

@@ -6,7 +6,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from baseline_gate.model.plan import Plan
-from baseline_gate.model.report import Finding, Report
+from baseline_gate.model.report import Finding, Item, Report
 from baseline_gate.model.severity import SEVERITIES
 from baseline_gate.render import items, table
 from baseline_gate.render.console import grid, line, printed
@@ -16,7 +16,7 @@ from baseline_gate.render.text import one_line
 
 COLOURS = {"pass": "green", "warn": "yellow", "fail": "red", "overridden": "cyan", "error": "red"}
 _MARKS = {"good": ("✓", "green"), "warning": ("!", "yellow"), "bad": ("✗", "red"), "none": ("-", "dim")}
-_SECTIONS = {
+_SECTIONS = {  # title, colour, and items per finding
     "critical": ("Critical", "red", 20),
     "warning": ("Warnings", "yellow", 10),
     "improvement": ("Improvements", "green", 5),
@@ -58,20 +58,32 @@ def _finding(found: Finding, most: int) -> Iterator[Text]:
     if found.accepted:
         yield line(one_line(f"Accepted by {found.accepted.by}: {found.accepted.reason}"), 4)
     for item in found.items[:most]:
-        excerpt = items.excerpt(found, item, (20 if found.rule.startswith("check-") else 8) if serious else 1)
-        culprits = f"Caused by {', '.join(item.culprits)}." if item.culprits else ""
-        inline = excerpt.partition("\n")[0] if "\n" not in excerpt or not serious else ""
-        words = [items.place(item), items.label(found, item), items.movement(item), inline, item.note or "", culprits]
-        if shown := "  ".join(one_line(word) for word in words if word):
-            yield line(shown, 4)
-        if excerpt and not inline:
-            yield line(excerpt, 6, "dim")
+        yield from _item(found, item, serious=serious)
     if len(found.items) > most:
         yield line(f"… and {len(found.items) - most:,} more; --report FILE writes them all", 4, "dim")
     if serious and found.advice:
         yield line(found.advice, 4, "italic")
     if serious and found.reproduce:
         yield line(f"$ {found.reproduce}", 4, "cyan")
+
+
+def _item(found: Finding, item: Item, *, serious: bool) -> Iterator[Text]:
+    """Write an item on one line. A serious finding's excerpt goes below, if it has several lines."""
+    most_lines = 20 if items.is_about_a_command(found) else 8
+    excerpt = items.excerpt(found, item, most_lines if serious else 1)
+    goes_below = serious and "\n" in excerpt
+    words = [
+        items.place(item),
+        items.label(found, item),
+        items.movement(item),
+        "" if goes_below else excerpt.partition("\n")[0],
+        item.note or "",
+        f"Caused by {', '.join(item.culprits)}." if item.culprits else "",
+    ]
+    if shown := "  ".join(one_line(word) for word in words if word):
+        yield line(shown, 4)
+    if goes_below:
+        yield line(excerpt, 6, "dim")
 
 
 def _list(title: str, lines: Sequence[str]) -> Iterator[Text]:
