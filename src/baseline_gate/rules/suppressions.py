@@ -11,7 +11,7 @@ from baseline_gate.source.suppressions import added_suppressions
     "suppression-added",
     "warning",
     rank=210,
-    meaning="There is a new `noqa`, `type: ignore`, `eslint-disable` or the like.",
+    meaning="There is a new `noqa`, `type: ignore`, `@ts-ignore` or the like.",
     advice="Fix what was silenced, or say why it must stay.",
     costly=True,
 )
