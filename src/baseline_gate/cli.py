@@ -235,7 +235,7 @@ def _judge(work: Callable[[], tuple["Report", str | None]], style: str, report_f
     from baseline_gate.formats.report_file import dump_report
     from baseline_gate.gate.flow import failed_report
     from baseline_gate.model.report import EXIT_CODES
-    from baseline_gate.workspace.scratch import write_atomically
+    from baseline_gate.workspace.files import write_atomically
 
     try:
         report, template = work()

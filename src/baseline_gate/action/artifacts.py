@@ -11,7 +11,7 @@ from baseline_gate.github.archive import REPORT, ArtifactType, opened, pack
 from baseline_gate.model.config import FILE_NAME
 from baseline_gate.model.errors import GateError
 from baseline_gate.model.report import Report
-from baseline_gate.workspace.scratch import write_atomically
+from baseline_gate.workspace.files import write_atomically
 
 
 def attach(job: Job, kind: ArtifactType, commit: str, content: bytes) -> None:

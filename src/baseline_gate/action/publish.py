@@ -13,11 +13,13 @@ from baseline_gate.github.archive import REPORT
 from baseline_gate.github.faults import ApiError
 from baseline_gate.github.values import Comment, StatusState, slug
 from baseline_gate.model.report import EXIT_CODES, Report, Result
+from baseline_gate.model.scratch import SCRATCH
 from baseline_gate.model.severity import Severity
 from baseline_gate.render.headline import headline
 from baseline_gate.render.markdown import Context, render_markdown
 from baseline_gate.render.terminal import render_text
-from baseline_gate.workspace.scratch import SCRATCH, scratch, write_atomically
+from baseline_gate.workspace.files import write_atomically
+from baseline_gate.workspace.scratch import scratch
 
 STATES: dict[Result, StatusState] = {
     "pass": "success",

@@ -8,7 +8,7 @@ from baseline_gate.model.errors import GateError
 from baseline_gate.model.history import Entry
 from baseline_gate.model.snapshot import Snapshot
 from baseline_gate.render.history import render_history
-from baseline_gate.workspace.scratch import write_atomically
+from baseline_gate.workspace.files import write_atomically
 
 
 def history(file: Path | None, config: str | None, page: Path | None) -> tuple[Entry, ...]:

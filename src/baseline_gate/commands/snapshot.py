@@ -13,8 +13,8 @@ from baseline_gate.gate.store import LocalStore, read_snapshot
 from baseline_gate.model.errors import GateError, ReportError
 from baseline_gate.model.snapshot import Snapshot
 from baseline_gate.model.words import listed
+from baseline_gate.workspace.files import write_atomically
 from baseline_gate.workspace.git import Repo
-from baseline_gate.workspace.scratch import write_atomically
 from baseline_gate.workspace.trees import GitTree, diff_between
 
 

@@ -8,8 +8,7 @@ from baseline_gate.gate.change import Change
 from baseline_gate.gate.configuration import config_path
 from baseline_gate.gate.head import measure_head
 from baseline_gate.gate.summary import history_entry, summarize
-from baseline_gate.investigate import Inquiry, investigate
-from baseline_gate.measure.measurement import now
+from baseline_gate.investigate import Investigation, investigate
 from baseline_gate.model.cases import Outcome
 from baseline_gate.model.config import Config
 from baseline_gate.model.diff import Diff
@@ -19,6 +18,7 @@ from baseline_gate.model.report import Report
 from baseline_gate.model.snapshot import Baseline, CheckResult, Snapshot
 from baseline_gate.pairing.comparison import compare
 from baseline_gate.rules.facts import Facts
+from baseline_gate.workspace.clock import now
 from baseline_gate.workspace.git import Repo
 from baseline_gate.workspace.trees import GitTree, diff_between
 
@@ -102,23 +102,24 @@ def _diffs(change: Change, baseline: Baseline) -> dict[str, Diff]:
 def _investigate(change: Change, facts: Facts) -> Evidence:
     if change.options.quick or change.options.head_only:
         return Evidence()
-    inquiry = Inquiry(
+    investigation = Investigation(
         head=change.head.tree,
         base=change.base.tree if change.base else None,
         config=change.config,
         base_config=change.config_for_base,
         diff=change.diff,
         pairs=facts.pairs,
+        checkout=None if change.head_in_place else change.checkout,
         seconds=change.policy.investigate_seconds,
         branch_run=change.options.branch_run,
     )
-    return investigate(inquiry)
+    return investigate(investigation)
 
 
 def _with_flakes_marked(result: CheckResult, evidence: Evidence) -> CheckResult:
     """Record flaky tests as such. Stored as failing, one would excuse the next change that really breaks it."""
     flaky = {
-        test for (check, test), found in evidence.retrials.items() if check == result.name and found.verdict == "flaky"
+        test for (check, test), found in evidence.retries.items() if check == result.name and found.verdict == "flaky"
     }
     if not (flaky and result.cases):
         return result

@@ -9,7 +9,7 @@ from baseline_gate.formats.report_file import dump_report, load_report
 from baseline_gate.model.config import Config
 from baseline_gate.model.errors import ReportError
 from baseline_gate.model.report import Report
-from baseline_gate.workspace.scratch import write_atomically
+from baseline_gate.workspace.files import write_atomically
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from pathlib import Path
 from baseline_gate.formats.snapshot_file import dump_snapshot, load_snapshot
 from baseline_gate.model.errors import ReportError
 from baseline_gate.model.snapshot import Origin, Snapshot
+from baseline_gate.workspace.files import write_atomically
 from baseline_gate.workspace.git import Repo
-from baseline_gate.workspace.scratch import write_atomically
 
 _KEPT = 50  # older ones can be measured again, and their totals live on in the history
 _DEPTH = 1000

@@ -5,8 +5,7 @@ from dataclasses import replace
 from baseline_gate.investigate.investigation import Investigation
 from baseline_gate.model.evidence import Evidence
 
-Inquiry = Investigation
-__all__ = ["Inquiry", "Investigation", "investigate"]
+__all__ = ["Investigation", "investigate"]
 
 
 def investigate(investigation: Investigation) -> Evidence:

@@ -146,10 +146,10 @@ def _read_output(check: Check, finished: Finished, files: _Reports) -> _Reports:
 
 def _checkout_file_in_failures(workspace: Workspace, result: CheckResult) -> str | None:
     """A file of the user's checkout that a failure in a worktree names. This is the last guard behind `isolation`."""
-    if workspace.foreign is None or result.cases is None:
+    if workspace.users_checkout is None or result.cases is None:
         return None
     for detail in result.cases.details.values():
-        for rest in detail.split(f"{workspace.foreign}/")[1:]:
+        for rest in detail.split(f"{workspace.users_checkout}/")[1:]:
             path = rest.partition(":")[0].partition('"')[0]
             if path in workspace.tree.paths:
                 return path

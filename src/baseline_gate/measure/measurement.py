@@ -11,7 +11,6 @@ from baseline_gate.model.config import SETUP, Check, Config
 from baseline_gate.model.errors import GateError
 from baseline_gate.model.scratch import SCRATCH
 from baseline_gate.model.snapshot import CheckResult
-from baseline_gate.workspace.clock import now as now
 from baseline_gate.workspace.files import matching_files
 from baseline_gate.workspace.scratch import scratch
 from baseline_gate.workspace.worktree import Workspace
@@ -30,23 +29,8 @@ class ProbeRunner(Protocol):
     ) -> CheckResult: ...
 
 
-def lazy_probes(workspace: Workspace, name: str, check: Check, *, spared: Collection[Path], echo: Echo) -> CheckResult:
-    from baseline_gate.probes.measuring import run_probes
-
-    return run_probes(workspace, name, check, spared=spared, echo=echo)
-
-
-def set_up(workspace: Workspace, config: Config) -> CheckResult | None:
-    return first_failure(prepare(workspace, config, {}))
-
-
 def measure(
-    workspace: Workspace,
-    config: Config,
-    wanted: Collection[str],
-    *,
-    run_probes: ProbeRunner = lazy_probes,
-    quick: bool = False,
+    workspace: Workspace, config: Config, wanted: Collection[str], *, run_probes: ProbeRunner, quick: bool = False
 ) -> dict[str, CheckResult]:
     """Set a workspace up and run the `wanted` checks. Returns their results, and that of `setup` if it failed."""
     checks = select(config, wanted)

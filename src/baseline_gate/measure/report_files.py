@@ -18,9 +18,6 @@ _SAMPLE = 1 << 16
 Stamps = dict[Path, tuple[int, int]]
 
 
-matches = matching_files
-
-
 def name_of(workspace: Workspace, path: Path) -> str:
     return os.path.normpath(path).removeprefix(f"{workspace.repo.root}/")
 

@@ -34,7 +34,3 @@ class Evidence:
     )  # added or edited tests that fail on the base
     proofs_complete: bool = False  # every added or edited test was tried on the base's code
     unverified: tuple[str, ...] = ()
-
-    @property
-    def retrials(self) -> Mapping[TestKey, RetryResult]:
-        return self.retries

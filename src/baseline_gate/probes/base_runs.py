@@ -77,7 +77,7 @@ def confirm_probes(
 def capture(workspace: Workspace, name: str, check: Check, probes: Sequence[Probe]) -> list[Capture]:
     """Run each probe at least twice, without scoring it."""
     check, log = check.model_copy(update={"score": None}), workspace.repo.host.log
-    label, roots = workspace.label + name, (workspace.repo.root, workspace.foreign)
+    label, roots = workspace.label + name, (workspace.repo.root, workspace.users_checkout)
     with (
         log.running(f"{label}: {check.run or check.cases}"),
         running(workspace.shell, check, label, *roots, echo=log.output) as runner,

@@ -45,10 +45,10 @@ def run_probes(
 
 def _comes_with_the_change(workspace: Workspace, check: Check) -> bool:
     """Whether this is a base from before the case file. It is not broken: it has no probes."""
-    if not (workspace.foreign and check.cases):
+    if not (workspace.users_checkout and check.cases):
         return False
     path = case_path(workspace.repo.prefix, check.cases)
-    return not (workspace.repo.root / path).exists() and (workspace.foreign / path).is_file()
+    return not (workspace.repo.root / path).exists() and (workspace.users_checkout / path).is_file()
 
 
 def _run_cases(
@@ -61,7 +61,7 @@ def _run_cases(
 ) -> CheckResult:
     old = report_files.clear_old(workspace, check.reports, spared)
     label = workspace.label + result.name
-    with running(workspace.shell, check, label, workspace.repo.root, workspace.foreign, echo=echo) as runner:
+    with running(workspace.shell, check, label, workspace.repo.root, workspace.users_checkout, echo=echo) as runner:
         probes = tuple(runner.results(cases.probes, cases.path))
     result = replace(result, probes=probes)
     if all(probe.output.trouble not in ("", UNSTABLE) for probe in probes):

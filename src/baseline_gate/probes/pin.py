@@ -17,7 +17,7 @@ from baseline_gate.probes.coverage import discard_coverage_data
 from baseline_gate.probes.files import uses_harness
 from baseline_gate.probes.files.pins import with_keys
 from baseline_gate.probes.outputs import output_change
-from baseline_gate.workspace.scratch import write_atomically
+from baseline_gate.workspace.files import write_atomically
 from baseline_gate.workspace.worktree import Workspace, in_place
 
 NOTE = "Pins behaviour, not correctness."

@@ -74,7 +74,3 @@ def _moved(folder: str, checkout: Path, worktree: Path) -> str:
     if f"{folder}/".startswith(f"{checkout}/"):
         return str(worktree) + folder.removeprefix(str(checkout))
     return folder
-
-
-def keep_redirect(command: str, env: Mapping[str, str]) -> str:
-    return command

@@ -25,7 +25,7 @@ class Workspace:
     tree: GitTree
     shell: Shell
     label: str = ""  # says whose commands these are in the log
-    foreign: Path | None = None  # for a worktree: the user's checkout, whose code must not run here
+    users_checkout: Path | None = None  # for a worktree: the root of the checkout whose code must not run here
 
     @cached_property
     def resolver(self) -> Resolver:
