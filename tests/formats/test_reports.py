@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from baseline_gate.formats import source
+from baseline_gate.formats import report_text
 from baseline_gate.formats.reports import read_report
 from baseline_gate.model.cases import MAX_DETAIL
 from baseline_gate.model.errors import ReportError, UnknownFormatError
@@ -42,7 +42,7 @@ def test_the_way_a_file_was_saved_makes_no_difference(name, form):
 @pytest.mark.parametrize("name", SAMPLES)
 def test_where_a_chunk_ends_makes_no_difference(name, monkeypatch):
     wanted = read(SAMPLES[name])
-    monkeypatch.setattr(source, "CHUNK", 2000)
+    monkeypatch.setattr(report_text, "CHUNK", 2000)
     for padding in range(1000, 2000, 7):
         assert read(("." * padding + "\n" + SAMPLES[name]).replace("\n", "\r\n").encode()) == wanted
 
@@ -116,6 +116,18 @@ def test_characters_that_xml_forbids_are_dropped():
 def test_a_declared_code_page_is_used():
     xml = '<?xml version="1.0" encoding="windows-1251"?><testsuite><testcase name="тест"/></testsuite>'
     assert read(xml.encode("cp1251")).cases.names == ["тест"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+def test_a_first_accent_far_into_a_report_is_read_wherever_it_falls(encoding):
+    for padding in range(204_770, 204_776):
+        xml = f'<testsuite>{" " * padding}<testcase name="€é"/></testsuite>'
+        assert read(xml.encode(encoding)).cases.names == ["€é"]
+
+
+def test_a_long_json_report_is_known_despite_what_only_python_reads():
+    messages = ", ".join(['{"message": "a\tb \\ud83d"}'] * 20_000)
+    assert len(read(f'[{{"filePath": "a.js", "messages": [{messages}]}}]').diagnostics) == 20_000
 
 
 def test_half_a_surrogate_pair_can_be_written_out():

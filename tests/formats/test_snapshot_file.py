@@ -8,6 +8,7 @@ import pytest
 
 from baseline_gate.formats.snapshot_file import dump_snapshot, load_snapshot, public_history
 from baseline_gate.formats.wire import migrations
+from baseline_gate.gate.baseline import recorded_baseline
 from baseline_gate.model.errors import ReportError
 
 SAMPLES = Path(__file__).parents[1] / "snapshots"
@@ -81,9 +82,9 @@ def test_settings_of_another_version_are_left_out_and_named():
         "later",
         "checks.tests.shards",
         "policy.budget",
-        "policy.severity.later-rule",
     }
-    assert (snapshot.config.policy.strict, snapshot.config.policy.severity) == (True, {"test-removed": "note"})
+    assert "policy.budget" in recorded_baseline(snapshot).notes[0]
+    assert (snapshot.config.policy.strict, snapshot.config.policy.severity["test-removed"]) == (True, "note")
     assert (snapshot.config.checks, snapshot.checks) == (load(sample()).config.checks, load(sample()).checks)
 
 

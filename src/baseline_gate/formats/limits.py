@@ -4,7 +4,6 @@ from baseline_gate.model.errors import ReportError
 
 MIB = 1 << 20
 MAX_FILE = 2048 * MIB
-MAX_JSON_VALUE = 256 * MIB
 MAX_BITMAPS = 256 * MIB
 MAX_LINE_NUMBER = 10_000_000
 MAX_BRANCHES_ON_A_LINE = 10_000
@@ -17,10 +16,3 @@ def whole_number(text: str | None, what: str) -> int:
         return int(text or "")
     except ValueError:
         raise ReportError(f"{what} is {'missing' if text is None else f'not a number: {text[:40]!r}'}") from None
-
-
-def line_number(value: object) -> int:
-    """A diagnostic's line, or 0 where the tool gave none that can be true."""
-    if isinstance(value, str) and len(value) < 12 and value.strip().isdecimal():
-        value = int(value.strip())
-    return value if isinstance(value, int) and 0 < value <= MAX_LINE_NUMBER else 0

@@ -3,13 +3,14 @@
 import io
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from importlib import import_module
-from itertools import chain, count, islice, pairwise
+from itertools import chain, islice, pairwise
 from typing import BinaryIO
 
-from baseline_gate.formats.json_stream import outline
+from baseline_gate.formats.json_records import outline
 from baseline_gate.formats.limits import MAX_FILE, MIB
-from baseline_gate.formats.source import Source
+from baseline_gate.formats.report_text import ReportText
 from baseline_gate.model.errors import ReportError, UnknownFormatError
 from baseline_gate.model.parsed import Parsed
 
@@ -57,30 +58,33 @@ _MOST_PROLOGS = 20  # among those; one that never closes takes long to rule out
 
 
 def read_report(stream: BinaryIO, name: str) -> Parsed:
-    """What the seekable stream holds. `name` is for error messages only."""
+    """Read the report that a seekable stream holds. `name` is for error messages only."""
     try:
         if stream.seek(0, io.SEEK_END) > MAX_FILE:
             raise ReportError(f"the file is larger than {MAX_FILE // MIB:,} MiB; split it into several reports")
-        reader, start = _detect(Source(stream))
-        parsed: Parsed = import_module(f"{__package__}.{reader}").read(Source(stream, start))
+        report = ReportText.open(stream)
+        reader, start = _detect(report)
+        parsed: Parsed = import_module(f"{__package__}.{reader}").read(replace(report, start=start))
     except ReportError as error:
         raise type(error)(f"{name}: {error}") from None
     return parsed
 
 
-def _detect(source: Source) -> tuple[str, int]:
-    """The reader for the first report in the content, and where that starts."""
+def _detect(report: ReportText) -> tuple[str, int]:
+    """Find the first report in the text. Return its reader, and where it starts."""
     offset = 0
     blank = True
-    for chunk, following in pairwise(chain(source.chunks(), [""])):
+    for chunk, following in pairwise(chain(report.chunks(), [""])):
         window = chunk + following
         indent = len(window) - len(window.lstrip()) if blank else 0
         blank = blank and chunk.isspace()
         window = window[indent:]
         in_lines, limit = _first_in_lines(window)
         for start in _candidates(window, min(limit, len(chunk) - indent)):
-            if found := _xml_at(window, start) if window[start] in "< \t" else _json_at(window, start):
-                return found[0], offset + indent + found[1]
+            reader_at = _json_at if window[start] in "[{" else _xml_at
+            if found := reader_at(window, start):
+                reader, position = found
+                return reader, offset + indent + position
         if in_lines and limit < len(chunk):
             return in_lines, 0
         offset += len(chunk)
@@ -90,20 +94,27 @@ def _detect(source: Source) -> tuple[str, int]:
 
 
 def _first_in_lines(window: str) -> tuple[str | None, int]:
-    found = [
-        (match.start(), reader)
-        for reader, pattern in _LINES.items()
-        if (match := re.match(pattern, window, re.MULTILINE) or re.search(f"\n(?:{pattern})", window, re.MULTILINE))
-    ]
-    return min(found)[::-1] if found else (None, len(window))
+    """Find the first report in a line-based format. Return its reader and its start, or None and the window's end."""
+    first, start = None, len(window)
+    for reader, pattern in _LINES.items():
+        match = re.match(pattern, window, re.MULTILINE) or re.search(f"\n(?:{pattern})", window, re.MULTILINE)
+        if match and match.start() < start:
+            first, start = reader, match.start()
+    return first, start
 
 
 def _candidates(window: str, end: int) -> Iterator[int]:
-    starts = (match.start() for match in _CANDIDATE.finditer("\n" + window))
-    prologs = count()
-    for start in islice(starts, _MOST_CANDIDATES):
-        if start < end and not (window.startswith(("<!", "<?"), start) and next(prologs) >= _MOST_PROLOGS):
-            yield start
+    """Yield the starts of the lines before `end` that may open XML or JSON."""
+    prologs = 0
+    for match in islice(_CANDIDATE.finditer("\n" + window), _MOST_CANDIDATES):
+        start = match.start()
+        if start >= end:
+            return
+        if window.startswith(("<!", "<?"), start):
+            prologs += 1
+            if prologs > _MOST_PROLOGS:
+                continue
+        yield start
 
 
 def _xml_at(window: str, start: int) -> tuple[str, int] | None:
@@ -120,4 +131,7 @@ def _xml_at(window: str, start: int) -> tuple[str, int] | None:
 
 def _json_at(window: str, start: int) -> tuple[str, int] | None:
     keys = outline(window, start)
-    return next(((reader, start) for reader, marks in _JSON.items() if any(mark <= keys for mark in marks)), None)
+    for reader, key_sets in _JSON.items():
+        if any(key_set <= keys for key_set in key_sets):
+            return reader, start
+    return None

@@ -98,7 +98,7 @@ def _read_document(stream: BinaryIO, name: str) -> Document:
 
 
 def _read_config(table: dict[str, Any], name: str) -> tuple[Config, tuple[str, ...]]:
-    """Validate the stored configuration, less the keys and rule ids that only another version knows. Name those."""
+    """Validate the stored configuration, less the keys that only another version knows. Name those."""
     unknown = _unknown_settings(table)
     for *parents, key in unknown:
         parent = table
@@ -118,18 +118,12 @@ def _read_config(table: dict[str, Any], name: str) -> tuple[Config, tuple[str, .
 
 
 def _unknown_settings(table: dict[str, Any]) -> list[list[str]]:
-    """The path to each unknown key and rule id."""
+    """List the path to each unknown key."""
     try:
         Config.model_validate(table)
     except ValidationError as error:
-        places = []
-        for fault in error.errors():
-            place = [str(part) for part in fault["loc"]]
-            if fault["type"] == "extra_forbidden":
-                places.append(place)
-            elif place[:2] == ["policy", "severity"] and place[3:] == ["[key]"]:
-                places.append(place[:3])
-        return places
+        unknown = [fault for fault in error.errors() if fault["type"] == "extra_forbidden"]
+        return [[str(part) for part in fault["loc"]] for fault in unknown]
     return []
 
 

@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from lxml import etree
 
-from baseline_gate.formats.source import Source
+from baseline_gate.formats.report_text import ReportText
 from baseline_gate.model.errors import ReportError
 
 Element: TypeAlias = etree._Element
@@ -26,9 +26,9 @@ _ROOT = re.compile(r"<([^\s/>]+)")
 _NAMESPACE = re.compile(r"""\A(<[^>]*?)\sxmlns\s*=\s*(?:"[^"]*"|'[^']*')""")
 
 
-def elements(source: Source, *tags: str, rewrite: Callable[[bytes], bytes] = bytes) -> Iterator[Element]:
+def elements(report: ReportText, *tags: str, rewrite: Callable[[bytes], bytes] = bytes) -> Iterator[Element]:
     """Each element with one of these tags, once it is whole. Its ancestors are there with their attributes."""
-    chunks = source.chunks()
+    chunks = report.chunks()
     first = _NAMESPACE.sub(r"\1", "".join(islice(chunks, 2)))
     root = found[1] if (found := _ROOT.match(first)) else ""
     parser = etree.XMLPullParser(
@@ -47,7 +47,7 @@ def elements(source: Source, *tags: str, rewrite: Callable[[bytes], bytes] = byt
     except etree.XMLSyntaxError as error:
         if error.code != etree.ErrorTypes.ERR_DOCUMENT_END:
             raise ReportError(_cause(error)) from None
-        _refuse_second_report(source, root, error)
+        _refuse_second_report(report, root, error)
         return
     try:
         parser.close()
@@ -72,11 +72,11 @@ def _prune(element: Element, tags: Collection[str]) -> None:
         element = element[0]
 
 
-def _refuse_second_report(source: Source, root: str, error: etree.XMLSyntaxError) -> None:
+def _refuse_second_report(report: ReportText, root: str, error: etree.XMLSyntaxError) -> None:
     """Chatter may follow the root, but passing over another report could hide a failure."""
     line, column = error.position
     opening = re.compile(rf"<(?:\?xml|{re.escape(root)}|testsuites?)[\s>]")
-    for chunk in source.chunks():
+    for chunk in report.chunks():
         pieces = chunk.split("\n", line - 1)
         line -= len(pieces) - 1
         if line == 1:

@@ -44,13 +44,18 @@ def find_baseline(change: Change, store: Store) -> tuple[Baseline, Config | None
 def recorded_baseline(snapshot: Snapshot) -> Baseline:
     """A snapshot file as a baseline, whatever it holds."""
     checks = _complete(snapshot.checks)
+    notes = []
+    if snapshot.unfit:
+        notes.append(f"The base's snapshot is not fit to be a baseline: {snapshot.unfit}.")
+    if snapshot.unknown_settings:
+        notes.append(f"This gate ignores settings that it does not know: {', '.join(snapshot.unknown_settings)}.")
     return Baseline(
         snapshot.commit,
         "file" if checks else None,
         checks,
         broken={name: each.status for name, each in snapshot.checks.items() if each.status in ("error", "not-run")},
         history=snapshot.history,
-        notes=(f"The base's snapshot is not fit to be a baseline: {snapshot.unfit}.",) if snapshot.unfit else (),
+        notes=tuple(notes),
     )
 
 

@@ -81,7 +81,6 @@ class CheckSummary:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Report:
-    schema: Literal[1] = 1
     timestamp: str
     pull_request: int | None = None
     run_attempt: int | None = None

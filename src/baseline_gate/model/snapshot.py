@@ -69,7 +69,7 @@ class Snapshot:
     working_tree: str | None = None  # with uncommitted work: a commit on no branch that holds it
     quick: bool = False
     history: tuple[Entry, ...] = ()  # oldest first; ends with this commit once stored
-    unknown_settings: tuple[str, ...] = ()  # keys and rule ids of another version's, which `config` leaves out
+    unknown_settings: tuple[str, ...] = ()  # keys that only another version knows, which `config` leaves out
 
     @property
     def unfit(self) -> str | None:

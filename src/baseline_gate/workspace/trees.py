@@ -89,7 +89,7 @@ class GitTree:
 def _text(data: bytes) -> str:
     if len(data) > _MAX_SOURCE or b"\0" in data:
         return ""
-    return data.decode() if data.isascii() and b"\r" not in data else decode(data)
+    return decode(data)
 
 
 @dataclass(frozen=True)

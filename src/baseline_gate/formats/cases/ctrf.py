@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 
 from baseline_gate.formats.cases.wording import detail
-from baseline_gate.formats.json_stream import Cursor, Record, string, strings, tables
-from baseline_gate.formats.source import Source
+from baseline_gate.formats.json_records import Record, documents, objects, string, strings, table, tables
+from baseline_gate.formats.report_text import ReportText
 from baseline_gate.model.cases import Cases, Outcome
 from baseline_gate.model.parsed import Parsed
 
 _OUTCOMES = {"passed": Outcome.PASSED} | dict.fromkeys(("skipped", "pending", "other"), Outcome.SKIPPED)
 
 
-def read(source: Source) -> Parsed:
+def read(report: ReportText) -> Parsed:
     cases = Cases()
-    for test in _tests(Cursor(source.chunks())):
+    for test in _tests(report):
         outcome = _OUTCOMES.get(string(test, "status").lower(), Outcome.FAILED)
         failed_attempts = [attempt for attempt in tables(test, "retryAttempts") if attempt.get("status") == "failed"]
         if outcome is Outcome.PASSED and (test.get("flaky") or test.get("retries") or failed_attempts):
@@ -25,8 +25,7 @@ def read(source: Source) -> Parsed:
     return Parsed("ctrf", cases=cases)
 
 
-def _tests(cursor: Cursor) -> Iterator[Record]:
-    for _ in cursor.documents():
-        for _ in cursor.under("results"):
-            for _ in cursor.under("tests"):
-                yield from cursor.records()
+def _tests(report: ReportText) -> Iterator[Record]:
+    for document in documents(report):
+        if isinstance(document, dict):
+            yield from objects(table(document, "results").get("tests"))

@@ -2,11 +2,11 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from baseline_gate.formats.cases.wording import detail, problem
-from baseline_gate.formats.json_stream import Record, records, string
-from baseline_gate.formats.source import Source
+from baseline_gate.formats.json_records import Record, records, string
+from baseline_gate.formats.report_text import ReportText
 from baseline_gate.model.cases import MAX_DETAIL, Cases, Outcome, Problem
 from baseline_gate.model.parsed import Parsed
 from baseline_gate.model.words import listed
@@ -25,12 +25,12 @@ class _Package:
     output: str = ""
 
 
-def read(source: Source) -> Parsed:
+def read(report: ReportText) -> Parsed:
     cases = Cases()
     packages: defaultdict[str, _Package] = defaultdict(_Package)
     builds: dict[str, str] = {}  # what was being built -> the compiler's first complaint
     ended = set()
-    for event in records(source, "Action"):
+    for event in records(report, "Action"):
         action, name, output = string(event, "Action"), string(event, "Package"), string(event, "Output")
         if action == "build-output" and not output.startswith("#"):
             builds.setdefault(string(event, "ImportPath"), output)
@@ -48,7 +48,7 @@ def read(source: Source) -> Parsed:
             cases.problems.append(
                 problem("unfinished", f"The report ends before the tests of {name or 'the package'} do")
             )
-    cases.problems += [problem("unloadable", f"{name} did not build") for name in sorted(_unbuilt(source) - ended)]
+    cases.problems += [problem("unloadable", f"{name} did not build") for name in sorted(_unbuilt(report) - ended)]
     return Parsed("go-test-json", cases=cases)
 
 
@@ -75,7 +75,7 @@ def _follow(cases: Cases, package: _Package, event: Record) -> None:
 
 
 def _failure(name: str, package: _Package, complaint: str | None) -> list[Problem]:
-    """Why a failed package's results are not whole, if they are not."""
+    """Say why a failed package's results are not whole, if they are not."""
     if complaint or _UNBUILT.search(package.output):
         return [problem("unloadable", f"{name} did not build", complaint)]
     if package.crash and not package.summed_up:
@@ -87,7 +87,7 @@ def _failure(name: str, package: _Package, complaint: str | None) -> list[Proble
     return []
 
 
-def _unbuilt(source: Source) -> set[str]:
-    """Before Go 1.24, a package that did not build got a plain line and no event."""
-    chunks = Source(source.stream).chunks()
+def _unbuilt(report: ReportText) -> set[str]:
+    """List the packages that did not build. Before Go 1.24, those got a plain line and no event."""
+    chunks = replace(report, start=0).chunks()
     return {name for chunk in chunks if " failed]" in chunk for name in _UNBUILT.findall(chunk)}

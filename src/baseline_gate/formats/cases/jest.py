@@ -3,8 +3,8 @@
 import re
 
 from baseline_gate.formats.cases.wording import detail, plain, problem
-from baseline_gate.formats.json_stream import Record, records, string, strings, tables
-from baseline_gate.formats.source import Source
+from baseline_gate.formats.json_records import Record, records, string, strings, tables
+from baseline_gate.formats.report_text import ReportText
 from baseline_gate.model.cases import Cases, Outcome
 from baseline_gate.model.parsed import Parsed
 
@@ -12,9 +12,9 @@ _OUTCOMES = {"passed": Outcome.PASSED} | dict.fromkeys(("pending", "skipped", "t
 _HEADING = re.compile(r"\A\s*● Test suite failed to run")
 
 
-def read(source: Source) -> Parsed:
+def read(report: ReportText) -> Parsed:
     cases = Cases()
-    for script in records(source, "assertionResults", within="testResults"):
+    for script in records(report, "assertionResults", within="testResults"):
         path = string(script, "name")
         # The path is absolute, so only its last part is the same in every checkout.
         suite = re.split(r"[/\\]", path)[-1]

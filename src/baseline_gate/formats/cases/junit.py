@@ -2,13 +2,16 @@
 
 import re
 import sys
+from collections.abc import Iterable
+from itertools import groupby
 
 from baseline_gate.formats.cases.wording import detail, plain, problem
-from baseline_gate.formats.source import Source
+from baseline_gate.formats.report_text import ReportText
 from baseline_gate.formats.xml_stream import Element, elements
 from baseline_gate.model.cases import Cases, Outcome
 from baseline_gate.model.parsed import Parsed
 
+_PLAIN_PASS = ["classname", "name", "time"]  # the attributes that pytest, jest and vitest write
 _INERT = {"system-out", "system-err", "properties"}
 # googletest, CTest and others state an outcome in an attribute, with no child element.
 _STATUSES = dict.fromkeys(("notrun", "disabled", "skipped", "ignored", "pending", "suppressed"), Outcome.SKIPPED)
@@ -22,66 +25,61 @@ _STAND_IN = re.compile(
     r"|pytest::internal"
     r"|::TestMain"
 )
-# Neighbouring cases that simply passed, as pytest, jest and vitest write them, with nothing to unescape.
-_VALUE = r'"[^"<>&\t\n]*+"'
-_PLAIN_CASE = rf"classname={_VALUE} name={_VALUE} time={_VALUE}(?: ?/>|>\s*+</testcase>)"
-_PLAIN_RUN = re.compile(rf"<testcase {_PLAIN_CASE}(?:\s*+<testcase {_PLAIN_CASE})*+".encode())
-_PLAIN_ID = re.compile(r'classname="([^"]*+)" name="([^"]*+)"')
 
 
-class _RunsAsText:
-    """Turns each such run into the text of one <_>, of the same length. That reads three times as fast as nodes."""
-
-    safe = True
-
-    def __call__(self, xml: bytes) -> bytes:
-        self.safe = self.safe and b"<![CDATA[" not in xml  # there, what looks like a case is a test's output
-        return _PLAIN_RUN.sub(lambda run: b"<_>%b</_>" % run[0][3:-4].replace(b"<", b" "), xml) if self.safe else xml
-
-
-def read(source: Source) -> Parsed:
+def read(report: ReportText) -> Parsed:
     cases = Cases()
-    parent, suite_name, suite_file = None, "", ""
-    for element in elements(source, "testcase", "_", "error", "failure", rewrite=_RunsAsText()):
-        if element.tag in ("error", "failure"):
-            _note_suite_failure(cases, element)
-            continue
-        if element.getparent() is not parent:
-            parent = element.getparent()
-            suite_name, suite_file = _surroundings(element)
-        if element.tag == "_":
-            ids = _PLAIN_ID.split(element.text or "")
-            cases.add_passed(list(map(sys.intern, ids[1::3])), ids[2::3], suite_file)
-            continue
-        get = element.get
-        suite, name, file = get("classname"), get("name"), get("file") or suite_file
-        if suite is None:
-            suite = get("class") or (suite_name if suite_name != name else "")
-        if len(element) and not all(child.tag in _INERT for child in element):
-            _add_judged(cases, element, suite, name or "", file)
-        elif name is None and suite_name == "pytest":
-            cases.problems.append(problem("unfinished", "The run was interrupted before a test ended"))
-        else:
-            cases.add(suite, name or "", _stated(element) if get("status") else Outcome.PASSED, "", file)
+    for parent, children in groupby(elements(report, "testcase", "error", "failure"), Element.getparent):
+        if parent is not None:
+            _add_children(cases, parent, children)
     return Parsed("junit", cases=cases)
 
 
-def _surroundings(case: Element) -> tuple[str, str]:
-    suites = list(case.iterancestors("testsuite"))
+def _add_children(cases: Cases, parent: Element, children: Iterable[Element]) -> None:
+    """Add neighbouring elements of one suite. Plain passes, which are nearly all, go in by the batch."""
+    suite_name, suite_file = _surroundings(parent)
+    suites: list[str] = []
+    names: list[str] = []
+    for element in children:
+        if not len(element) and element.keys() == _PLAIN_PASS:
+            suite, name, _ = element.values()
+            suites.append(sys.intern(suite))
+            names.append(name)
+            continue
+        cases.add_passed(suites, names, suite_file)
+        suites, names = [], []
+        if element.tag == "testcase":
+            _add_case(cases, element, suite_name, suite_file)
+        elif parent.tag in ("testsuite", "testsuites"):
+            what = f"The suite {parent.get('name', '')} failed outside any test"
+            cases.problems.append(problem("outside-tests", what, element.get("message") or element.text))
+    cases.add_passed(suites, names, suite_file)
+
+
+def _add_case(cases: Cases, case: Element, suite_name: str, suite_file: str) -> None:
+    suite, name = case.get("classname"), case.get("name")
+    file = case.get("file") or suite_file
+    if suite is None:
+        suite = case.get("class") or (suite_name if suite_name != name else "")
+    if any(child.tag not in _INERT for child in case):
+        _add_judged(cases, case, suite, name or "", file)
+    elif name is None and suite_name == "pytest":
+        cases.problems.append(problem("unfinished", "The run was interrupted before a test ended"))
+    else:
+        cases.add(suite, name or "", _stated(case) if case.get("status") else Outcome.PASSED, "", file)
+
+
+def _surroundings(parent: Element) -> tuple[str, str]:
+    """Find the name of the nearest suite, and the nearest file that a suite names."""
+    suites = [element for element in (parent, *parent.iterancestors()) if element.tag == "testsuite"]
+    name = suites[0].get("name", "") if suites else ""
     files = (suite.get("file") or suite.get("filepath") for suite in suites)
-    return suites[0].get("name", "") if suites else "", next(filter(None, files), "")
+    return name, next(filter(None, files), "")
 
 
 def _stated(case: Element) -> Outcome:
     words = (case.get(key, "").lower() for key in ("result", "status"))
     return next((_STATUSES[word] for word in words if word in _STATUSES), Outcome.PASSED)
-
-
-def _note_suite_failure(cases: Cases, failure: Element) -> None:
-    owner = failure.getparent()
-    if owner is not None and owner.tag in ("testsuite", "testsuites"):
-        what = f"The suite {owner.get('name', '')} failed outside any test"
-        cases.problems.append(problem("outside-tests", what, failure.get("message") or failure.text))
 
 
 def _add_judged(cases: Cases, element: Element, suite: str, name: str, file: str) -> None:

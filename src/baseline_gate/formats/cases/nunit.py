@@ -1,7 +1,7 @@
 """NUnit 3's XML."""
 
 from baseline_gate.formats.cases.wording import detail, problem
-from baseline_gate.formats.source import Source
+from baseline_gate.formats.report_text import ReportText
 from baseline_gate.formats.xml_stream import Element, elements, text_of
 from baseline_gate.model.cases import Cases, Outcome, ProblemKind
 from baseline_gate.model.parsed import Parsed
@@ -14,9 +14,9 @@ _OUTCOMES = {
 }
 
 
-def read(source: Source) -> Parsed:
+def read(report: ReportText) -> Parsed:
     cases = Cases()
-    for element in elements(source, "test-case", "failure", "reason"):
+    for element in elements(report, "test-case", "failure", "reason"):
         owner = element.getparent()
         if element.tag == "test-case":
             _add(cases, element)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from baseline_gate.formats.cases.wording import detail, problem
 from baseline_gate.formats.limits import MAX_TAP_DEPTH
-from baseline_gate.formats.source import Source
+from baseline_gate.formats.report_text import ReportText
 from baseline_gate.model.cases import Cases, Outcome
 from baseline_gate.model.errors import ReportError
 from baseline_gate.model.parsed import Parsed
@@ -127,8 +127,8 @@ def _point(match: re.Match[str]) -> _Point:
     return _Point(re.sub(r"\\([#\\])", r"\1", name.strip()), outcome, notes)
 
 
-def read(source: Source) -> Parsed:
+def read(report: ReportText) -> Parsed:
     stream = _Stream()
-    for line in source.lines():
+    for line in report.lines():
         stream.take(line)
     return Parsed("tap", cases=stream.finish())

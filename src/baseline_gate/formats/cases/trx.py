@@ -3,7 +3,7 @@
 import re
 
 from baseline_gate.formats.cases.wording import detail, problem
-from baseline_gate.formats.source import Source
+from baseline_gate.formats.report_text import ReportText
 from baseline_gate.formats.xml_stream import Element, elements, text_of
 from baseline_gate.model.cases import Cases, Outcome, Problem
 from baseline_gate.model.parsed import Parsed
@@ -15,11 +15,11 @@ _UNFINISHED = ("Aborted", "Timeout", "Disconnected", "InProgress", "PassedButRun
 _CRASH = re.compile(r"run was aborted|run was cancell?ed|host process crashed|Aborting test run", re.IGNORECASE)
 
 
-def read(source: Source) -> Parsed:
+def read(report: ReportText) -> Parsed:
     results: list[tuple[str, str, Outcome, str]] = []
     classes: dict[str, str] = {}  # definitions usually follow the results
     cases = Cases()
-    for element in elements(source, *_RESULTS, "UnitTest", "ResultSummary"):
+    for element in elements(report, *_RESULTS, "UnitTest", "ResultSummary"):
         if element.tag == "ResultSummary":
             cases.problems += _problems(element)
         elif element.tag == "UnitTest":

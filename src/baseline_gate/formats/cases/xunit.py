@@ -1,7 +1,7 @@
 """xUnit.net's XML."""
 
 from baseline_gate.formats.cases.wording import detail, problem
-from baseline_gate.formats.source import Source
+from baseline_gate.formats.report_text import ReportText
 from baseline_gate.formats.xml_stream import elements, text_of
 from baseline_gate.model.cases import Cases, Outcome
 from baseline_gate.model.parsed import Parsed
@@ -9,9 +9,9 @@ from baseline_gate.model.parsed import Parsed
 _OUTCOMES = {"Pass": Outcome.PASSED, "Skip": Outcome.SKIPPED, "NotRun": Outcome.SKIPPED}
 
 
-def read(source: Source) -> Parsed:
+def read(report: ReportText) -> Parsed:
     cases = Cases()
-    for element in elements(source, "test", "error"):
+    for element in elements(report, "test", "error"):
         message = text_of(element, "failure/message", "reason")
         if element.tag == "error":
             what = f"xUnit met an error outside any test ({element.get('type')})"

@@ -2,14 +2,14 @@
 
 from baseline_gate.formats.coverage.tally import Tally, Ways, check_branches, counted, ran
 from baseline_gate.formats.limits import whole_number
-from baseline_gate.formats.source import Source
+from baseline_gate.formats.report_text import ReportText
 from baseline_gate.formats.xml_stream import Element, elements
 from baseline_gate.model.parsed import Parsed
 
 
-def read(source: Source) -> Parsed:
+def read(report: ReportText) -> Parsed:
     tally = Tally()
-    for file in elements(source, "file"):
+    for file in elements(report, "file"):
         if next(file.iterancestors("testproject"), None) is None:
             _add(tally, file)
     return Parsed("clover", coverage=tally.files)

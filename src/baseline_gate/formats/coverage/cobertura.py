@@ -5,7 +5,7 @@ from collections import defaultdict
 from functools import lru_cache
 
 from baseline_gate.formats.coverage.tally import State, Tally, counted, ran
-from baseline_gate.formats.source import Source
+from baseline_gate.formats.report_text import ReportText
 from baseline_gate.formats.xml_stream import elements
 from baseline_gate.model.errors import ReportError
 from baseline_gate.model.parsed import Parsed
@@ -16,10 +16,10 @@ _HITS = re.compile(r"""hits\s*=\s*["']([^"']*)""")
 _CONDITIONS = re.compile(r"""condition-coverage\s*=\s*["'][^"'(]*\((\d{1,18})\s*/\s*(\d{1,18})\)""")
 
 
-def read(source: Source) -> Parsed:
+def read(report: ReportText) -> Parsed:
     tally = Tally()
     roots = []
-    for element in elements(source, "class", "source", rewrite=_lines_as_text):
+    for element in elements(report, "class", "source", rewrite=_lines_as_text):
         if element.tag == "source":
             roots.append((element.text or "").strip())
         else:

@@ -3,7 +3,7 @@
 import re
 
 from baseline_gate.formats.coverage.tally import Tally
-from baseline_gate.formats.source import Source
+from baseline_gate.formats.report_text import ReportText
 from baseline_gate.model.coverage import FileCoverage
 from baseline_gate.model.errors import ReportError
 from baseline_gate.model.parsed import Parsed
@@ -12,11 +12,11 @@ _BLOCK = re.compile(r"\s*(.+):(\d{1,18})\.\d+,(\d{1,18})\.\d+\s+\d+\s+(\d+)\s*")
 _BROKEN_BLOCK = re.compile(r"\.go:\d+\.")
 
 
-def read(source: Source) -> Parsed:
+def read(report: ReportText) -> Parsed:
     tally = Tally()
     files: dict[str, list[int]] = {}  # path -> the bitmaps of its lines and of the covered ones
     line = ""
-    for line in source.lines():
+    for line in report.lines():
         if not (block := _BLOCK.fullmatch(line)):
             if _BROKEN_BLOCK.search(line):
                 raise ReportError(f"the block {line[-80:]!r} is truncated or damaged")

@@ -4,15 +4,15 @@ from collections import Counter
 
 from baseline_gate.formats.coverage.tally import Tally, counted
 from baseline_gate.formats.limits import whole_number
-from baseline_gate.formats.source import Source
+from baseline_gate.formats.report_text import ReportText
 from baseline_gate.formats.xml_stream import Element, elements
 from baseline_gate.model.parsed import Parsed
 
 
-def read(source: Source) -> Parsed:
+def read(report: ReportText) -> Parsed:
     tally = Tally()
     bare: dict[str, str] = {}  # the path with its groups -> without
-    for file in elements(source, "sourcefile"):
+    for file in elements(report, "sourcefile"):
         path = _path(file, "package", "group")
         bare[path] = _path(file, "package")
         _add(tally, path, file)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from baseline_gate.formats.coverage.tally import Tally, ran
 from baseline_gate.formats.limits import whole_number
-from baseline_gate.formats.source import Source
+from baseline_gate.formats.report_text import ReportText
 from baseline_gate.model.errors import ReportError
 from baseline_gate.model.parsed import Parsed
 
@@ -25,12 +25,12 @@ class _Record:
             self.covered.append(self.lines[-1])
 
 
-def read(source: Source) -> Parsed:
+def read(report: ReportText) -> Parsed:
     tally = Tally()
     # Path -> line -> the branch's name -> taken. Records of one file may each list other branches.
     branches: defaultdict[str, defaultdict[int, dict[str, bool]]] = defaultdict(lambda: defaultdict(dict))
     record = None
-    for line in source.lines():
+    for line in report.lines():
         key, _, value = line.strip().partition(":")
         if key == "SF":
             _must_be_closed(record)

@@ -1,16 +1,15 @@
 """Checkstyle's XML, which detekt, ktlint, PHPStan, golangci-lint and others write too."""
 
-from baseline_gate.formats.diagnostics.levels import level
-from baseline_gate.formats.limits import line_number
-from baseline_gate.formats.source import Source
+from baseline_gate.formats.diagnostics.fields import level, line_number
+from baseline_gate.formats.report_text import ReportText
 from baseline_gate.formats.xml_stream import elements
 from baseline_gate.model.diagnostics import Diagnostic
 from baseline_gate.model.parsed import Parsed
 
 
-def read(source: Source) -> Parsed:
+def read(report: ReportText) -> Parsed:
     found = []
-    for element in elements(source, "error", "exception"):
+    for element in elements(report, "error", "exception"):
         path = next((file.get("name", "") for file in element.iterancestors("file")), "")
         get = element.get
         if element.tag == "exception":

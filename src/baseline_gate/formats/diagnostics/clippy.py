@@ -2,10 +2,9 @@
 
 import re
 
-from baseline_gate.formats.diagnostics.levels import level
-from baseline_gate.formats.json_stream import Record, records, string, table, tables
-from baseline_gate.formats.limits import line_number
-from baseline_gate.formats.source import Source
+from baseline_gate.formats.diagnostics.fields import level, line_number
+from baseline_gate.formats.json_records import Record, records, string, table, tables
+from baseline_gate.formats.report_text import ReportText
 from baseline_gate.model.diagnostics import Diagnostic
 from baseline_gate.model.parsed import Parsed
 
@@ -13,10 +12,10 @@ _SUMMARY = re.compile(r"aborting due to|\d+ warnings? emitted")
 _FOREIGN = re.compile(r"<|/|[A-Za-z]:")  # Cargo names the workspace's own files by relative paths
 
 
-def read(source: Source) -> Parsed:
+def read(report: ReportText) -> Parsed:
     # Cargo repeats a message for each target that compiles the file.
     found: dict[tuple[Diagnostic, int], None] = {}
-    for record in records(source, "reason"):
+    for record in records(report, "reason"):
         message = table(record, "message")
         severity = level(string(message, "level").partition(":")[0])
         text = string(message, "message")

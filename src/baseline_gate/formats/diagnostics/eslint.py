@@ -1,16 +1,15 @@
 """ESLint's `json` and `json-with-metadata`."""
 
-from baseline_gate.formats.diagnostics.levels import level
-from baseline_gate.formats.json_stream import records, string, tables
-from baseline_gate.formats.limits import line_number
-from baseline_gate.formats.source import Source
+from baseline_gate.formats.diagnostics.fields import level, line_number
+from baseline_gate.formats.json_records import records, string, tables
+from baseline_gate.formats.report_text import ReportText
 from baseline_gate.model.diagnostics import Diagnostic
 from baseline_gate.model.parsed import Parsed
 
 _SEVERITIES = {"1": "warning", "2": "error"}
 
 
-def read(source: Source) -> Parsed:
+def read(report: ReportText) -> Parsed:
     found = [
         Diagnostic(
             string(file, "filePath"),
@@ -19,7 +18,7 @@ def read(source: Source) -> Parsed:
             string(message, "ruleId"),
             string(message, "message"),
         )
-        for file in records(source, "filePath", within="results")
+        for file in records(report, "filePath", within="results")
         for message in tables(file, "messages")
     ]
     return Parsed("eslint-json", diagnostics=found)

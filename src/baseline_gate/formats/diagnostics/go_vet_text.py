@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from baseline_gate.formats.diagnostics.fields import line_number
 from baseline_gate.formats.diagnostics.places import COLUMN, LINE, PATH
-from baseline_gate.formats.limits import line_number
 from baseline_gate.model.diagnostics import Diagnostic
 
 _LINE = re.compile(rf"(?:vet(?:\.exe)?: )?{PATH}(?<=\.go){LINE}{COLUMN}: (?P<message>.*)")

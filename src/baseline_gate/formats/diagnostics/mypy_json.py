@@ -1,14 +1,13 @@
 """mypy's `--output json`."""
 
-from baseline_gate.formats.diagnostics.levels import level
-from baseline_gate.formats.json_stream import records, string
-from baseline_gate.formats.limits import line_number
-from baseline_gate.formats.source import Source
+from baseline_gate.formats.diagnostics.fields import level, line_number
+from baseline_gate.formats.json_records import records, string
+from baseline_gate.formats.report_text import ReportText
 from baseline_gate.model.diagnostics import Diagnostic
 from baseline_gate.model.parsed import Parsed
 
 
-def read(source: Source) -> Parsed:
+def read(report: ReportText) -> Parsed:
     found = [
         Diagnostic(
             string(record, "file"),
@@ -17,7 +16,7 @@ def read(source: Source) -> Parsed:
             string(record, "code"),
             string(record, "message"),
         )
-        for record in records(source, "file")
+        for record in records(report, "file")
         if record.get("severity") != "note"
     ]
     return Parsed("mypy-json", diagnostics=found)

@@ -4,9 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-from baseline_gate.formats.diagnostics.levels import level
+from baseline_gate.formats.diagnostics.fields import level, line_number
 from baseline_gate.formats.diagnostics.places import COLUMN, LINE, PATH
-from baseline_gate.formats.limits import line_number
 from baseline_gate.model.diagnostics import Diagnostic
 
 HALTED = "(errors prevented further checking)"

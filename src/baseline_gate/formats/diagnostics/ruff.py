@@ -1,14 +1,13 @@
 """ruff's `json` and `json-lines`."""
 
-from baseline_gate.formats.diagnostics.levels import level
-from baseline_gate.formats.json_stream import records, string, table
-from baseline_gate.formats.limits import line_number
-from baseline_gate.formats.source import Source
+from baseline_gate.formats.diagnostics.fields import level, line_number
+from baseline_gate.formats.json_records import records, string, table
+from baseline_gate.formats.report_text import ReportText
 from baseline_gate.model.diagnostics import Diagnostic
 from baseline_gate.model.parsed import Parsed
 
 
-def read(source: Source) -> Parsed:
+def read(report: ReportText) -> Parsed:
     found = [
         Diagnostic(
             string(record, "filename"),
@@ -17,6 +16,6 @@ def read(source: Source) -> Parsed:
             string(record, "code"),
             string(record, "message"),
         )
-        for record in records(source, "filename")
+        for record in records(report, "filename")
     ]
     return Parsed("ruff-json", diagnostics=found)

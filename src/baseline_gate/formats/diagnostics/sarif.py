@@ -3,10 +3,9 @@
 import re
 from typing import NamedTuple
 
-from baseline_gate.formats.diagnostics.levels import level
-from baseline_gate.formats.json_stream import Cursor, Record, string, strings, table, tables
-from baseline_gate.formats.limits import line_number
-from baseline_gate.formats.source import Source
+from baseline_gate.formats.diagnostics.fields import level, line_number
+from baseline_gate.formats.json_records import Record, as_object, documents, string, strings, table, tables
+from baseline_gate.formats.report_text import ReportText
 from baseline_gate.model.diagnostics import Diagnostic
 from baseline_gate.model.errors import ReportError
 from baseline_gate.model.parsed import Parsed
@@ -30,24 +29,34 @@ class _Result(NamedTuple):
     message: str | Record
 
 
-def read(source: Source) -> Parsed:
-    cursor = Cursor(source.chunks())
+def read(report: ReportText) -> Parsed:
     found: list[Diagnostic] = []
-    for _ in cursor.documents():
-        for _ in cursor.under("runs"):
-            for _ in cursor.items():
-                found += _read_run(cursor)
+    for document in documents(report, object_hook=_condensed):
+        if isinstance(document, dict):
+            for run in tables(document, "runs"):
+                found += _read_run(run)
     return Parsed("sarif", diagnostics=found)
 
 
-def _read_run(cursor: Cursor) -> list[Diagnostic]:
-    fields: Record = {}
-    results: list[_Result] = []
-    for key in cursor.fields():
-        if key == "results":
-            results += [_result(record) for record in cursor.records() if _stands(record)]
-        else:
-            fields[key] = cursor.value()
+def _condensed(record: Record) -> Record | _Result:
+    """Condense a plain result as soon as it is parsed. A large report's objects would take four times its size."""
+    if "ruleId" in record and "message" in record and _counts(record):
+        return _result(record)
+    return record
+
+
+def _results(array: object) -> list[_Result]:
+    results = []
+    for item in array if isinstance(array, list) else ():
+        if isinstance(item, _Result):
+            results.append(item)
+        elif _counts(as_object(item)):
+            results.append(_result(item))
+    return results
+
+
+def _read_run(fields: Record) -> list[Diagnostic]:
+    results = _results(fields.get("results"))
     for invocation in tables(fields, "invocations"):
         if invocation.get("executionSuccessful") is False and not results:
             notices = [
@@ -59,7 +68,8 @@ def _read_run(cursor: Cursor) -> list[Diagnostic]:
     return list(map(_Run(fields).diagnostic, results))
 
 
-def _stands(result: Record) -> bool:
+def _counts(result: Record) -> bool:
+    """Whether a result is a problem that is present and not suppressed."""
     if result.get("kind") in _NO_PROBLEM or result.get("baselineState") == "absent" or result.get("suppressionStates"):
         return False
     if not result.get("suppressions"):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 
 from baseline_gate.formats.diagnostics import flake8_text, gcc_text, go_vet_text, mypy_text, ruff_text, tsc_text
-from baseline_gate.formats.source import Source
+from baseline_gate.formats.report_text import ReportText
 from baseline_gate.model.diagnostics import Diagnostic
 from baseline_gate.model.errors import ReportError, UnknownFormatError
 from baseline_gate.model.parsed import Parsed
@@ -29,11 +29,11 @@ _AHEAD = 6
 _SHORT = 12  # lines; more than a package manager's banner and footer
 
 
-def read(source: Source) -> Parsed:
+def read(report: ReportText) -> Parsed:
     found: list[Diagnostic] = []
     first = clean = ""
     halted = False
-    for line, ahead in _with_following(source.lines()):
+    for line, ahead in _with_following(report.lines()):
         if line.startswith(_CLEAN_STARTS):
             clean = next(name for start, name in _CLEAN.items() if line.startswith(start))
         elif line.endswith(mypy_text.HALTED):
@@ -46,7 +46,7 @@ def read(source: Source) -> Parsed:
                     break
     if halted and not any(diagnostic.line for diagnostic in found):
         raise ReportError("mypy stopped before it checked anything" + (f" ({found[0].message})" if found else ""))
-    if name := first or clean or ("empty-json" if _is_empty_list(source) else ""):
+    if name := first or clean or ("empty-json" if _is_empty_list(report) else ""):
         return Parsed(name, diagnostics=found, plain_text=bool(first or clean))
     raise UnknownFormatError("the content is in no known report format, or is truncated")
 
@@ -59,9 +59,9 @@ def _with_following(lines: Iterator[str]) -> Iterator[tuple[str, Sequence[str]]]
         yield ahead.popleft(), ahead
 
 
-def _is_empty_list(source: Source) -> bool:
+def _is_empty_list(report: ReportText) -> bool:
     """The clean report of ESLint, ruff and pylint, as opposed to a `[]` that a test printed."""
-    lines = list(islice(filter(None, map(str.strip, source.lines())), _SHORT + 1))
+    lines = list(islice(filter(None, map(str.strip, report.lines())), _SHORT + 1))
     if len(lines) > _SHORT or any(line.startswith(("---", "===")) for line in lines):
         return False
     return bool(_EMPTY_LIST.search("\n".join(lines)))

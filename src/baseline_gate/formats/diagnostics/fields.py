@@ -1,5 +1,6 @@
-"""The severity words of all tools."""
+"""Reads a diagnostic's level and line, as any tool writes them."""
 
+from baseline_gate.formats.limits import MAX_LINE_NUMBER
 from baseline_gate.model.diagnostics import Level
 
 _LEVELS: dict[str, Level] = {
@@ -24,3 +25,10 @@ _LEVELS: dict[str, Level] = {
 
 def level(word: str | None) -> Level:
     return _LEVELS.get((word or "").strip().lower(), "unstated")
+
+
+def line_number(value: object) -> int:
+    """Read a line number, or give 0 where the tool gave none that can be true."""
+    if isinstance(value, str) and len(value) < 12 and value.strip().isdecimal():
+        value = int(value.strip())
+    return value if isinstance(value, int) and 0 < value <= MAX_LINE_NUMBER else 0
