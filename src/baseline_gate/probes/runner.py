@@ -19,13 +19,14 @@ from baseline_gate.model.config import Check
 from baseline_gate.model.errors import GateError
 from baseline_gate.model.probes import Probe, ProbeResult, chomped, quoted
 from baseline_gate.probes.grading import Run, grade_runs
+from baseline_gate.stacks import python
+from baseline_gate.stacks.python.probing import FIXED_HASHES, ORACLE_ADAPTER, ORACLE_COMMAND
 from baseline_gate.workspace.isolation import escaped
 from baseline_gate.workspace.scratch import temporary
 from baseline_gate.workspace.shell import Finished, Shell
 
-FIXED = {"TZ": "UTC", "LC_ALL": "C.UTF-8", "LANG": "C.UTF-8", "LANGUAGE": "", "PYTHONHASHSEED": "0"}
+FIXED = {"TZ": "UTC", "LC_ALL": "C.UTF-8", "LANG": "C.UTF-8", "LANGUAGE": ""} | FIXED_HASHES
 ROOT = "<root>"
-_PYTHON = '"$(command -v python || echo python3)" "$BASELINE_GATE_ORACLE"'
 _MAX_OUTPUT = 16 << 20
 _PROGRESS = 5.0  # seconds between lines
 
@@ -88,7 +89,7 @@ class Runner:
         if probe.form == "checklist":
             run = self._execute(probe.input or "", "")
         elif probe.form == "oracle":
-            run = self._execute(self.check.run or _PYTHON, probe.payload)
+            run = self._execute(self.check.run or ORACLE_COMMAND, probe.payload)
         else:
             run = self._execute(self.check.run or "", probe.input or "")
         if run.exit == probe.expects.exit and run.exit not in (None, 126, 127):
@@ -147,7 +148,7 @@ def running(
     shell: Shell, check: Check, label: str, *roots: Path | None, echo: Callable[[str], None] | None = None
 ) -> Iterator[Runner]:
     with temporary(shell.host) as folder:
-        adapter = folder / "oracle_adapter.py"
-        adapter.write_bytes((files(__package__) / adapter.name).read_bytes())
+        adapter = folder / ORACLE_ADAPTER
+        adapter.write_bytes((files(python) / ORACLE_ADAPTER).read_bytes())
         shell.host.own(adapter)
         yield Runner(shell, check, label, [root for root in roots if root], adapter, echo)
