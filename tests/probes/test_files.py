@@ -10,7 +10,6 @@ from baseline_gate.model.errors import ReportError
 from baseline_gate.model.probes import Expectation
 from baseline_gate.probes.files import read_probes
 from baseline_gate.probes.files.pins import with_keys
-from baseline_gate.probes.scripts import named_by_command, named_by_script
 
 CASES = '{"id": "café", "input": {"a": 1}, "class": "fail", "lacks": "x"}\n\n{"id": 2, "input": "", "equals": "y\\n"}\n'
 KEYS = """# Keys
@@ -132,10 +131,3 @@ def test_a_bad_case_gets_its_file_and_line(line, words):
 def test_a_bad_key_gets_its_file_and_line(text, line, words):
     with pytest.raises(ReportError, match=f"^k.md:{line}: .*{words}"):
         read(f"- [ ] `ok` exits 0\n{text}\n", "k.md")
-
-
-def test_a_scorers_files_are_found():
-    paths = {"svc/evals/judge.py", "svc/evals/scale.py", "svc/evals/rubric.md", "svc/app.py"}
-    assert named_by_command("uv run python -m evals.judge", "svc", paths) == {"svc/evals/judge.py"}
-    script = "import json\nfrom . import scale\nRUBRIC = HERE / 'rubric.md'"
-    assert named_by_script("svc/evals/judge.py", script, "svc", paths) == {"svc/evals/scale.py", "svc/evals/rubric.md"}

@@ -12,6 +12,7 @@ from baseline_gate.investigate.split import paths_of
 from baseline_gate.model.cases import Outcome
 from baseline_gate.model.evidence import CrossRunFailure
 from baseline_gate.model.words import count
+from baseline_gate.source.comments import is_comment
 from baseline_gate.stacks.runner import Test
 from baseline_gate.workspace.mixed_commits import mixed_commit
 from baseline_gate.workspace.trees import GitTree
@@ -100,12 +101,13 @@ def _was_edited(edits: Edits, old: int, new: int) -> bool:
     before, after, pairs = edits.source("old", old), edits.source("new", new), edits.suite.pairs
     if pairs.old.names[old] != pairs.new.names[new] and min(len(before), len(after)) > 1:
         before, after = before[1:], after[1:]
-    return _without_layout(map(edits.renames.followed, before)) != _without_layout(after)
+    path = edits.suite.new_locator.locate(pairs.new, new).path or ""
+    return _without_layout(path, map(edits.renames.followed, before)) != _without_layout(path, after)
 
 
-def _without_layout(lines: Iterable[str]) -> str:
+def _without_layout(path: str, lines: Iterable[str]) -> str:
     """The lines as one text, without white space and comment lines."""
-    return "".join("".join(line.split()) for line in lines if not line.lstrip().startswith(("#", "//")))
+    return "".join("".join(line.split()) for line in lines if not is_comment(path, line))
 
 
 def _adds_a_use(edits: Edits, row: int) -> bool:

@@ -9,11 +9,10 @@ from baseline_gate.investigate.suite import RunResults, Suite
 from baseline_gate.model.cases import Cases
 from baseline_gate.model.diff import FileChange, Side
 from baseline_gate.pairing.locate import Locator
-from baseline_gate.source.paths import is_code, is_test
+from baseline_gate.source.paths import applies_implicitly, holds_tests
 from baseline_gate.stacks.runner import Test
 from baseline_gate.workspace.trees import GitTree
 
-_SELF_APPLYING = ("conftest.py", "__mocks__/")  # new files that act on tests which never name them
 _MANY = 200  # tests; with more to run, the whole suite is simpler than a selection
 
 
@@ -52,13 +51,12 @@ class Edits:
     def _is_edit(self, change: FileChange) -> bool:
         if change.old and change.new:
             return self.texts[change.old] != self.head.read(change.new)
-        return bool(change.old) or any(word in (change.new or "") for word in _SELF_APPLYING)
+        return bool(change.old) or applies_implicitly(change.name)
 
     @cached_property
     def _reaches_all(self) -> bool:
         """Whether an edited file is a helper, a fixture or a snapshot, which any test may use."""
-        names = (path.rpartition("/")[2] for path in paths_of(*self.changes))
-        return any(name in _SELF_APPLYING or not (is_test(name) and is_code(name)) for name in names)
+        return not all(map(holds_tests, paths_of(*self.changes)))
 
     def _side(self, side: Side) -> tuple[Locator, Cases]:
         if side == "old":

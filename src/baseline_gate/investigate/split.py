@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from typing import Self
 
 from baseline_gate.model.diff import Diff, FileChange
-from baseline_gate.source.paths import is_test
+from baseline_gate.source.paths import is_test, supports_tests
 
-_SUPPORT = re.compile(r"(?:^|/)(?:__snapshots__|__mocks__|__fixtures__)/|\.snap$")
 _PROSE = re.compile(r"\.(?:md|rst)$")
 
 
@@ -22,7 +21,7 @@ class Split:
     def of(cls, diff: Diff) -> Self:
         tests, code = [], []
         for change in diff.changes:
-            if all(is_test(path) or _SUPPORT.search(path) for path in paths_of(change)):
+            if all(is_test(path) or supports_tests(path) for path in paths_of(change)):
                 tests.append(change)
             elif not all(_PROSE.search(path) for path in paths_of(change)):
                 code.append(change)

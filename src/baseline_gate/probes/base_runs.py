@@ -16,7 +16,7 @@ from baseline_gate.probes.files import read_probes, uses_harness
 from baseline_gate.probes.grading import grade_runs
 from baseline_gate.probes.outputs import output_change
 from baseline_gate.probes.runner import running
-from baseline_gate.probes.scripts import named_by_command
+from baseline_gate.source.imports import named_by_command
 from baseline_gate.workspace.trees import GitTree
 from baseline_gate.workspace.worktree import Workspace
 

@@ -12,9 +12,8 @@ from baseline_gate.pairing import names
 from baseline_gate.pairing.cases import CasePairs
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.rule import Findings, Rule, Unverified
-from baseline_gate.source.paths import is_code, is_test
-
-_COMMENTS = ("# ", "//", "/*", "* ", "*/")
+from baseline_gate.source.comments import is_comment
+from baseline_gate.source.paths import is_product_code
 
 
 @Rule(
@@ -77,9 +76,8 @@ def _changed_an_outcome(facts: Facts, check: str, tests: CasePairs) -> bool:
 
 def _alters_source(change: FileChange) -> bool:
     """Whether a file is product code, and more than its comments and blank lines changed."""
-    path = change.name
-    lines = (f"{line.strip()} " for hunk in change.hunks for line in (*hunk.removed, *hunk.added) if line.strip())
-    return is_code(path) and not is_test(path) and any(not line.startswith(_COMMENTS) for line in lines)
+    lines = (line for hunk in change.hunks for line in (*hunk.removed, *hunk.added))
+    return is_product_code(change.name) and not all(is_comment(change.name, line) for line in lines)
 
 
 def _items(

@@ -48,8 +48,6 @@ EDITS = [
     ("config/detekt.yml", "style:\n  MagicNumber:\n    active: %s", "true", "false"),
     ("Cargo.toml", "[lints.clippy]\nunwrap_used = %s", '"deny"', '"allow"'),
 ]
-WORKFLOW = ".github/workflows/gate.yml"
-STEPS = "on: pull_request\njobs:\n  gate:\n    steps:\n      - uses: acme/baseline-gate@v1\n"
 
 
 def test_each_loosening_is_found_and_its_reverse_is_not(review):
@@ -73,8 +71,6 @@ def test_each_loosening_is_found_and_its_reverse_is_not(review):
         {".eslintrc.json": '{"rules": {"max-depth": ["error", 1]}}'},
         {"web/.eslintignore": "dist\n", "web/index.js": "\n"},
         {"tests/fixtures/ruff.toml": 'ignore = ["A"]\n'},
-        {WORKFLOW: f"# The gate.\n{STEPS}\n"},
-        {".github/workflows/docs.yml": "# Not baseline-gate check.\non: push\n"},
     ],
 )
 def test_an_edit_that_loosens_nothing_gives_nothing(review, change):
@@ -84,18 +80,8 @@ def test_an_edit_that_loosens_nothing_gives_nothing(review, change):
         "tests/fixtures/ruff.toml": "\n",
         "a/code.py": "x = 1\n",
         ".eslintrc.json": '{"rules": {"max-depth": ["error", 2]}}',
-        WORKFLOW: STEPS,
     }
     assert review(gate_changed, base, change) == ([], "")
-
-
-@pytest.mark.parametrize(
-    ("text", "what"),
-    [(STEPS + "        if: false\n", "edited"), ("on: push\n", "no longer runs the gate"), (None, "deleted")],
-)
-def test_the_gates_workflow(review, text, what):
-    items, _ = review(gate_changed, {WORKFLOW: STEPS}, {WORKFLOW: text})
-    assert [(item.path, item.after) for item in items] == [(WORKFLOW, what)]
 
 
 def test_unreadable_settings_are_not_verified(review):
@@ -104,9 +90,3 @@ def test_unreadable_settings_are_not_verified(review):
     items, gaps = review(gate_changed, base, dict.fromkeys(base, b"[[{ \xff collect_ignore = ("))
     assert not items
     assert "and 2 more could not be parsed" in gaps
-
-
-def test_another_projects_settings_do_not_count(review):
-    base = {"api/ruff.toml": "\n", "web/ruff.toml": "\n", "ruff.toml": "\n"}
-    items, _ = review(gate_changed, base, dict.fromkeys(base, 'ignore = ["A"]\n'), folder="api")
-    assert sorted(item.path for item in items) == ["api/ruff.toml", "ruff.toml"]

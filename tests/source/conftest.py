@@ -1,0 +1,3 @@
+from tests.rules.conftest import review
+
+__all__ = ["review"]
