@@ -1,5 +1,8 @@
 """Perl, as an example of a stack in one module. The product does not ship it."""
 
+from baseline_gate.stacks.directives import Directive
+from baseline_gate.stacks.language import Language, TestPaths
+from baseline_gate.stacks.lexer import SHELL_LIKE
 from baseline_gate.stacks.recipe import CheckSpec, Project, Recipe
 from baseline_gate.stacks.runner import Runner
 from baseline_gate.stacks.stack import Stack
@@ -13,8 +16,11 @@ def recipe(project: Project) -> Recipe | None:
     return Recipe("perl", [CheckSpec("tests", "prove --lib --recurse --verbose")], toolchains=[perl])
 
 
+NO_CRITIC = Directive("start", r"##[ \t]*(?P<kind>no critic)")
 STACK = Stack(
     name="perl",
     discovery=(recipe,),
     runners=(Runner(name="prove", command="prove", stops={"No plan found in TAP": "a test file ended early"}),),
+    languages=(Language(extensions=("pl", "pm", "t"), lexer=SHELL_LIKE, directives=(NO_CRITIC,)),),
+    test_paths=TestPaths(tests=(r"\.t$",)),
 )

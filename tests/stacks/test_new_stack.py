@@ -47,12 +47,13 @@ def test_init_writes_its_check_and_its_workflow_step(shop):
     assert "- run: sudo apt-get install --yes perl\n" in shop.read(".github/workflows/baseline-gate.yml")
 
 
-def test_its_tests_are_followed_one_by_one(shop):
-    shop.edit("lib/Shop.pm", "+", "-")
+def test_its_tests_are_followed_one_by_one_and_its_suppressions_are_seen(shop):
+    shop.edit("lib/Shop.pm", "+ $_[1] }", "- $_[1] } ## no critic")
 
     run = gate(shop, "check", "--format", "json")
 
     assert (run.code, run.names("test-failing")) == (1, ["adds"])
+    assert "suppression-added" in run.rules()
 
 
 def test_its_runners_sign_of_an_early_stop_is_known(shop):

@@ -14,9 +14,9 @@ from baseline_gate.stacks.recognition import TOOLS
 PACKAGE = Path(baseline_gate.__file__).parent
 NAMES = """
     pytest unittest tox nox mypy ruff flake8 pylint pyright pip uv poetry pdm conda venv pyvenv virtualenv pycache
-    pyproject pythonpath site-packages egg-info jest vitest mocha npm npx pnpm yarn bun corepack eslint tsc tsconfig
-    biome node_modules package.json gotestsum golangci go.mod goroot cargo clippy rustup maven mvn pom.xml gradle
-    surefire jacoco detekt java_home classpath dotnet nuget rspec rubocop gemfile composer phpunit cmake
+    coverage.py pyproject pythonpath site-packages egg-info jest vitest mocha npm npx pnpm yarn bun corepack eslint tsc
+    tsconfig biome node_modules package.json gotestsum golangci go.mod goroot cargo clippy rustup maven mvn pom.xml
+    gradle surefire jacoco detekt java_home classpath dotnet nuget rspec rubocop gemfile composer phpunit cmake
 """
 # A runtime goes by its language's name, which is an everyday word here too: a syntax tree has nodes.
 EVERYDAY = {"python", "node", "go", "java", "rust"}

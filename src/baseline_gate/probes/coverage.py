@@ -1,6 +1,5 @@
 """Reads the coverage that probe commands leave."""
 
-import re
 import shlex
 import shutil
 from collections.abc import Iterator, Sequence
@@ -13,25 +12,30 @@ from baseline_gate.model.config import Check
 from baseline_gate.model.coverage import Coverage
 from baseline_gate.model.errors import ReportError
 from baseline_gate.model.parsed import Parsed
+from baseline_gate.stacks import STACKS
+from baseline_gate.stacks.coverage_data import REPORT, CoverageData
 from baseline_gate.workspace.files import matching_files
 from baseline_gate.workspace.scratch import temporary
 from baseline_gate.workspace.worktree import Workspace
 
-_SQLITE = b"SQLite format 3\0"
-_TOOL = re.compile(r"([^;&|\n(]*\bcoverage3?)\s+run\b")
+_RAW_FORMATS = [stack.coverage_data for stack in STACKS if stack.coverage_data]
 
 
-def is_coverage_data(path: Path) -> bool:
-    """Whether it is a data file of coverage.py, which only that tool can turn into a report."""
+def raw_format(path: Path) -> CoverageData | None:
+    """The format of a file of raw coverage data. None for any other file."""
     with path.open("rb") as stream:
         start = stream.read(1 << 16)
-    return start.startswith(_SQLITE) and b"coverage_schema" in start
+    return next((raw for raw in _RAW_FORMATS if raw.recognises(start)), None)
 
 
 def read_coverage(workspace: Workspace, check: Check, paths: Sequence[Path]) -> Coverage | None:
-    data = {path for path in paths if is_coverage_data(path)}
-    reports = [("coverage.py's data", _combined(workspace, check, sorted(data)))] if data else []
-    for path in (path for path in paths if path not in data):
+    """Merge the coverage in these reports and raw data files."""
+    formats = {path: raw_format(path) for path in paths}
+    reports = []
+    for raw in _RAW_FORMATS:
+        if data := sorted(path for path in formats if formats[path] is raw):
+            reports.append((f"{raw.tool}'s data", _combined(workspace, check, raw, data)))
+    for path in (path for path in paths if formats[path] is None):
         name = report_files.name_of(workspace, path)
         if isinstance(parsed := report_files.read_file(path, name), ReportError):
             raise parsed
@@ -44,24 +48,21 @@ def read_coverage(workspace: Workspace, check: Check, paths: Sequence[Path]) -> 
     return coverage
 
 
-def _combined(workspace: Workspace, check: Check, paths: Sequence[Path]) -> Parsed:
-    """Made by the same coverage.py that the command runs, with the project's own settings."""
-    tool = found[1].strip() if (found := _TOOL.search(check.run or "")) else "coverage"
+def _combined(workspace: Workspace, check: Check, raw: CoverageData, paths: Sequence[Path]) -> Parsed:
+    """One report of the data files, made by the same tool that the command runs, with the project's own settings."""
+    program = raw.program(check.run or "")
     with temporary(workspace.repo.host) as folder:
         for number, path in enumerate(paths):
             shutil.copyfile(path, copy := folder / f"data.{number}")
             workspace.repo.host.own(copy)
             if check.runnable and report_files.name_of(workspace, path) not in workspace.tree.paths:
                 path.unlink()  # each run writes new names, which would pile up
-        place = shlex.quote(str(folder))
-        data = f"--quiet --data-file={place}/data"
-        command = (
-            f"{tool} combine {data} {place}; {tool} xml {data} --fail-under=0 --ignore-errors -o {place}/coverage.xml"
-        )
+        command = raw.export(program, shlex.quote(str(folder)))
         with workspace.shell.run(command, max(check.timeout, 300)) as finished:
             if finished.exit_code != 0:
-                raise ReportError(f"`{tool}` could not combine the data files: {finished.tail(300)}")
-        if isinstance(parsed := report_files.read_file(folder / "coverage.xml", "coverage.py's report"), ReportError):
+                raise ReportError(f"`{program}` could not combine the data files: {finished.tail(300)}")
+        parsed = report_files.read_file(folder / REPORT, f"{raw.tool}'s report")
+        if isinstance(parsed, ReportError):
             raise parsed
         return parsed
 
@@ -75,5 +76,5 @@ def discard_coverage_data(workspace: Workspace, check: Check) -> Iterator[None]:
 
     before = present()
     yield
-    for path in filter(is_coverage_data, present() - before):
+    for path in filter(raw_format, present() - before):
         path.unlink()

@@ -12,7 +12,7 @@ from baseline_gate.model.errors import ReportError
 from baseline_gate.model.snapshot import CheckResult
 from baseline_gate.model.words import listed
 from baseline_gate.probes.case_file import CaseFile
-from baseline_gate.probes.coverage import is_coverage_data, read_coverage
+from baseline_gate.probes.coverage import raw_format, read_coverage
 from baseline_gate.probes.files.jsonl import HarnessResult, read_results
 from baseline_gate.probes.grading import NO_RESULT, grade_harness_results
 from baseline_gate.probes.runner import FIXED
@@ -78,7 +78,7 @@ def _read(workspace: Workspace, check: Check, old: report_files.Stamps) -> tuple
     others = []
     for path in paths:
         name = report_files.name_of(workspace, path)
-        text = "" if is_coverage_data(path) else decode(path.read_bytes())
+        text = "" if raw_format(path) else decode(path.read_bytes())
         if not (name.lower().endswith((".jsonl", ".ndjson")) or text.lstrip().startswith(("{", "["))):
             others.append(path)
             continue

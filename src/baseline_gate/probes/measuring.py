@@ -12,7 +12,7 @@ from baseline_gate.model.probes import UNSTABLE, case_path
 from baseline_gate.model.snapshot import CheckResult
 from baseline_gate.model.words import listed
 from baseline_gate.probes.case_file import CaseFile, load_cases
-from baseline_gate.probes.coverage import is_coverage_data, read_coverage
+from baseline_gate.probes.coverage import raw_format, read_coverage
 from baseline_gate.probes.files import uses_harness
 from baseline_gate.probes.harness import run_harness
 from baseline_gate.probes.runner import ProbeError, running
@@ -69,8 +69,9 @@ def _run_cases(
         return replace(result, status="error", problem=problem, output=probes[0].detail)
     paths, problems = report_files.fresh(workspace, check.reports, old)
     shared = [path for path in paths if path.name in {Path(pattern).name for pattern in check.reports}]
-    if len(probes) > 1 and any(map(is_coverage_data, shared)):
-        problems.append("the cases overwrite each other's coverage; use `coverage run -p` and reports = '.coverage.*'")
+    overwritten = next(filter(None, map(raw_format, shared)), None)
+    if len(probes) > 1 and overwritten:
+        problems.append(f"the cases overwrite each other's coverage; {overwritten.advice_on_overwriting}")
     if problems:
         return replace(result, status="error", problem=listed(problems))
     return replace(result, coverage=read_coverage(workspace, check, paths))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from baseline_gate.stacks.coverage_data import CoverageData
 from baseline_gate.stacks.environment import Environment
 from baseline_gate.stacks.language import Language, TestPaths
 from baseline_gate.stacks.modules import ModuleSystem
@@ -21,6 +22,7 @@ class Stack:
     discovery: tuple[Callable[[Project], Recipe | None], ...] = ()
     runners: tuple[Runner, ...] = ()
     tools: tuple[Tool, ...] = ()  # other than test runners
+    coverage_data: CoverageData | None = None  # which probes may name in `reports`
     environment: Environment = field(default_factory=Environment)  # its packages, caches and build outputs
     languages: tuple[Language, ...] = ()
     test_paths: TestPaths = field(default_factory=TestPaths)

@@ -1,5 +1,6 @@
 """Python."""
 
+from baseline_gate.stacks.python.coverage_data import COVERAGE_PY
 from baseline_gate.stacks.python.environment import ENVIRONMENT
 from baseline_gate.stacks.python.language import LANGUAGES, TEST_PATHS
 from baseline_gate.stacks.python.settings import SETTINGS
@@ -22,6 +23,7 @@ STACK = Stack(
     discovery=(_discover,),
     runners=(PYTEST,),
     tools=TOOLS,
+    coverage_data=COVERAGE_PY,
     environment=ENVIRONMENT,
     languages=LANGUAGES,
     test_paths=TEST_PATHS,
