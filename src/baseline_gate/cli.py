@@ -159,14 +159,14 @@ def plan(base: str | None, config: str | None, quick: bool, style: str) -> None:
 def history(file: Path | None, html: Path | None, config: str | None, style: str) -> None:
     """Print the totals of the branch's last commits, from the stored snapshots or from SNAPSHOT."""
     from baseline_gate.commands import history
+    from baseline_gate.formats.snapshot_file import public_history
     from baseline_gate.render.history import render_series
 
     entries = history.history(file, config, html)
-    text = (
-        json.dumps(list(map(asdict, entries)), indent=2)
-        if style == "json"
-        else render_series(entries, colour=_colour())
-    )
+    if style == "json":
+        text = json.dumps(public_history(entries), indent=2)
+    else:
+        text = render_series(entries, colour=_colour())
     click.echo(text.strip("\n"))
 
 

@@ -27,12 +27,18 @@ _NAMESPACE = re.compile(r"""\A(<[^>]*?)\sxmlns\s*=\s*(?:"[^"]*"|'[^']*')""")
 
 
 def elements(report: ReportText, *tags: str, rewrite: Callable[[bytes], bytes] = bytes) -> Iterator[Element]:
-    """Each element with one of these tags, once it is whole. Its ancestors are there with their attributes."""
+    """Yield each element with one of these tags, once it is whole. Its ancestors are there with their attributes."""
     chunks = report.chunks()
     first = _NAMESPACE.sub(r"\1", "".join(islice(chunks, 2)))
-    root = found[1] if (found := _ROOT.match(first)) else ""
+    opening = _ROOT.match(first)
+    root = opening[1] if opening else ""
     parser = etree.XMLPullParser(
-        events=("end",), tag=tags, huge_tree=True, resolve_entities="internal", collect_ids=False
+        events=("end",),
+        tag=tags,
+        huge_tree=True,
+        resolve_entities="internal",
+        collect_ids=False,
+        remove_blank_text=True,
     )
     try:
         # The padding makes the parser look at the last few characters before it is closed.
@@ -40,10 +46,12 @@ def elements(report: ReportText, *tags: str, rewrite: Callable[[bytes], bytes] =
             try:
                 parser.feed(rewrite(_legal(chunk)))
             finally:
-                whole = [element for _, element in parser.read_events()]
-                yield from whole
-            if whole:
-                _prune(whole[-1].getroottree().getroot(), tags)
+                # No list of them is kept, since lxml frees an element much faster once nothing refers to it.
+                element = None
+                for _, element in parser.read_events():
+                    yield element
+            if element is not None:
+                _prune(element.getroottree().getroot(), tags)
     except etree.XMLSyntaxError as error:
         if error.code != etree.ErrorTypes.ERR_DOCUMENT_END:
             raise ReportError(_cause(error)) from None
@@ -56,11 +64,12 @@ def elements(report: ReportText, *tags: str, rewrite: Callable[[bytes], bytes] =
 
 
 def text_of(element: Element, *paths: str) -> str:
-    """The texts at these paths, one below the other."""
+    """Join the texts at these paths, one below the other."""
     return "\n".join(filter(None, (element.findtext(path, "").strip() for path in paths)))
 
 
 def _legal(chunk: str) -> bytes:
+    """Encode for the parser, without the characters that XML forbids."""
     data = chunk.replace("\ufffe", "").replace("\uffff", "").encode(errors="replace").translate(None, _CONTROLS)
     return _FORBIDDEN.sub(b"", data) if "&" in chunk else data
 
@@ -73,7 +82,7 @@ def _prune(element: Element, tags: Collection[str]) -> None:
 
 
 def _refuse_second_report(report: ReportText, root: str, error: etree.XMLSyntaxError) -> None:
-    """Chatter may follow the root, but passing over another report could hide a failure."""
+    """Raise if another report follows the root. Other output may, but a report passed over could hide a failure."""
     line, column = error.position
     opening = re.compile(rf"<(?:\?xml|{re.escape(root)}|testsuites?)[\s>]")
     for chunk in report.chunks():

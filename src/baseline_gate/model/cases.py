@@ -68,12 +68,6 @@ class Cases:
         self.names.append(name)
         self.outcomes.append(outcome)
 
-    def add_passed(self, suites: list[str], names: list[str], file: str) -> None:
-        self.suites += suites
-        self.names += names
-        self.files += [file] * len(names)
-        self.outcomes += bytes([Outcome.PASSED]) * len(names)
-
     def id(self, row: int) -> str:
         return case_id(self.suites[row], self.names[row])
 
@@ -81,7 +75,7 @@ class Cases:
         return _OUTCOMES[self.outcomes[row]]
 
     def runs(self) -> Iterator[range]:
-        """The rows, in stretches of one suite and file."""
+        """Split the rows into stretches of one suite and file."""
         starts = {0, len(self)}
         for column in (self.suites, self.files):
             starts.update(compress(count(1), map(ne, column, islice(column, 1, None))))

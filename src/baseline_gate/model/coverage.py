@@ -6,17 +6,20 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import NamedTuple
 
+_ONE = ord("1")
+
 
 def bitmap(lines: Collection[int]) -> int:
+    """Make the integer in which the bits of these lines are set."""
     # Spelling the number in binary takes a third of the time of setting its bits one by one.
     digits = bytearray(b"0") * (max(lines, default=0) + 1)
     for line in lines:
-        digits[line] = 49  # "1"
+        digits[line] = _ONE
     return int(digits[::-1], 2)
 
 
 def ranges(bits: int) -> list[tuple[int, int]]:
-    """The first and last line of each run of set bits."""
+    """List the first and last line of each run of set bits."""
     return [(run.start(), run.end() - 1) for run in re.finditer("1+", f"{bits:b}"[::-1])]
 
 

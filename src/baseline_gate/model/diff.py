@@ -16,15 +16,15 @@ class Tree(Hashable, Protocol):
     def paths(self) -> Collection[str]: ...
 
     def lines(self, path: str) -> Sequence[str]:
-        """Empty for a file that is absent, binary or huge."""
+        """Read a file's lines. One that is absent, binary or huge has none."""
 
     def texts(self, paths: Collection[str]) -> Mapping[str, str]:
-        """Many files at once, which is several times faster than one by one."""
+        """Read many files at once, which is several times faster than one by one."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Hunk:
-    """A side with no lines starts at the line that follows the gap."""
+    """Adjacent changed lines. A side with no lines starts at the line that follows the gap."""
 
     old_start: int
     new_start: int

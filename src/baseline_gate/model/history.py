@@ -10,6 +10,8 @@ LENGTH = 200
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Entry(Totals):
+    """One commit of a branch's history."""
+
     timestamp: str
     subject: str = ""
     best_coverage: float | None = None  # the branch's best line coverage since the last reported erosion
@@ -18,6 +20,7 @@ class Entry(Totals):
 
 
 def extended(history: Sequence[Entry], entry: Entry) -> tuple[Entry, ...]:
+    """Append an entry, in place of any for the same commit, and keep the latest `LENGTH`."""
     return (*(old for old in history if old.commit != entry.commit), entry)[-LENGTH:]
 
 

@@ -1,4 +1,4 @@
-"""What a run would do."""
+"""What a run would do. `plan --format json` prints these fields as they are, so their names are public."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -16,6 +16,7 @@ EXIT_CODES: dict[Result, int] = {"pass": 0, "warn": 0, "overridden": 0, "fail": 
 
 
 def finding_id(rule: str, check: str | None, identities: Iterable[str]) -> str:
+    """Hash what a finding is about, so that its id holds over pushes and changes with its items."""
     text = "\0".join([rule, check or "", *sorted(identities)])
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:8]
 

@@ -100,7 +100,7 @@ class Baseline:
 
 
 def totals(checks: Collection[CheckResult], commit: str | None = None) -> Totals:
-    """The totals of the checks that completed. Part of a run would pass for a drop."""
+    """Add up the checks that completed. Part of a run would pass for a drop."""
     done = [check for check in checks if check.complete]
     cases = [check.cases for check in done if check.cases is not None]
     probes = [check.probes for check in done if check.probes is not None]

@@ -1,9 +1,6 @@
 """JUnit XML, in the dialects of pytest, Surefire, Gradle, jest, vitest, PHPUnit, googletest and others."""
 
 import re
-import sys
-from collections.abc import Iterable
-from itertools import groupby
 
 from baseline_gate.formats.cases.wording import detail, plain, problem
 from baseline_gate.formats.report_text import ReportText
@@ -11,7 +8,6 @@ from baseline_gate.formats.xml_stream import Element, elements
 from baseline_gate.model.cases import Cases, Outcome
 from baseline_gate.model.parsed import Parsed
 
-_PLAIN_PASS = ["classname", "name", "time"]  # the attributes that pytest, jest and vitest write
 _INERT = {"system-out", "system-err", "properties"}
 # googletest, CTest and others state an outcome in an attribute, with no child element.
 _STATUSES = dict.fromkeys(("notrun", "disabled", "skipped", "ignored", "pending", "suppressed"), Outcome.SKIPPED)
@@ -29,52 +25,40 @@ _STAND_IN = re.compile(
 
 def read(report: ReportText) -> Parsed:
     cases = Cases()
-    for parent, children in groupby(elements(report, "testcase", "error", "failure"), Element.getparent):
-        if parent is not None:
-            _add_children(cases, parent, children)
+    parent, suite_name, suite_file = None, "", ""
+    for element in elements(report, "testcase", "error", "failure"):
+        if element.tag != "testcase":
+            _note_suite_failure(cases, element)
+            continue
+        if element.getparent() is not parent:
+            parent = element.getparent()
+            suite_name, suite_file = _surroundings(element)
+        get = element.get
+        suite, name, file = get("classname"), get("name"), get("file") or suite_file
+        if suite is None:
+            suite = get("class") or (suite_name if suite_name != name else "")
+        if len(element) and any(child.tag not in _INERT for child in element):
+            _add_judged(cases, element, suite, name or "", file)
+        elif name is None and suite_name == "pytest":
+            cases.problems.append(problem("unfinished", "The run was interrupted before a test ended"))
+        else:
+            cases.add(suite, name or "", _stated(element) if get("status") else Outcome.PASSED, "", file)
     return Parsed("junit", cases=cases)
 
 
-def _add_children(cases: Cases, parent: Element, children: Iterable[Element]) -> None:
-    """Add neighbouring elements of one suite. Plain passes, which are nearly all, go in by the batch."""
-    suite_name, suite_file = _surroundings(parent)
-    suites: list[str] = []
-    names: list[str] = []
-    for element in children:
-        if not len(element) and element.keys() == _PLAIN_PASS:
-            suite, name, _ = element.values()
-            suites.append(sys.intern(suite))
-            names.append(name)
-            continue
-        cases.add_passed(suites, names, suite_file)
-        suites, names = [], []
-        if element.tag == "testcase":
-            _add_case(cases, element, suite_name, suite_file)
-        elif parent.tag in ("testsuite", "testsuites"):
-            what = f"The suite {parent.get('name', '')} failed outside any test"
-            cases.problems.append(problem("outside-tests", what, element.get("message") or element.text))
-    cases.add_passed(suites, names, suite_file)
-
-
-def _add_case(cases: Cases, case: Element, suite_name: str, suite_file: str) -> None:
-    suite, name = case.get("classname"), case.get("name")
-    file = case.get("file") or suite_file
-    if suite is None:
-        suite = case.get("class") or (suite_name if suite_name != name else "")
-    if any(child.tag not in _INERT for child in case):
-        _add_judged(cases, case, suite, name or "", file)
-    elif name is None and suite_name == "pytest":
-        cases.problems.append(problem("unfinished", "The run was interrupted before a test ended"))
-    else:
-        cases.add(suite, name or "", _stated(case) if case.get("status") else Outcome.PASSED, "", file)
-
-
-def _surroundings(parent: Element) -> tuple[str, str]:
+def _surroundings(case: Element) -> tuple[str, str]:
     """Find the name of the nearest suite, and the nearest file that a suite names."""
-    suites = [element for element in (parent, *parent.iterancestors()) if element.tag == "testsuite"]
+    suites = list(case.iterancestors("testsuite"))
     name = suites[0].get("name", "") if suites else ""
     files = (suite.get("file") or suite.get("filepath") for suite in suites)
     return name, next(filter(None, files), "")
+
+
+def _note_suite_failure(cases: Cases, failure: Element) -> None:
+    owner = failure.getparent()
+    if owner is not None and owner.tag in ("testsuite", "testsuites"):
+        what = f"The suite {owner.get('name', '')} failed outside any test"
+        cases.problems.append(problem("outside-tests", what, failure.get("message") or failure.text))
 
 
 def _stated(case: Element) -> Outcome:
@@ -96,6 +80,7 @@ def _add_judged(cases: Cases, element: Element, suite: str, name: str, file: str
 
 
 def _judge(element: Element) -> tuple[Outcome, str, str]:
+    """Read a case's outcome, message and trace from its children."""
     # Imported here, because that takes as long as reading 20,000 passing cases.
     from junitparser import Error, Failure, Skipped, xunit2
 

@@ -28,7 +28,9 @@ class _Point:
 
 
 @dataclass(slots=True)
-class _Level:
+class _Block:
+    """The points at one depth of subtests, and their plan."""
+
     points: list[_Point] = field(default_factory=list)
     planned: int | None = None
 
@@ -36,7 +38,7 @@ class _Level:
 class _Stream:
     def __init__(self) -> None:
         self.cases = Cases()
-        self.levels = [_Level()]
+        self.blocks = [_Block()]
         self.last: _Point | None = None  # the point that further lines describe
         self.yaml: int | None = None  # the indentation of the open YAML block
         self.bailed = False
@@ -60,49 +62,49 @@ class _Stream:
         elif not uneven and (point := _POINT.fullmatch(text)):
             self._add(depth, _point(point))
         elif not uneven and (plan := _PLAN.fullmatch(text)):
-            level = self._level(depth)
-            level.planned = (level.planned or 0) + int(plan[1])  # streams that were joined have a plan each
+            block = self._block(depth)
+            block.planned = (block.planned or 0) + int(plan[1])  # streams that were joined have a plan each
             self.last = None
-        elif text == "}" and not uneven and depth < len(self.levels) - 1 and self.levels[depth].points:
-            self._adopt(depth, self.levels[depth].points[-1])  # a buffered subtest follows its own point
+        elif text == "}" and not uneven and depth < len(self.blocks) - 1 and self.blocks[depth].points:
+            self._adopt(depth, self.blocks[depth].points[-1])  # a buffered subtest follows its own point
         elif text.startswith("# Subtest"):
             self.last = None
         else:
             self._note(text.removeprefix("#").strip())
 
     def finish(self) -> Cases:
-        top = self.levels[0]
+        top = self.blocks[0]
         if not self.bailed:
             self._check_plan(top, "The run")
-            if top.planned is None or any(level.points for level in self.levels[1:]):
+            if top.planned is None or any(block.points for block in self.blocks[1:]):
                 what = "The output ends without its plan, so the run may have stopped early"
                 self.cases.problems.append(problem("unfinished", what))
-        for level in self.levels:
-            self._emit(level.points, "")
+        for block in self.blocks:
+            self._emit(block.points, "")
         return self.cases
 
-    def _level(self, depth: int) -> _Level:
+    def _block(self, depth: int) -> _Block:
         if depth > MAX_TAP_DEPTH:
             raise ReportError(f"subtests are nested more than {MAX_TAP_DEPTH} deep")
-        self.levels += [_Level() for _ in range(depth + 1 - len(self.levels))]
-        return self.levels[depth]
+        self.blocks += [_Block() for _ in range(depth + 1 - len(self.blocks))]
+        return self.blocks[depth]
 
     def _add(self, depth: int, point: _Point) -> None:
-        points = self._level(depth).points
+        points = self._block(depth).points
         point.name = point.name or f"test {len(points) + 1}"
         points.append(point)
         self._adopt(depth, point)
         self.last = point
 
     def _adopt(self, depth: int, parent: _Point) -> None:
-        for level in self.levels[depth + 1 :]:
-            self._check_plan(level, f"The subtest {parent.name}")
-            parent.children += level.points
-        del self.levels[depth + 1 :]
+        for block in self.blocks[depth + 1 :]:
+            self._check_plan(block, f"The subtest {parent.name}")
+            parent.children += block.points
+        del self.blocks[depth + 1 :]
 
-    def _check_plan(self, level: _Level, who: str) -> None:
-        if level.planned is not None and len(level.points) < level.planned:
-            what = f"{who} planned {count(level.planned, 'test')} and ran {len(level.points)}"
+    def _check_plan(self, block: _Block, who: str) -> None:
+        if block.planned is not None and len(block.points) < block.planned:
+            what = f"{who} planned {count(block.planned, 'test')} and ran {len(block.points)}"
             self.cases.problems.append(problem("unfinished", what))
 
     def _note(self, text: str) -> None:
@@ -113,7 +115,8 @@ class _Stream:
         for point in points:
             self._emit(point.children, f"{suite} > {point.name}" if suite else point.name)
             notes = "\n".join(point.notes)
-            message = found[1].strip("'\"") if (found := _MESSAGE.search(notes)) else ""
+            found = _MESSAGE.search(notes)
+            message = found[1].strip("'\"") if found else ""
             self.cases.add(suite, point.name, point.outcome, detail(message, notes))
 
 

@@ -37,10 +37,11 @@ def read(report: ReportText) -> Parsed:
 
 
 def _outcome(result: Element) -> Outcome | None:
-    """None for a result that only sums up its inner ones."""
+    """Read a result's outcome, or give None where it only sums up its inner results."""
     own = _stated(result)
     inner = [_stated(row) for row in result.iterfind("InnerResults/*")]
-    return None if inner and (own is not Outcome.FAILED or own in inner) else own
+    failed_by_itself = own is Outcome.FAILED and Outcome.FAILED not in inner
+    return own if failed_by_itself or not inner else None
 
 
 def _stated(result: Element) -> Outcome:
@@ -49,7 +50,8 @@ def _stated(result: Element) -> Outcome:
 
 
 def _problems(summary: Element) -> list[Problem]:
-    crashes = [text for info in summary.iter("RunInfo") if _CRASH.search(text := text_of(info, "Text"))]
+    texts = [text_of(info, "Text") for info in summary.iter("RunInfo")]
+    crashes = [text for text in texts if _CRASH.search(text)]
     if crashes or summary.get("outcome") in _UNFINISHED:
         return [problem("unfinished", "The test run did not finish", crashes[0] if crashes else summary.get("outcome"))]
     return []

@@ -10,11 +10,12 @@ _SPELLED_COLOUR = re.compile(r"#x1B\[[0-9;]*m")  # how pytest writes an escape c
 
 
 def plain(text: str) -> str:
+    """Remove colour codes, raw or spelled out."""
     return _SPELLED_COLOUR.sub("", strip_ansi(text))
 
 
 def detail(message: str | None, trace: str | None = None) -> str:
-    """The message, then the trace. A long trace keeps both ends, since either may name the test's line."""
+    """Join the message and the trace. A long trace keeps both ends, since either may name the line."""
     message = clipped(plain((message or "").strip()[: 4 * MAX_DETAIL]), MAX_DETAIL // 2)
     trace = (trace or "").strip()
     if len(trace) > 8 * MAX_DETAIL:

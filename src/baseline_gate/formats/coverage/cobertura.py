@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from functools import lru_cache
 
-from baseline_gate.formats.coverage.tally import State, Tally, counted, ran
+from baseline_gate.formats.coverage.tally import LineState, Tally, counted, ran
 from baseline_gate.formats.report_text import ReportText
 from baseline_gate.formats.xml_stream import elements
 from baseline_gate.model.errors import ReportError
@@ -30,23 +30,23 @@ def read(report: ReportText) -> Parsed:
 
 
 def _lines_as_text(xml: bytes) -> bytes:
-    """Nearly every element is a <line>. As plain text they are read in half the time that a node for each takes."""
+    """Turn each <line> into plain text. Nearly every element is one, and a node for each is several times slower."""
     mark = _LINE.encode()
     return xml.replace(b"<line", mark).replace(mark + b"s", b"<lines").replace(b"</line>", b"")
 
 
 def _add(tally: Tally, path: str, text: str) -> None:
-    alike = defaultdict(list)
+    by_state = defaultdict(list)
     try:
         for number, state in map(_line, text.split(_LINE)[1:]):
-            alike[state].append(number)
+            by_state[state].append(number)
     except LookupError:
         raise ReportError(f"a line of {path} lacks its number or its hits") from None
-    tally.add_alike(path, alike)
+    tally.add_by_state(path, by_state)
 
 
 @lru_cache(maxsize=1 << 15)  # the same few attributes come again in file after file
-def _line(attributes: str) -> tuple[int, State]:
+def _line(attributes: str) -> tuple[int, LineState]:
     found = _CONDITIONS.search(attributes)
-    ways = counted(int(found[1]), int(found[2])) if found else ()
-    return int(_NUMBER.findall(attributes)[0]), (ran(_HITS.findall(attributes)[0]), ways)
+    outcomes = counted(int(found[1]), int(found[2])) if found else ()
+    return int(_NUMBER.findall(attributes)[0]), (ran(_HITS.findall(attributes)[0]), outcomes)

@@ -42,14 +42,16 @@ def read(report: ReportText) -> Parsed:
         elif key == "BRDA":
             number, _, rest = value.partition(",")
             name, _, hits = rest.rpartition(",")
-            ways = branches[record.path][whole_number(number, "a branch's line")]
-            ways[name] = ways.get(name, False) or ran(hits)
+            outcomes = branches[record.path][whole_number(number, "a branch's line")]
+            outcomes[name] = outcomes.get(name, False) or ran(hits)
         elif key == "end_of_record":
             tally.add(record.path, record.lines, record.covered, {})
             record = None
     _must_be_closed(record)
     for path, lines in branches.items():
-        tally.add(path, (), (), {line: tuple(map(ways.__getitem__, sorted(ways))) for line, ways in lines.items()})
+        tally.add(
+            path, (), (), {line: tuple(map(outcomes.__getitem__, sorted(outcomes))) for line, outcomes in lines.items()}
+        )
     return Parsed("lcov", coverage=tally.files)
 
 

@@ -8,15 +8,15 @@ from baseline_gate.formats.limits import MAX_BITMAPS, MAX_BRANCHES_ON_A_LINE, MA
 from baseline_gate.model.coverage import FileCoverage, bitmap
 from baseline_gate.model.errors import ReportError
 
-Ways = tuple[bool, ...]  # for each branch of a line, whether it ran
-State = tuple[bool | None, Ways]  # whether a line ran, or None where only its branches are known
+Branches = tuple[bool, ...]  # for each branch of a line, whether it ran
+LineState = tuple[bool | None, Branches]  # whether a line ran, or None where only its branches are known
 
 _HIDDEN = 0xFEEFEE  # .NET's number for code that has no source line
 _OVERHEAD = 64  # bytes that even empty bitmaps take
 
 
 def ran(hits: str) -> bool:
-    """Counts come as integers, as floats, and as "-" or "NaN" for never."""
+    """Whether a count of hits is above zero. Counts come as integers, as floats, and as "-" or "NaN" for never."""
     try:
         return float(hits) > 0
     except ValueError:
@@ -29,39 +29,43 @@ def check_branches(total: int) -> None:
 
 
 @lru_cache(maxsize=128)
-def counted(taken: int, total: int) -> Ways:
-    """The branches of a line, in a format that says only how many ran."""
+def counted(taken: int, total: int) -> Branches:
+    """Make the branches of a line from a format that says only how many ran."""
     check_branches(total)
     taken = max(0, min(taken, total))
     return (True,) * taken + (False,) * (total - taken)
 
 
 class Tally:
+    """Collects the files of one report, and counts the memory that their bitmaps take."""
+
     def __init__(self) -> None:
         self.files: dict[str, FileCoverage] = {}
         self._spent = 0
 
-    def add(self, path: str, lines: Collection[int], covered: Collection[int], branches: Mapping[int, Ways]) -> None:
-        """A file that comes again is merged."""
-        alike: dict[State, list[int]] = defaultdict(list, {(False, ()): list(lines), (True, ()): list(covered)})
-        for line, ways in branches.items():
-            alike[None, ways].append(line)
-        self.add_alike(path, alike)
+    def add(
+        self, path: str, lines: Collection[int], covered: Collection[int], branches: Mapping[int, Branches]
+    ) -> None:
+        """Add a file's lines and branches. A file that comes again is merged."""
+        by_state: dict[LineState, list[int]] = defaultdict(list, {(False, ()): list(lines), (True, ()): list(covered)})
+        for line, outcomes in branches.items():
+            by_state[None, outcomes].append(line)
+        self.add_by_state(path, by_state)
 
-    def add_alike(self, path: str, alike: Mapping[State, list[int]]) -> None:
-        """Takes the lines grouped by their state, of which a file has few."""
+    def add_by_state(self, path: str, by_state: Mapping[LineState, list[int]]) -> None:
+        """Add a file's lines, grouped by their state. A file has few different states."""
         lines = covered = 0
         present: list[int] = []
         taken: list[int] = []
-        for (hit, ways), group in alike.items():
-            bits = self._bitmap(path, group, len(ways))
+        for (hit, outcomes), group in by_state.items():
+            bits = self._bitmap(path, group, len(outcomes))
             if not bits:
                 continue
             lines |= 0 if hit is None else bits
             covered |= bits if hit else 0
             for planes in (present, taken):
-                planes += [0] * (len(ways) - len(planes))
-            for index, was_taken in enumerate(ways):
+                planes += [0] * (len(outcomes) - len(planes))
+            for index, was_taken in enumerate(outcomes):
                 present[index] |= bits
                 taken[index] |= bits if was_taken else 0
         self.merge(path, FileCoverage(lines, covered, tuple(present), tuple(taken)))

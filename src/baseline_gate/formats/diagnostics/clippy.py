@@ -28,7 +28,7 @@ def read(report: ReportText) -> Parsed:
 
 
 def _own_span(message: Record) -> Record:
-    """The primary span, or where the project calls the foreign macro that holds it."""
+    """Find the primary span, or where the project calls the foreign macro that holds it."""
     spans = tables(message, "spans")
     span = next((span for span in spans if span.get("is_primary")), spans[0] if spans else {})
     while _FOREIGN.match(string(span, "file_name")) and (caller := table(table(span, "expansion"), "span")):

@@ -82,18 +82,28 @@ def _result(record: Record) -> _Result:
     first = locations[0] if locations else {}
     place = table(first, "physicalLocation") or table(first, "resultFile") or table(first, "analysisTarget")
     artifact = table(place, "artifactLocation") or place
-    rule, message = table(record, "rule"), table(record, "message")
+    rule = table(record, "rule")
+    level_word = string(record, "level")
+    if not level_word and record.get("kind") not in (None, "fail"):
+        level_word = "none"
     return _Result(
         string(artifact, "uri"),
         string(artifact, "uriBaseId"),
         artifact.get("index"),
         line_number(table(place, "region").get("startLine")),
-        string(record, "level") or ("" if record.get("kind") in (None, "fail") else "none"),
+        level_word,
         string(record, "ruleId") or string(rule, "id"),
         record.get("ruleIndex", rule.get("index")),
         table(rule, "toolComponent").get("index"),
-        ("arguments" not in message and string(message, "text")) or message or string(record, "message"),
+        _message(record),
     )
+
+
+def _message(result: Record) -> str | Record:
+    """Give a result's text, or its message object where that needs the rule's templates."""
+    message = table(result, "message")
+    text = "" if "arguments" in message else string(message, "text")
+    return text or message or string(result, "message")
 
 
 class _Run:

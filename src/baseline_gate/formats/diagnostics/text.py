@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 
-from baseline_gate.formats.diagnostics import flake8_text, gcc_text, go_vet_text, mypy_text, ruff_text, tsc_text
+from baseline_gate.formats.diagnostics import dialects
 from baseline_gate.formats.report_text import ReportText
 from baseline_gate.model.diagnostics import Diagnostic
 from baseline_gate.model.errors import ReportError, UnknownFormatError
@@ -13,12 +13,12 @@ from baseline_gate.model.parsed import Parsed
 
 # Format -> what reads a line, given the few that follow it.
 _DIALECTS: dict[str, Callable[[str, Sequence[str]], Diagnostic | None]] = {
-    "mypy-text": mypy_text.match,
-    "tsc-text": tsc_text.match,
-    "gcc-text": gcc_text.match,
-    "flake8-text": flake8_text.match,
-    "ruff-text": ruff_text.match,
-    "go-vet-text": go_vet_text.match,
+    "mypy-text": dialects.mypy,
+    "tsc-text": dialects.tsc,
+    "gcc-text": dialects.gcc,
+    "flake8-text": dialects.flake8,
+    "ruff-text": dialects.ruff,
+    "go-vet-text": dialects.go_vet,
 }
 _CLEAN = {"Success: no issues found": "mypy-text", "All checks passed!": "ruff-text", "Found 0 errors.": "tsc-text"}
 _CLEAN_STARTS = tuple(_CLEAN)
@@ -36,7 +36,7 @@ def read(report: ReportText) -> Parsed:
     for line, ahead in _with_following(report.lines()):
         if line.startswith(_CLEAN_STARTS):
             clean = next(name for start, name in _CLEAN.items() if line.startswith(start))
-        elif line.endswith(mypy_text.HALTED):
+        elif line.endswith(dialects.MYPY_HALTED):
             halted = True
         elif line and not line[0].isspace() and ("-->" in ahead[0] or _HINT.search(line)):
             for name, match in _DIALECTS.items():
@@ -46,8 +46,10 @@ def read(report: ReportText) -> Parsed:
                     break
     if halted and not any(diagnostic.line for diagnostic in found):
         raise ReportError("mypy stopped before it checked anything" + (f" ({found[0].message})" if found else ""))
-    if name := first or clean or ("empty-json" if _is_empty_list(report) else ""):
-        return Parsed(name, diagnostics=found, plain_text=bool(first or clean))
+    if first or clean:
+        return Parsed(first or clean, diagnostics=found, plain_text=True)
+    if _is_empty_list(report):
+        return Parsed("empty-json", diagnostics=[])
     raise UnknownFormatError("the content is in no known report format, or is truncated")
 
 
@@ -60,7 +62,7 @@ def _with_following(lines: Iterator[str]) -> Iterator[tuple[str, Sequence[str]]]
 
 
 def _is_empty_list(report: ReportText) -> bool:
-    """The clean report of ESLint, ruff and pylint, as opposed to a `[]` that a test printed."""
+    """Whether this is the clean report of ESLint, ruff or pylint, and not a `[]` that a test printed."""
     lines = list(islice(filter(None, map(str.strip, report.lines())), _SHORT + 1))
     if len(lines) > _SHORT or any(line.startswith(("---", "===")) for line in lines):
         return False
