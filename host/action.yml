@@ -67,7 +67,13 @@ runs:
       env:
         PYTHON: ${{ steps.prepare.outputs.python || steps.fallback.outputs.python-path }}
         FOLDER: ${{ steps.prepare.outputs.folder }}
-      run: bash "$GITHUB_ACTION_PATH/install.sh" "$PYTHON" "$FOLDER"
+        FALLBACK: ${{ steps.fallback.outputs.python-path }}
+      # The fallback finds its own library only under /opt/hostedtoolcache, where hosted runners put it.
+      run: |
+        if [ -n "$FALLBACK" ]; then
+          export LD_LIBRARY_PATH=${FALLBACK%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+        fi
+        bash "$GITHUB_ACTION_PATH/install.sh" "$PYTHON" "$FOLDER"
 
     - name: Run the gate
       id: gate
@@ -83,12 +89,17 @@ runs:
         INPUT_APT_PACKAGES: ${{ inputs.apt-packages }}
         INPUT_FAIL_STEP: ${{ inputs.fail-step }}
         BASELINE_GATE_STAGE: ${{ steps.prepare.outputs.folder }}/stage
+        BASELINE_GATE_FALLBACK: ${{ steps.fallback.outputs.python-path }}
         # For links to the rules. A composite action can read these two only here.
         BASELINE_GATE_REPOSITORY: ${{ github.action_repository }}
         BASELINE_GATE_REF: ${{ github.action_ref }}
       # With exec, a cancel reaches the gate, which then sets the status.
       run: |
         export GITHUB_ACTION_REPOSITORY=$BASELINE_GATE_REPOSITORY GITHUB_ACTION_REF=$BASELINE_GATE_REF
+        if [ -n "$BASELINE_GATE_FALLBACK" ]; then
+          export BASELINE_GATE_JOB_LIBRARIES=$LD_LIBRARY_PATH # what commands get
+          export LD_LIBRARY_PATH=${BASELINE_GATE_FALLBACK%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+        fi
         exec "${BASELINE_GATE_STAGE%/*}/venv/bin/python" -I -m baseline_gate action
 
     # A `run:` step cannot upload, so the gate stages its artifacts and names them. On Enterprise Server it names none.

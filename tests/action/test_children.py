@@ -1,13 +1,17 @@
 """What the project's commands get, and what they cannot do."""
 
 import os
+import shutil
+import signal
+import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import pytest
 
-from tests.action.scenes import GOOD, config, propose
+from tests.action.scenes import GOOD, ONE_DELETED, config, propose
 from tests.loopback import Runner
 from tests.support.project import GATE
 
@@ -24,10 +28,11 @@ def environment_seen(hub, runner, env):
 
 def test_commands_get_no_token_and_no_command_file(hub, runner):
     given = {"GH_TOKEN": "{token}", "REMOTE": "https://x:{token}@example.invalid", "DATABASE": "/no/such/folder"}
-    seen = environment_seen(hub, runner, given | {"ACTIONS_ID_TOKEN_REQUEST_TOKEN": "an-oidc-credential"})
+    files = {"GITHUB_ARTIFACTS": "/artifacts", "GITHUB_NEXT_YEARS": "/work/_temp/_runner_file_commands/next_0a1b"}
+    seen = environment_seen(hub, runner, given | files | {"ACTIONS_ID_TOKEN_REQUEST_TOKEN": "an-oidc-credential"})
     assert not [name for name, value in seen.items() if any(secret in value for secret in hub.secrets())]
     assert not [name for name in seen if name.startswith(("INPUT_", "ACTIONS_"))]
-    assert not {"GITHUB_OUTPUT", "GITHUB_ENV", "GITHUB_PATH", "GITHUB_STATE", "GITHUB_STEP_SUMMARY"} & set(seen)
+    assert not {"GITHUB_OUTPUT", "GITHUB_ENV", "GITHUB_PATH", "GITHUB_STATE", "GITHUB_STEP_SUMMARY", *files} & set(seen)
     assert (seen["DATABASE"], seen["CI"]) == ("/no/such/folder", "true")
 
 
@@ -53,15 +58,58 @@ def shared(hub):
         yield Runner(hub, folder)
 
 
-@pytest.mark.skipif(os.geteuid() != 0, reason="needs root")
-def test_commands_run_as_the_workspaces_owner_and_leave_no_root_owned_file(hub, shared):
-    command = 'touch "$HOME/writable"; test "$(id -u):$(id -G)" = 4321:4321; test -n "$USER"'
+needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="needs root")
+
+
+def in_a_container(job):
+    """The command that starts the gate as process 1, with accounts of its own."""
+    for name in ("passwd", "group"):
+        shutil.copy(f"/etc/{name}", job.folder)
+    mounts = "; ".join(f"mount --bind {job.folder}/{name} /etc/{name}" for name in ("passwd", "group"))
+    return ["unshare", "--pid", "--fork", "--mount-proc", "bash", "-ec", f"{mounts}; exec {GATE} action"]
+
+
+@needs_root
+def test_commands_run_as_the_checkouts_owner_who_has_an_account(hub, shared):
+    command = """
+        touch "$HOME/writable"
+        test "$(id -u):$(id -G)" = 4321:4321
+        test "$(id -un):$(id -gn):$(getent passwd 4321 | cut -d: -f6)" = "$USER:$USER:$HOME"
+    """
     job = shared.prepare(hub.pull_request(propose(hub, GOOD, toml=config(command))))
     for path in (job.workspace, *job.workspace.rglob("*")):
         os.chown(path, OWNER, OWNER, follow_symlinks=False)
-    assert job.start().finish().result == "pass", job.log
+    assert job.start(in_a_container(job)).finish().result == "pass", job.log
     assert job.report["baseline"]["origin"] == "measured"
     assert not [path for path in job.workspace.rglob("*") if path.lstat().st_uid != OWNER]
+
+
+@needs_root
+@pytest.mark.parametrize("on_host", [True, False])
+def test_a_job_container_has_roots_files_in_a_folder_of_the_runners_user(hub, runner, tmp_path, on_host):
+    pull = propose(hub, GOOD, toml=config("git status; test $(id -u) = 0"))
+    job = runner.prepare(hub.pull_request(pull), env={"BASELINE_GATE_STAGE": str(tmp_path) if on_host else None})
+    os.chown(job.workspace, OWNER, OWNER)
+    assert (job.start().finish().result, job.report["baseline"]["origin"]) == ("pass", "measured"), job.log
+
+
+@needs_root
+def test_as_process_1_the_gate_reaps_orphans_and_passes_on_its_exit_code(hub, runner):
+    orphan = "(sleep 0.1 & echo $! >orphan); timeout 20 sh -c 'while kill -0 $(cat orphan); do sleep 0.05; done'"
+    job = runner.prepare(hub.pull_request(propose(hub, ONE_DELETED, toml=config(orphan))))
+    assert (job.start(in_a_container(job)).finish().code, job.rules) == (1, {"test-removed"}), job.log
+
+
+@needs_root
+def test_a_cancel_reaches_the_gate_through_process_1(hub, runner):
+    pull = propose(hub, {"slow": ""}, toml=config("if [ -e slow ]; then touch started; sleep 120; fi"))
+    job = runner.prepare(hub.pull_request(pull))
+    unshare = job.start(in_a_container(job)).process.pid
+    while job.process.poll() is None and not (job.workspace / "started").exists():
+        time.sleep(0.05)
+    [first] = subprocess.check_output(["pgrep", "-P", str(unshare)]).split()
+    os.kill(int(first), signal.SIGINT)
+    assert (job.finish().code, hub.state(pull.head_sha)) == (2, "error"), job.log
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")

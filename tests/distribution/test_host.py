@@ -4,6 +4,8 @@ import signal
 import sys
 import time
 
+import pytest
+
 from tests.action.scenes import BROKEN, GOOD, config, propose
 from tests.distribution.act import act, isolated, said
 from tests.distribution.sources import EXAMPLES, ROOT, load
@@ -59,7 +61,8 @@ def gate_step(job):
     """Starts the gate's own step as GitHub's runner would, with this environment in place of an install."""
     [step] = [step for step in load(ROOT / "host" / "action.yml")["runs"]["steps"] if step.get("id") == "gate"]
     (job.folder / "step.sh").write_text(step["run"])
-    (job.folder / "temp" / "venv").symlink_to(sys.prefix)
+    if not (job.folder / "temp" / "venv").exists():
+        (job.folder / "temp" / "venv").symlink_to(sys.prefix)
     job.env |= {"BASELINE_GATE_STAGE": str(job.folder / "temp" / "stage"), "ACTIONS_RUNTIME_TOKEN": None}
     return job.start(["bash", "--noprofile", "--norc", "-e", "-o", "pipefail", job.folder / "step.sh"])
 
@@ -74,6 +77,20 @@ def test_a_cancel_reaches_the_gate(hub, runner):
 
     assert (job.finish().code, hub.states(pull.head_sha)) == (2, ["pending", "error"]), job.log
     assert "cancelled" in hub.said(pull)[0]
+
+
+@pytest.mark.parametrize("jobs_own", [None, "/opt/vendor/lib"])
+def test_only_the_gate_gets_the_fallback_pythons_library(hub, runner, jobs_own):
+    pull = propose(hub, GOOD, toml=config(f'test "${{LD_LIBRARY_PATH-unset}}" = {jobs_own or "unset"}'))
+    job = runner.prepare(hub.pull_request(pull), env={"LD_LIBRARY_PATH": jobs_own})
+    job.env["BASELINE_GATE_FALLBACK"] = "/tools/Python/3.12.0/x64/bin/python"
+    # Like a Python outside the tool cache of hosted runners, this one does not start without its library.
+    python = job.folder / "temp/venv/bin/python"
+    python.parent.mkdir(parents=True)
+    python.write_text(f'#!/bin/bash\n[[ $LD_LIBRARY_PATH = /tools/*/x64/lib* ]] && exec {sys.executable} "$@"\n')
+    python.chmod(0o755)
+
+    assert gate_step(job).finish().result == "pass", job.log
 
 
 def test_nothing_is_uploaded_on_enterprise_server(project, tmp_path):

@@ -38,7 +38,7 @@ def test_the_host_action_passes_every_input_on():
 
 def test_the_host_action_uploads_every_artifact():
     names = {step["with"]["name"] for step in HOST["runs"]["steps"] if "upload-artifact" in step.get("uses", "")}
-    assert names == {f"${{{{ steps.gate.outputs.{kind.word}-artifact }}}}" for kind in (BASELINE, HISTORY, REPORT)}
+    assert names == {f"${{{{ steps.gate.outputs.{kind.label}-artifact }}}}" for kind in (BASELINE, HISTORY, REPORT)}
 
 
 def test_outputs(hub, runner):

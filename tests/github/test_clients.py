@@ -141,7 +141,7 @@ def test_an_upload_of_several_blocks_comes_back_whole(hub, pull):
     with opened(BASELINE, transfer.download(BASELINE, *api.artifacts("large", 10))) as stream:
         assert stream.read() == content
     assert [call.name for call in hub.calls].count("put_blob") == 4
-    assert hub.calls[0].json["version"] == 4 and "mime_type" not in hub.calls[0].json
+    assert (hub.calls[0].json["version"], hub.calls[0].json["mime_type"]) == (7, "application/zip")
 
 
 def test_an_upload_replaces_that_of_an_earlier_attempt(hub, pull):
@@ -195,3 +195,39 @@ def zipped(name, content, method=zipfile.ZIP_DEFLATED):
 def test_a_bad_archive_is_refused(data, cause):
     with pytest.raises(GateError, match=cause), opened(dataclasses.replace(REPORT, limit=MEGABYTE), data) as stream:
         stream.read()
+
+
+CALLS = {
+    "create_status": lambda api, pull: api.set_status(pull.head_sha, "gate", "success", "Ship", "http://localhost"),
+    "list_statuses": lambda api, pull: api.status(pull.head_sha, "gate"),
+    "get_pull": lambda api, pull: api.pull(pull.number),
+    "list_pulls": lambda api, pull: api.open_pulls("example", "change"),
+    "list_comments": lambda api, pull: api.comments(pull.number),
+    "create_comment": lambda api, pull: comments.write(api, pull.number, [], MARKER, "Verdict"),
+    "edit_comment": lambda api, pull: api.edit_comment(pull.number, 1, "Verdict"),
+    "viewer": lambda api, pull: api.login(),
+    "get_permission": lambda api, pull: api.can_write("maintainer"),
+    "get_content": lambda api, pull: api.file("results.xml", "main"),
+    "list_artifacts": lambda api, pull: api.artifacts("any", 10),
+    "list_run_artifacts": lambda api, pull: api.artifacts_of(1, "any"),
+    "get_run": lambda api, pull: api.event_of(1),
+}
+
+
+@pytest.mark.parametrize("page", [b"<html>Please wait</html>", b"", b"null", b'{"cut": '])
+def test_a_200_that_is_not_githubs_json_is_retried_and_then_a_fault(hub, pull, page):
+    api = clients(hub, hub.push())[0]
+    for name, call in CALLS.items():
+        hub.faults = [Fault(name, 200, page=page)]
+        with pytest.raises(ApiError, match="not GitHub's JSON"):
+            call(api, pull)
+        assert hub.faults[0].hits == 4, name
+
+
+@pytest.mark.parametrize("name", ["create_artifact", "finalize_artifact", "locate_artifact", "get_blob"])
+def test_a_transfer_outlasts_a_proxys_page(hub, pull, name):
+    run = hub.push()
+    api, transfer = clients(hub, run)
+    hub.faults.append(Fault(name, 200, page=b"<html>Please wait</html>", times=1))
+    transfer.upload(hub.url, hub.runtime_token(run), "report", b"zip")
+    assert (transfer.download(REPORT, *api.artifacts("report", 10)), hub.faults[0].hits) == (b"zip", 1)

@@ -71,6 +71,7 @@ class Fault:
     applied: bool = False  # the request takes effect, and only its answer is lost
     delay: float = 0
     hits: int = 0
+    page: bytes | None = None  # a body in place of GitHub's JSON, as a proxy sends one
 
     def strikes(self, call):
         if call.name != self.call or self.hits >= self.times:
@@ -82,6 +83,8 @@ class Fault:
         return True
 
     def reply(self, call):
+        if self.page is not None:
+            return Reply(self.status, self.page, {"Content-Type": "text/html"})
         if call.route.service == "git":  # git shows only plain text
             return Reply(self.status, self.message.encode(), {"Content-Type": "text/plain"} | self.headers, self.delay)
         return Reply(self.status, {"message": self.message}, self.headers, self.delay)

@@ -1,6 +1,6 @@
 """`make test-image`: builds the real Dockerfile with buildah, and starts the image as the runner does. Needs root.
 
-The base is a Debian stand-in for the official image, unless BASE_IMAGE names one to pull.
+The base is a Debian 13 stand-in for the official image, unless BASE_IMAGE names one to pull.
 """
 
 import json
@@ -49,7 +49,7 @@ class Image:
 
     def stand_in(self):
         container = self.call("from", "scratch")
-        self.call("add", "--quiet", container, TOOLS / "image" / "base.tar", "/")
+        self.call("add", "--quiet", container, TOOLS / "image" / "trixie.tar", "/")
         settings = [f"--env=PATH={SYSTEM_PATH}"]
         if bundle := ssl.get_default_verify_paths().cafile:  # the package index may be behind a private authority
             self.call("copy", "--quiet", container, Path(bundle).resolve(), "/etc/ssl/machine.pem")
@@ -138,7 +138,9 @@ def test_commands_get_python_uv_and_apt_packages_but_not_the_gates_environment(i
         if command -v baseline-gate; then exit 1; fi
         uv venv --quiet --offline out/venv
         out/venv/bin/python -c 'import ssl'
+        [ "$(id -un):$(id -gn)" = runner:runner ]
         jq --version
+        git lfs version
         git submodule status
         git clone --quiet --no-local . out/clone
     """

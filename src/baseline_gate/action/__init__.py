@@ -1,8 +1,10 @@
 """`baseline-gate action`: the event decides which flow runs."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from baseline_gate.action.process import fork_below_init, hide_own_memory
 from baseline_gate.action.signals import hold_signals
 from baseline_gate.model.errors import Cancelled, GateError
 
@@ -25,6 +27,9 @@ FLOWS = {
 def run() -> int:
     # Before the slow imports, so that an early cancel waits until there is a status to report it on.
     hold_signals()
+    hide_own_memory()
+    if os.getpid() == 1:
+        fork_below_init()
     from baseline_gate.action.job import read_job
     from baseline_gate.action.publish import NO_VERDICT
 

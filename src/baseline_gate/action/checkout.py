@@ -11,7 +11,7 @@ from baseline_gate.github.faults import ApiError
 from baseline_gate.github.redaction import git_credential
 from baseline_gate.model.errors import GateError
 from baseline_gate.model.history import LENGTH
-from baseline_gate.workspace.git import GitError, Repo
+from baseline_gate.workspace.git import GitError, Repo, config_variables
 
 _WHOLE_HISTORY = 2**31 - 1
 # Git's words, and the HTTP status that they amount to. Anything else may pass, and is tried again.
@@ -131,12 +131,7 @@ class Checkout:
             ("http.lowSpeedLimit", "1"),
             ("http.lowSpeedTime", str(self.job.retries.timeout * 8)),
         ]
-        given = self.repo.host.env.get("GIT_CONFIG_COUNT", "")
-        first = int(given) if given.isdecimal() else 0
-        env = {"GIT_CONFIG_COUNT": str(first + len(settings)), "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
-        for index, (name, value) in enumerate(settings, first):
-            env |= {f"GIT_CONFIG_KEY_{index}": name, f"GIT_CONFIG_VALUE_{index}": value}
-        return env
+        return {"GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C", **config_variables(self.repo.host.env, settings)}
 
     def _mismatch(self, commit: str) -> GateError:
         return GateError(

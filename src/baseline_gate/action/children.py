@@ -1,57 +1,75 @@
 """The user and the environment that git and the project's commands get."""
 
-import ctypes
 import os
-import pwd
 import re
 import shlex
-import sys
 import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from baseline_gate.action.settings import RunnerEnvironment
+from baseline_gate.action.user import checkout_owner, log_in
 from baseline_gate.github.redaction import Secrets
 from baseline_gate.model.errors import GateError
 from baseline_gate.workspace.environments import is_toolchain_variable
+from baseline_gate.workspace.git import config_variables
 from baseline_gate.workspace.host import Host, Log
 from baseline_gate.workspace.shell import Shell
 
 # The gate's own settings, the runner's credentials, and the files through which a step gives commands.
 _WITHHELD = re.compile(
-    r"INPUT_.*|BASELINE_GATE_STAGE|ACTIONS_(RUNTIME|RESULTS|CACHE|ID_TOKEN)_.*"
-    r"|GITHUB_(OUTPUT|ENV|PATH|STATE|STEP_SUMMARY)"
+    r"INPUT_.*|BASELINE_GATE_(STAGE|JOB_LIBRARIES)|ACTIONS_(RUNTIME|RESULTS|CACHE|ID_TOKEN)_.*"
+    r"|GITHUB_(OUTPUT|ENV|PATH|STATE|STEP_SUMMARY|ARTIFACTS|ARTIFACTS_LIST)"
 )
-_SYSTEM_PATH = ("/usr/local/sbin", "/usr/local/bin", "/usr/sbin", "/usr/bin", "/sbin", "/bin")
-_PR_SET_DUMPABLE = 4
+# Where the runner keeps those files, on its machine and in a container. This covers the ones that it has yet to add.
+_COMMAND_FILE = re.compile(r"(.*/_runner_file_commands|/github/file_commands)/[^/]+")
 _APT_SECONDS = 1800
 
 
-def make_host(given: Mapping[str, str], runner: RunnerEnvironment, secrets: Secrets, log: Log) -> Host:
+def make_host(
+    given: Mapping[str, str], runner: RunnerEnvironment, working_directory: str, secrets: Secrets, log: Log
+) -> Host:
     """Builds the user and the environment for child processes from the step's own environment."""
-    env = {name: value for name, value in given.items() if not _WITHHELD.fullmatch(name)}
-    for name in [name for name, value in env.items() if secrets.occur_in(value)]:
-        log.say(f"{name} holds a token of the gate's, so commands do not get it.")
-        del env[name]
-    _hide_own_memory()
+    env = {}
+    for name, value in _with_the_jobs_libraries(given).items():
+        if _WITHHELD.fullmatch(name) or _COMMAND_FILE.fullmatch(value):
+            continue
+        if secrets.occur_in(value):
+            log.say(f"{name} holds a token of the gate's, so commands do not get it.")
+        else:
+            env[name] = value
     if runner.stage:  # on the runner itself, where the job's environment is right as it is
-        return Host(env, log)
-    host = Host(_without_leftovers(env, runner.workspace), log, _owner(runner.workspace))
-    return replace(host, env={**host.env, **_login(host)})
+        host = Host(env, log)
+    else:
+        host = Host(_without_leftovers(env, runner.workspace), log, checkout_owner(runner.workspace, working_directory))
+        host = replace(host, env={**host.env, **log_in(host)})
+    return replace(host, env={**host.env, **_safe_directory(host, runner.workspace)})
 
 
-def _owner(workspace: Path) -> tuple[int, int] | None:
-    if os.geteuid() != 0 or not workspace.is_dir():
-        return None
-    found = workspace.stat()
-    return (found.st_uid, found.st_gid) if found.st_uid else None
+def _with_the_jobs_libraries(given: Mapping[str, str]) -> dict[str, str]:
+    """Undoes the host action's addition to LD_LIBRARY_PATH, which only the gate's own Python needs."""
+    env = dict(given)
+    jobs_own = env.get("BASELINE_GATE_JOB_LIBRARIES")
+    if jobs_own:
+        env["LD_LIBRARY_PATH"] = jobs_own
+    elif jobs_own is not None:
+        env.pop("LD_LIBRARY_PATH", None)
+    return env
 
 
-def _hide_own_memory() -> None:
-    """Marks this process as not dumpable, so that others of its user cannot read its environment."""
-    if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(_PR_SET_DUMPABLE, 0, 0, 0, 0)
+def _safe_directory(host: Host, workspace: Path) -> dict[str, str]:
+    """The variables that make git accept a workspace of another user's, as a job with `container:` has."""
+    uid = host.user[0] if host.user else os.geteuid()
+    if not workspace.is_dir() or workspace.stat().st_uid == uid:
+        return {}
+    folder = str(workspace.resolve())
+    # Before 2.38, git reads this setting only from the system's file or the user's.
+    system = host.env.get("GIT_CONFIG_SYSTEM", "/etc/gitconfig")
+    with tempfile.NamedTemporaryFile("w", prefix="baseline-gate-", delete=False) as file:
+        file.write(f'[include]\npath = "{system}"\n[safe]\ndirectory = "{folder}"\n')
+        os.fchmod(file.fileno(), 0o644)
+    return {"GIT_CONFIG_SYSTEM": file.name, **config_variables(host.env, [("safe.directory", folder)])}
 
 
 def _without_leftovers(env: Mapping[str, str], workspace: Path) -> dict[str, str]:
@@ -68,21 +86,6 @@ def _without_leftovers(env: Mapping[str, str], workspace: Path) -> dict[str, str
         elif folders := [folder for folder in value.split(os.pathsep) if folder and is_real(folder)]:
             kept[name] = os.pathsep.join(folders)
     return kept
-
-
-def _login(host: Host) -> dict[str, str]:
-    """The variables of a login. A job can replace PATH with the runner's, and the image does not know the user."""
-    path = [folder for folder in host.env.get("PATH", "").split(os.pathsep) if folder]
-    login = {}
-    if host.user:
-        home = Path(host.env.get("HOME", ""))
-        if not (home.is_absolute() and home.is_dir() and home.stat().st_uid == host.user[0]):
-            home = Path(tempfile.mkdtemp(prefix="baseline-gate-home-"))
-            host.own(home)
-        name = next((entry.pw_name for entry in pwd.getpwall() if entry.pw_uid == host.user[0]), "runner")
-        login = {"HOME": str(home), "USER": name, "LOGNAME": name}
-        path.append(str(home / ".local" / "bin"))
-    return login | {"PATH": os.pathsep.join(dict.fromkeys([*path, *_SYSTEM_PATH]))}
 
 
 def install_packages(host: Host, packages: Sequence[str]) -> None:

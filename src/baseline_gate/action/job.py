@@ -61,7 +61,7 @@ class Job:
 
     @cached_property
     def host(self) -> Host:
-        return make_host(os.environ, self.runner, self.secrets, self.console)
+        return make_host(os.environ, self.runner, self.inputs.working_directory, self.secrets, self.console)
 
     @contextmanager
     def warning_on_error(self, *, read_only: bool = False) -> Iterator[None]:

@@ -1,16 +1,18 @@
 """GitHub's REST API through PyGithub. Every method retries, returns plain values and raises only `ApiError`."""
 
+import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import github
 from github.Artifact import Artifact as RestArtifact
 from github.IssueComment import IssueComment
 from github.PaginatedList import PaginatedList
 from github.PullRequest import PullRequest
+from github.Requester import Requester
 
 from baseline_gate import __version__
 from baseline_gate.github.faults import ApiError, RetryPolicy
@@ -31,8 +33,23 @@ def _translated(operation: str, permission: str) -> Iterator[None]:
     except github.GithubException as error:
         detail = error.data.get("message", "") if isinstance(error.data, dict) else ""
         raise ApiError(operation, error.status, str(detail), error.headers, permission) from None
-    except (OSError, ValueError) as error:  # requests' errors, and JSON that was cut short
+    except OSError as error:  # requests' errors
         raise ApiError(operation, None, type(error).__name__) from None
+    except (ValueError, LookupError, TypeError, AttributeError, github.BadAttributeException):
+        raise ApiError(operation, None, "it was not GitHub's JSON") from None
+
+
+def _insist_on_json(requester: Requester) -> None:
+    """Makes a success that is not JSON raise. PyGithub takes a proxy's page for an empty list, or for a write done."""
+    request = requester.requestJson
+
+    def checked(*args: Any, **options: Any) -> tuple[int, dict[str, Any], str]:
+        status, headers, body = request(*args, **options)
+        if status < 400 and status != 204 and not isinstance(json.loads(body), dict | list):
+            raise ValueError(body)
+        return status, headers, body
+
+    requester.requestJson = checked  # type: ignore[method-assign]
 
 
 class Api:
@@ -49,6 +66,7 @@ class Api:
             seconds_between_writes=None,
             lazy=True,
         )
+        _insist_on_json(self._github.requester)
         self._repo = self._github.get_repo(repository)
         self.retries = retries
 
@@ -113,9 +131,12 @@ class Api:
 
     def login(self) -> str:
         """The login of the token's owner. It takes GraphQL, since REST does not tell an app."""
-        query = self._github.requester.graphql_query
-        answer = self._call("ask whose token this is", "", lambda: query("query { viewer { login } }", {})[1])
-        return str(answer["data"]["viewer"]["login"])
+
+        def viewer() -> str:
+            _, answer = self._github.requester.graphql_query("query { viewer { login } }", {})
+            return str(answer["data"]["viewer"]["login"])
+
+        return self._call("ask whose token this is", "", viewer)
 
     def can_write(self, login: str) -> bool:
         operation = f"read the permission of {login}"

@@ -17,6 +17,7 @@ from baseline_gate.github.values import Artifact
 from baseline_gate.model.errors import GateError
 
 SERVICE = "/twirp/github.actions.results.api.v1.ArtifactService"
+ZIP = "application/zip"
 BLOCK = 8 * MEGABYTE
 JOB_ID = "workflow_job_run_backend_id"
 
@@ -28,7 +29,7 @@ def _translated(operation: str) -> Iterator[None]:
     """Turns httpx's errors, and an answer that is not JSON, into `ApiError`."""
     try:
         yield
-    except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
+    except (httpx.HTTPError, httpx.InvalidURL, ValueError, TypeError) as error:
         raise ApiError(operation, None, type(error).__name__) from None
 
 
@@ -92,12 +93,11 @@ class ArtifactClient:
                     data += chunk
                     if len(data) > kind.limit:
                         raise too_large
+            if artifact.digest and artifact.digest != _digest(data):  # such as a proxy's page in its place
+                raise ApiError(operation, None, "it does not match its digest")
             return bytes(data)
 
-        data = self._retries.run(fetch)
-        if artifact.digest and artifact.digest != _digest(data):
-            raise GateError(f"The {kind.label} artifact is corrupt: it does not match its digest.")
-        return data
+        return self._retries.run(fetch)
 
     def upload(self, results_url: str, runtime_token: str, name: str, data: bytes) -> None:
         """Stores a zip as an artifact of this run, in place of any earlier one of that name."""
@@ -126,7 +126,7 @@ class ArtifactClient:
             operation,
             f"{signed}&comp=blocklist",
             f'<?xml version="1.0" encoding="UTF-8"?><BlockList>{listing}</BlockList>'.encode(),
-            {"Content-Type": "application/xml", "x-ms-blob-content-type": "application/zip"},
+            {"Content-Type": "application/xml", "x-ms-blob-content-type": ZIP},
         )
         if not twirp("FinalizeArtifact", {"name": name, "size": str(len(data)), "hash": _digest(data)}).get("ok"):
             raise GateError(f"Could not {operation}: GitHub did not accept it.")
@@ -141,7 +141,7 @@ class ArtifactClient:
 
 def _create(twirp: Twirp, name: str) -> dict[str, Any]:
     """Creates an empty artifact. The reply says where its content goes."""
-    request = {"name": name, "version": 4}
+    request = {"name": name, "version": 7, "mime_type": ZIP}
     try:
         return twirp("CreateArtifact", request)
     except ApiError as error:
@@ -154,5 +154,5 @@ def _create(twirp: Twirp, name: str) -> dict[str, Any]:
     return twirp("CreateArtifact", request)
 
 
-def _digest(data: bytes) -> str:
+def _digest(data: bytes | bytearray) -> str:
     return f"sha256:{hashlib.sha256(data).hexdigest()}"
