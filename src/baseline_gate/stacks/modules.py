@@ -6,14 +6,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from baseline_gate.model.diff import Tree
 from baseline_gate.stacks.language import Language
-from baseline_gate.stacks.syntax import text
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from baseline_gate.stacks.syntax import Node, text
 
 DEFAULT = "default"  # the name of what a module exports as a whole
 _IGNORED_NODES = ("comment", "annotation", "decorator", "line_continuation")
@@ -48,21 +45,19 @@ class Definition:
     """One signature. Overloads, and a class and its constructors, are several definitions of one name."""
 
     name: str
-    node: "Node"
-    header: "Sequence[Node] | None"  # None for a plain value, which may stand for any function
+    node: Node
+    header: Sequence[Node] | None  # None for a plain value, which may stand for any function
     label: str = ""  # what people call it, where that is not `name`
     is_extension: bool = False  # a function that is called like a member
 
     @cached_property
     def written(self) -> str:
         """The header as it stands, on one line."""
-        source, offset, pieces, end = self.node.text or b"", self.node.start_byte, [], 0
+        written, end = "", 0
         for part in self.header or ():
-            inside = part.start_byte >= offset and part.end_byte <= self.node.end_byte
-            piece = source[part.start_byte - offset : part.end_byte - offset] if inside else part.text or b""
-            pieces.append(piece if part.start_byte == end else b" " + piece)
+            written += text(part) if part.start_byte == end else f" {text(part)}"
             end = part.end_byte
-        return " ".join(b"".join(pieces).decode(errors="replace").split())
+        return " ".join(written.split())
 
     @cached_property
     def signature(self) -> tuple[str, ...]:
@@ -93,7 +88,7 @@ class Imports:
     reexports: dict[str, Symbol] = field(default_factory=dict)  # by the name that others import
     reexported_wildcards: list[Symbol] = field(default_factory=list)
     loaded: list[Symbol] = field(default_factory=list)  # imported with no name of their own
-    statements: "list[Node]" = field(default_factory=list)
+    statements: list[Node] = field(default_factory=list)
 
     @cached_property
     def targets(self) -> set[Symbol]:
@@ -115,6 +110,11 @@ class NodeTypes(NamedTuple):
     parameters: tuple[str, ...] = ()  # hold bare names of parameters
     name_lists: tuple[str, ...] = ()  # several names on the left of one declaration
     bases: tuple[str, ...] = ()  # list a class's supertypes
+    keys: tuple[str, ...] = ()  # the name of a field or a property
+    keyword_arguments: tuple[str, ...] = ()  # hold the name before a `=`, or are what stands before a `:`
+    members: tuple[str, ...] = ()  # declarations that hide no imported name
+    class_bodies: tuple[str, ...] = ()  # scopes that hold only members
+    visible_after: tuple[str, ...] = ()  # declarations whose name holds only from their end
 
 
 class ModuleSystem(ABC):
@@ -122,6 +122,7 @@ class ModuleSystem(ABC):
     nodes: ClassVar[NodeTypes]
     import_patterns: ClassVar[tuple[re.Pattern[str], ...]]  # each starts with a literal, for speed
     import_start: ClassVar[re.Pattern[str]] = re.compile(r"(?!\*|//)")  # of a line that is code, not prose
+    relative_import: ClassVar[re.Pattern[str] | None] = None  # names a folder above by dots alone
     terminator: ClassVar[str] = "\n"
     has_packages: ClassVar[bool] = False  # a module is several files, which see each other without imports
     has_bare_calls: ClassVar[bool] = False  # a method needs no receiver, and no variable hides it
@@ -136,27 +137,15 @@ class ModuleSystem(ABC):
     def module(self, path: str, source: str) -> str: ...
 
     @abstractmethod
-    def definitions(self, root: "Node") -> Iterator[Definition]:
+    def definitions(self, root: Node) -> Iterator[Definition]:
         """The definitions that other files can use."""
 
     @abstractmethod
-    def imports(self, path: str, root: "Node", data: bytes) -> Imports: ...
-
-    @abstractmethod
-    def shadowed_from(self, declaration: "Node", scope: "Node") -> int | None:
-        """The offset from which a declaration hides an imported name in its scope; None if it does not."""
-
-    @abstractmethod
-    def is_key(self, name: "Node") -> bool:
-        """Whether the name is that of a keyword argument, a key or a field."""
+    def imports(self, path: str, root: Node, data: bytes) -> Imports: ...
 
     def import_words(self, module: str) -> Iterable[str]:
         """The words of which an import of the module has one."""
         return re.findall(r"\w+", module)[-1:]
-
-    def implied_modules(self, path: str, source: str, imports: str) -> Iterable[str]:
-        """The modules that a file may use without spelling their names."""
-        return [self.module(path, source)]
 
     def look_up(self, words: Sequence[str], imports: Imports) -> list[Symbol]:
         """What a dotted name may mean in a file with these imports."""
@@ -171,12 +160,12 @@ class ModuleSystem(ABC):
         """The one public type of a file, where the file's name tells it."""
         return None
 
+    def may_reexport_unnamed(self, path: str, imports: str) -> bool:
+        return "*" in imports
+
     def is_facade(self, path: str) -> bool:
         """Whether what the file re-exports is meant as its interface."""
         return False
-
-    def may_reexport_unnamed(self, path: str, imports: str) -> bool:
-        return "*" in imports
 
     def import_statements(self, source: str) -> str:
         """Cuts a file down to its imports, by a text search."""

@@ -6,10 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
 from itertools import takewhile
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from tree_sitter import Node, Parser
+    from tree_sitter import Node as Node
+    from tree_sitter import Parser
+else:
+    Node = Any  # for annotations, which must not load the library
 
 WORD = re.compile(r"[\w$]+")
 
@@ -21,7 +24,7 @@ class Grammar:
     package: str
     function: str = "language"
 
-    def parse(self, data: bytes) -> "Node":
+    def parse(self, data: bytes) -> Node:
         """Returns the root node. What the grammar cannot read becomes error nodes."""
         return self._parser.parse(data).root_node
 
@@ -32,30 +35,30 @@ class Grammar:
         return Parser(Language(getattr(import_module(self.package), self.function)()))
 
 
-def text(node: "Node | None") -> str:
+def text(node: Node | None) -> str:
     return (node.text or b"").decode(errors="replace") if node else ""
 
 
-def field(node: "Node", name: str) -> str:
+def field(node: Node, name: str) -> str:
     return text(node.child_by_field_name(name))
 
 
-def line(node: "Node") -> int:
+def line(node: Node) -> int:
     return node.start_point[0] + 1
 
 
-def children(node: "Node | None", *types: str) -> "list[Node]":
+def children(node: Node | None, *types: str) -> list[Node]:
     return [child for child in node.named_children if child.type in types] if node else []
 
 
-def upwards(node: "Node | None") -> "Iterator[Node]":
+def upwards(node: Node | None) -> Iterator[Node]:
     """The node, then its ancestors."""
     while node:
         yield node
         node = node.parent
 
 
-def occurrences(root: "Node", data: bytes, word: str) -> "Iterator[Node]":
+def occurrences(root: Node, data: bytes, word: str) -> Iterator[Node]:
     """The tokens that are `word`. A text search finds them far faster than a walk over the tree."""
     for match in re.finditer(re.escape(word.encode()), data):
         node = root.descendant_for_byte_range(*match.span())
@@ -63,10 +66,10 @@ def occurrences(root: "Node", data: bytes, word: str) -> "Iterator[Node]":
             yield node
 
 
-def before(node: "Node", *ends: str) -> "list[Node]":
+def before(node: Node, *ends: str) -> list[Node]:
     """The children up to the first of these types."""
     return list(takewhile(lambda part: part.type not in ends, node.children))
 
 
-def is_followed_by(node: "Node | None", *types: str) -> bool:
+def is_followed_by(node: Node | None, *types: str) -> bool:
     return bool(node and node.next_sibling and node.next_sibling.type in types)

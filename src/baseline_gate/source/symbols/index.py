@@ -6,14 +6,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from baseline_gate.source.paths import is_third_party, language_of
-from baseline_gate.stacks.modules import DEFAULT, Definition, Imports, ModuleSystem, Symbol
-from baseline_gate.stacks.syntax import WORD
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from baseline_gate.stacks.modules import DEFAULT, Definition, Imports, ModuleSystem, Symbol, folders
+from baseline_gate.stacks.syntax import WORD, Node
 
 _WORD = re.compile(r"\w+")
 _MOST_ALIASES = 1000  # a cycle of re-exports can lengthen a dotted name for ever
@@ -30,7 +26,7 @@ class SourceFile:
         return self.text.encode(errors="replace")
 
     @cached_property
-    def root(self) -> "Node":
+    def root(self) -> Node:
         grammar = language_of(self.path).grammar
         assert grammar
         return grammar.parse(self.data)
@@ -200,8 +196,12 @@ class Index:
         paths = defaultdict(list)
         for file in self.load(self.paths):
             imports = self.system.import_statements(file.text)
-            implied = [f"{module}/" for module in self.system.implied_modules(file.path, file.text, imports)]
-            for word in {*_WORD.findall(imports), *implied}:
+            words = set(_WORD.findall(imports))
+            if self.system.has_packages:
+                words.add(f"{file.module}/")
+            elif self.system.relative_import and self.system.relative_import.search(imports):
+                words.update(f"{folder}/" for folder in folders(file.path))
+            for word in words:
                 paths[word].append(file.path)
         return paths
 

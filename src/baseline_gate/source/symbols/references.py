@@ -3,15 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from baseline_gate.source.symbols.changes import ApiChange
 from baseline_gate.source.symbols.index import Index, SourceFile
 from baseline_gate.stacks.modules import DEFAULT, Symbol
-from baseline_gate.stacks.syntax import WORD, children, field, is_followed_by, line, occurrences, text, upwards
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from baseline_gate.stacks.syntax import WORD, Node, children, field, is_followed_by, line, occurrences, text, upwards
 
 _DOTS = (".", "?.", "::", "optional_chain")
 _NAME_FIELDS = ("left", "name", "pattern", "property", "alias", "declarator")
@@ -27,7 +23,7 @@ class References:
 
     def __init__(self, index: Index, file: SourceFile) -> None:
         self._index, self._file = index, file
-        self._system, self._imports = file.system, file.imports
+        self._system, self._types, self._imports = file.system, file.system.nodes, file.imports
         self._identifiers_by_word: dict[str, list[Node]] = {}
         self._instances_by_class: dict[Symbol, _Instances] = {}
         self._shadows_by_word: dict[str, list[range]] = {}
@@ -47,7 +43,7 @@ class References:
             uses = nodes
         return sorted({line(node) for node in uses})
 
-    def _find(self, symbols: set[Symbol], names: set[str], *, is_extension: bool = False) -> "list[Node]":
+    def _find(self, symbols: set[Symbol], names: set[str], *, is_extension: bool = False) -> list[Node]:
         aliases = {alias for alias, target in self._imports.names.items() if (target.short_name or DEFAULT) in names}
         return [
             node
@@ -57,20 +53,20 @@ class References:
             or (is_extension and self._is_called(node) and symbols & self._look_up([word]))
         ]
 
-    def _identifiers(self, word: str) -> "list[Node]":
+    def _identifiers(self, word: str) -> list[Node]:
         if word not in self._identifiers_by_word:
             nodes = occurrences(self._file.root, self._file.data, word)
             self._identifiers_by_word[word] = [node for node in nodes if "identifier" in node.type]
         return self._identifiers_by_word[word]
 
-    def _resolve(self, node: "Node") -> set[Symbol]:
+    def _resolve(self, node: Node) -> set[Symbol]:
         """What an identifier may mean."""
         if self._is_in_import(node):
             return self._resolve_in_import(node)
         word, qualifier = text(node), _qualifier(node)
         if qualifier is None:
             is_variable = self._system.has_bare_calls and word[0].islower() and not self._is_called(node)
-            if is_variable or self._system.is_key(node) or self._declaration(node):
+            if is_variable or self._is_key(node) or self._declaration(node):
                 return set()
             words = [word]
         elif qualifier in self._imports.names:
@@ -86,7 +82,7 @@ class References:
                 found.update(self._index.follow(module.member(DEFAULT)))
         return found
 
-    def _resolve_in_import(self, node: "Node") -> set[Symbol]:
+    def _resolve_in_import(self, node: Node) -> set[Symbol]:
         rest = self._file.data[node.end_byte : node.end_byte + 200].decode(errors="replace")
         if is_followed_by(node, *_DOTS) or re.match(r"[ \t]+import\b", rest):  # a part of the module's name
             return set()
@@ -98,17 +94,23 @@ class References:
     def _look_up(self, words: list[str]) -> set[Symbol]:
         return {each for start in self._system.look_up(words, self._imports) for each in self._index.follow(start)}
 
-    def _is_in_import(self, node: "Node") -> bool:
+    def _is_in_import(self, node: Node) -> bool:
         return any(_contains(statement, node.start_byte) for statement in self._imports.statements)
 
-    def _may_be_member(self, node: "Node") -> bool:
+    def _is_key(self, node: Node) -> bool:
+        """Whether the name is that of a keyword argument, a key or a field."""
+        if node.parent and node.parent.type in self._types.keyword_arguments:
+            return is_followed_by(node, "=") or (node.next_sibling is None and is_followed_by(node.parent, ":"))
+        return node.type in self._types.keys
+
+    def _may_be_member(self, node: Node) -> bool:
         return _qualifier(node) is not None or (self._system.has_bare_calls and self._is_called(node))
 
-    def _is_called(self, node: "Node") -> bool:
+    def _is_called(self, node: Node) -> bool:
         following = self._file.data[node.end_byte : node.end_byte + 20].lstrip()
         return following.startswith((b"(", b"{", b"<")) or self._file.data.endswith(b"::", 0, node.start_byte)
 
-    def _is_shadowed(self, word: str, node: "Node") -> bool:
+    def _is_shadowed(self, word: str, node: Node) -> bool:
         """Whether a declaration of the file's own takes the name at this place."""
         if word not in self._shadows_by_word:
             self._shadows_by_word[word] = list(self._shadows(word))
@@ -119,15 +121,18 @@ class References:
             declaration = None if _qualifier(node) is not None or self._is_in_import(node) else self._declaration(node)
             if declaration is None:
                 continue
-            scope = _enclosing(declaration.parent, self._system.nodes.scopes) or self._file.root
-            is_fallback = scope == self._file.root and word in self._imports.names  # for an import that may fail
-            start = self._system.shadowed_from(declaration, scope)
-            if start is not None and not is_fallback:
+            scope = _enclosing(declaration.parent, self._types.scopes) or self._file.root
+            if declaration.type in self._types.members or scope.type in self._types.class_bodies:
+                continue
+            if self._system.has_bare_calls and declaration.type not in (*self._types.functions, *self._types.types):
+                continue
+            if scope != self._file.root or word not in self._imports.names:  # else a fallback for the import
+                start = declaration.end_byte if declaration.type in self._types.visible_after else scope.start_byte
                 yield range(start, scope.end_byte)
 
-    def _declaration(self, node: "Node") -> "Node | None":
+    def _declaration(self, node: Node) -> Node | None:
         """The declaration that introduces this very name."""
-        types = self._system.nodes
+        types = self._types
         if node.parent and node.parent.type in types.name_lists:
             node = node.parent
         if (parent := node.parent) is None:
@@ -143,7 +148,7 @@ class References:
 class _Instances:
     """The values in a file that are instances of a class, as far as their declarations tell."""
 
-    def __init__(self, file: SourceFile, name: str, mentions: "list[Node]") -> None:
+    def __init__(self, file: SourceFile, name: str, mentions: list[Node]) -> None:
         """`mentions` are the places that name the class, or a function that returns it."""
         self._file, self._types = file, file.system.nodes
         self._name, self._mentions = name, mentions
@@ -158,7 +163,7 @@ class _Instances:
                 local = None if is_field else file.root.descendant_for_byte_range(*match.span(2))
                 self._scopes[copy, False].append(self._scope(local))
 
-    def have(self, member: "Node") -> bool:
+    def have(self, member: Node) -> bool:
         """Whether the member at this place is that of an instance."""
         if not self._mentions:
             return False
@@ -175,11 +180,11 @@ class _Instances:
     def _is_variable(self, name: str, offset: int, *, is_collection: bool) -> bool:
         return any(_contains(scope, offset) for scope in self._scopes.get((name, is_collection), ()))
 
-    def _scope(self, local: "Node | None") -> "Node":
+    def _scope(self, local: Node | None) -> Node:
         """The function around a local name. Fields and globals hold for the whole file."""
         return _enclosing(local, self._types.functions) or self._file.root
 
-    def _add_variables(self, mention: "Node") -> None:
+    def _add_variables(self, mention: Node) -> None:
         """Records the variables, parameters or fields in whose declaration the mention stands."""
         node = _enclosing(mention, (*self._types.scopes, *self._types.arguments, *self._types.variables))
         if node is None or node.type not in self._types.variables:
@@ -193,7 +198,7 @@ class _Instances:
             for word in WORD.findall(name)[-1:]:
                 self._scopes[word, bool(is_collection)].append(self._scope(None if is_field else node))
 
-    def _subclass(self, mention: "Node") -> "Node | None":
+    def _subclass(self, mention: Node) -> Node | None:
         """The class that has the mention among its bases."""
         for node in upwards(mention):
             if node.type in self._types.bases or (
@@ -205,7 +210,7 @@ class _Instances:
         return None
 
 
-def _qualifier(node: "Node") -> str | None:
+def _qualifier(node: Node) -> str | None:
     """What stands before the dot."""
     dot, parent = node.prev_sibling, node.parent
     if not (dot and parent and dot.type in _DOTS) or dot.start_byte == parent.start_byte:
@@ -213,15 +218,15 @@ def _qualifier(node: "Node") -> str | None:
     return (parent.text or b"")[: dot.start_byte - parent.start_byte].decode(errors="replace").strip()
 
 
-def _declared(node: "Node") -> "list[Node]":
+def _declared(node: Node) -> list[Node]:
     """The parts of a declaration that hold the new names."""
     named = [part for name in _NAME_FIELDS for part in node.children_by_field_name(name)]
     return named or children(node, "identifier", "variable_declaration")[:1]
 
 
-def _enclosing(node: "Node | None", types: tuple[str, ...]) -> "Node | None":
+def _enclosing(node: Node | None, types: tuple[str, ...]) -> Node | None:
     return next((each for each in upwards(node) if each.type in types), None)
 
 
-def _contains(node: "Node", offset: int) -> bool:
+def _contains(node: Node, offset: int) -> bool:
     return node.start_byte <= offset < node.end_byte

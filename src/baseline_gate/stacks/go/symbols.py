@@ -4,18 +4,15 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from baseline_gate.stacks.go.language import LANGUAGES
 from baseline_gate.stacks.modules import Definition, Imports, ModuleSystem, NodeTypes, Symbol
-from baseline_gate.stacks.syntax import WORD, before, children, field, is_followed_by, text
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from baseline_gate.stacks.syntax import WORD, Node, before, children, field, text
 
 _PACKAGE = re.compile(r"^package\s+(\w+)", re.MULTILINE)
 _MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
 _FUNCTIONS = ("function_declaration", "method_declaration")
+_CLAUSES = ("for_statement", "range_clause", "assignment_statement")
 _LOCALS = ("short_var_declaration", "var_spec")
 
 
@@ -25,16 +22,13 @@ class Go(ModuleSystem):
         functions=_FUNCTIONS,
         types=("type_spec",),
         scopes=(*_FUNCTIONS, "func_literal", "statement_list"),
-        variables=(
-            *_LOCALS,
-            "field_declaration",
-            "parameter_declaration",
-            "for_statement",
-            "range_clause",
-            "assignment_statement",
-        ),
+        variables=(*_LOCALS, *_CLAUSES, "field_declaration", "parameter_declaration"),
         arguments=("argument_list", "block"),
         name_lists=("expression_list",),
+        keys=("field_identifier",),
+        keyword_arguments=("literal_element",),
+        members=("field_declaration", "method_declaration"),
+        visible_after=_LOCALS,
     )
     import_patterns = (re.compile(r"package \w+\n"), re.compile(r"import\b\s*(?:\([^)]{0,20000}\)|[^\n]*)"))
     has_packages = True
@@ -43,24 +37,15 @@ class Go(ModuleSystem):
         package = _PACKAGE.search(source) if path.endswith("_test.go") else None
         return posixpath.dirname(path) + ("#test" if package and package[1].endswith("_test") else "")
 
-    def shadowed_from(self, declaration: "Node", scope: "Node") -> int | None:
-        if declaration.type in ("method_declaration", "field_declaration"):
-            return None
-        return declaration.end_byte if declaration.type in _LOCALS else scope.start_byte
-
-    def is_key(self, name: "Node") -> bool:
-        is_element = name.parent is not None and name.parent.type == "literal_element"
-        return name.type == "field_identifier" or (is_element and is_followed_by(name.parent, ":"))
-
     def import_words(self, module: str) -> Iterable[str]:
         names = [name for name, folder in self._module_folders.items() if folder == module]
         return [word for name in names or [module] for word in re.findall(r"\w+", name)[-1:]]
 
-    def definitions(self, root: "Node") -> Iterator[Definition]:
+    def definitions(self, root: Node) -> Iterator[Definition]:
         found = (each for node in root.named_children for each in _define(node))
         return (each for each in found if each.name.rpartition(".")[2][:1].isupper())
 
-    def imports(self, path: str, root: "Node", data: bytes) -> Imports:
+    def imports(self, path: str, root: Node, data: bytes) -> Imports:
         imports = Imports(
             wildcards=[Symbol(self.module(path, text(next(iter(children(root, "package_clause")), None))))]
         )
@@ -98,7 +83,7 @@ class Go(ModuleSystem):
         return {match[1]: posixpath.dirname(path) for path, match in found.items() if match}
 
 
-def _define(node: "Node") -> Iterator[Definition]:
+def _define(node: Node) -> Iterator[Definition]:
     if node.type in _FUNCTIONS:
         receiver = node.child_by_field_name("receiver")
         owners = [WORD.findall(field(item, "type"))[:1] for item in children(receiver, "parameter_declaration")]

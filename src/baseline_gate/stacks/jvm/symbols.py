@@ -2,14 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from baseline_gate.stacks.jvm.language import JAVA, KOTLIN
 from baseline_gate.stacks.modules import Definition, Imports, ModuleSystem, NodeTypes, Symbol
-from baseline_gate.stacks.syntax import WORD, before, children, field, is_followed_by, text
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from baseline_gate.stacks.syntax import WORD, Node, before, children, field, text
 
 _PACKAGE = re.compile(r"^[ \t]*package\s+([\w.`]+)", re.MULTILINE)
 _CAPITAL = re.compile(r"\.[A-Z]")
@@ -34,6 +30,7 @@ class Jvm(ModuleSystem):
         arguments=("argument_list", "value_arguments", "block"),
         parameters=("lambda_parameters", "formal_parameters"),
         bases=("superclass", "super_interfaces", "delegation_specifiers"),
+        keyword_arguments=("value_argument",),
     )
     import_patterns = (re.compile(r"package [\w.`]+;?"), re.compile(r"import [^\n]*"))
     has_packages = True
@@ -58,13 +55,7 @@ class Jvm(ModuleSystem):
             return [Symbol(file.module, words[1])] if file else self.look_up(words[1:], imports)
         return [*super().look_up(words, imports), *filter(None, [_qualified(words)])]
 
-    def shadowed_from(self, declaration: "Node", scope: "Node") -> int | None:
-        return scope.start_byte if declaration.type in (*_FUNCTIONS, *_TYPES) else None
-
-    def is_key(self, name: "Node") -> bool:
-        return bool(name.parent and name.parent.type == "value_argument" and is_followed_by(name, "="))
-
-    def definitions(self, root: "Node", owner: str = "") -> Iterator[Definition]:
+    def definitions(self, root: Node, owner: str = "") -> Iterator[Definition]:
         for node in root.named_children:
             name = owner + field(node, "name")
             if node.type in ("enum_body_declarations", "companion_object"):
@@ -83,7 +74,7 @@ class Jvm(ModuleSystem):
                 for body in children(node, *_TYPE_BODIES):
                     yield from self.definitions(body, f"{name}.")
 
-    def imports(self, path: str, root: "Node", data: bytes) -> Imports:
+    def imports(self, path: str, root: Node, data: bytes) -> Imports:
         package = next(iter(children(root, "package_declaration", "package_header")), None)
         imports = Imports(wildcards=[Symbol(self.module(path, text(package)))])
         for statement in children(root, "import_declaration", "import"):
@@ -104,11 +95,11 @@ def _qualified(words: Sequence[str]) -> Symbol | None:
     return Symbol(".".join(words[:split]), ".".join(words[split:])) if split > 0 else None
 
 
-def _private(node: "Node") -> bool:
+def _private(node: Node) -> bool:
     return any(text(word) == "private" for modifiers in children(node, "modifiers") for word in modifiers.children)
 
 
-def _constructors(name: str, node: "Node") -> Iterator[Definition]:
+def _constructors(name: str, node: Node) -> Iterator[Definition]:
     written = [member for body in children(node, *_TYPE_BODIES) for member in children(body, *_CONSTRUCTORS)]
     for member in written:
         if not _private(member):

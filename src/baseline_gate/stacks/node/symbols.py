@@ -5,15 +5,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from baseline_gate.stacks.documents import read_json
 from baseline_gate.stacks.modules import DEFAULT, Definition, Imports, ModuleSystem, NodeTypes, Symbol, folders
 from baseline_gate.stacks.node.language import SCRIPTS
-from baseline_gate.stacks.syntax import before, children, field, occurrences, text
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from baseline_gate.stacks.syntax import Node, before, children, field, occurrences, text
 
 _EXTENSIONS = tuple(f".{name}" for language in SCRIPTS for name in language.extensions)
 _ENDING = re.compile(r"(?:(?:^|/)index)?(?:(?:\.d)?\.[cm]?[jt]sx?)?$")
@@ -39,17 +36,15 @@ class JavaScript(ModuleSystem):
         ),
         variables=(
             *("variable_declarator", "variable_declaration", "assignment_expression", "assignment_pattern"),
-            *(
-                "required_parameter",
-                "optional_parameter",
-                "public_field_definition",
-                "field_definition",
-                "for_statement",
-            ),
+            *("required_parameter", "optional_parameter", "for_statement"),
+            *("public_field_definition", "field_definition"),
         ),
         arguments=("arguments",),
         parameters=("formal_parameters",),
         bases=("class_heritage",),
+        keys=("property_identifier",),
+        members=("method_definition",),
+        class_bodies=("class_body",),
     )
     generated = (".min.js",)
     import_patterns = (
@@ -58,6 +53,7 @@ class JavaScript(ModuleSystem):
         _REQUIRE,
         re.compile(r"module\.exports\s*=\s*\{[^{}]{0,4000}+\}"),
     )
+    relative_import = re.compile(r"""['"][./]+(?:index[.\w]*)?['"]""")
     terminator = ";\n"
 
     def module(self, path: str, source: str = "") -> str:
@@ -69,15 +65,6 @@ class JavaScript(ModuleSystem):
     def may_reexport_unnamed(self, path: str, imports: str) -> bool:
         return "*" in imports or "require(" in imports
 
-    def implied_modules(self, path: str, source: str, imports: str) -> Iterable[str]:
-        return folders(path) if re.search(r"""['"][./]+(?:index[.\w]*)?['"]""", imports) else ()
-
-    def shadowed_from(self, declaration: "Node", scope: "Node") -> int | None:
-        return None if declaration.type == "method_definition" or scope.type == "class_body" else scope.start_byte
-
-    def is_key(self, name: "Node") -> bool:
-        return name.type == "property_identifier"
-
     def import_statements(self, source: str) -> str:
         # A `require` may stand in the middle of an expression, where its line alone would not parse.
         return "".join(f"{call};\n" for call in _REQUIRE.findall(source)) + super().import_statements(source)
@@ -86,7 +73,7 @@ class JavaScript(ModuleSystem):
         names = [name for name, homes in self._packages.items() if module in homes]
         return [word for name in (module, *names) for word in re.findall(r"\w+", name)[-1:]]
 
-    def definitions(self, root: "Node") -> Iterator[Definition]:
+    def definitions(self, root: Node) -> Iterator[Definition]:
         local = defaultdict(list)
         for statement in root.named_children:
             for name, node in _declared(statement.child_by_field_name("declaration") or statement):
@@ -96,7 +83,7 @@ class JavaScript(ModuleSystem):
             for node in local.get(label, [value]) if value.type.endswith("identifier") else [value]:
                 yield from _define(name, node, label if name == DEFAULT else "")
 
-    def imports(self, path: str, root: "Node", data: bytes) -> Imports:
+    def imports(self, path: str, root: Node, data: bytes) -> Imports:
         imports = Imports()
         for statement in children(root, "import_statement", "export_statement"):
             source = (children(statement, "import_require_clause") or [statement])[0].child_by_field_name("source")
@@ -172,7 +159,7 @@ class JavaScript(ModuleSystem):
                 yield posixpath.dirname(path), document
 
 
-def _read_clauses(statement: "Node", module: str, imports: Imports) -> None:
+def _read_clauses(statement: Node, module: str, imports: Imports) -> None:
     bound = imports.names if statement.type == "import_statement" else imports.reexports
     clauses = [part for clause in statement.named_children for part in (clause, *clause.named_children)]
     for clause in clauses:
@@ -186,7 +173,7 @@ def _read_clauses(statement: "Node", module: str, imports: Imports) -> None:
         imports.reexported_wildcards.append(Symbol(module))
 
 
-def _read_call(call: "Node", target: Symbol, imports: Imports) -> None:
+def _read_call(call: Node, target: Symbol, imports: Imports) -> None:
     imports.names[text(call)] = target
     holder = call.parent
     if holder and holder.type in ("await_expression", "member_expression"):
@@ -204,7 +191,7 @@ def _read_call(call: "Node", target: Symbol, imports: Imports) -> None:
             imports.names[field(item, "value") or text(item)] = target.member(field(item, "key") or text(item))
 
 
-def _declared(node: "Node") -> "Iterator[tuple[str, Node]]":
+def _declared(node: Node) -> Iterator[tuple[str, Node]]:
     if node.type == "ambient_declaration":
         for child in node.named_children:
             yield from _declared(child)
@@ -214,7 +201,7 @@ def _declared(node: "Node") -> "Iterator[tuple[str, Node]]":
         yield field(item, "name"), item.child_by_field_name("value") or item
 
 
-def _exported(root: "Node") -> "Iterator[tuple[str, Node]]":
+def _exported(root: Node) -> Iterator[tuple[str, Node]]:
     """Each exported name, with its declaration, its value or the local name that it stands for."""
     for statement in children(root, "export_statement"):
         node = statement.child_by_field_name("declaration") or statement.child_by_field_name("value")
@@ -239,7 +226,7 @@ def _exported(root: "Node") -> "Iterator[tuple[str, Node]]":
                     yield key, item.child_by_field_name("value") or item
 
 
-def _define(name: str, node: "Node", label: str) -> Iterator[Definition]:
+def _define(name: str, node: Node, label: str) -> Iterator[Definition]:
     if node.type not in (*_FUNCTIONS, *_CLASSES):
         yield Definition(name, node, None)
         return

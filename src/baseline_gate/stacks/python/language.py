@@ -3,15 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from baseline_gate.stacks import lexer
 from baseline_gate.stacks.directives import CODES, END, SCANNERS_AFTER_HASH, Directive
 from baseline_gate.stacks.language import ASSERTIONS, Language, TestPaths, named_after
-from baseline_gate.stacks.syntax import Grammar, children, field, occurrences, text
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from baseline_gate.stacks.syntax import Grammar, Node, children, field, occurrences, text
 
 _GRAMMAR = Grammar("tree_sitter_python")
 _BRACKETS = r"(?:[ \t]*\[(?P<codes>[^\]\n]*)\])?"
@@ -40,13 +37,13 @@ _DIRECTIVES = (
 class Import(NamedTuple):
     """`from origin import name as alias`, where the origin and the alias may be empty."""
 
-    statement: "Node"
+    statement: Node
     origin: str
     name: str
     alias: str
 
 
-def read_imports(root: "Node", data: bytes) -> Iterator[Import]:
+def read_imports(root: Node, data: bytes) -> Iterator[Import]:
     """Every name that a file imports, at any depth."""
     for keyword in occurrences(root, data, "import"):
         if statement := keyword.parent:

@@ -3,16 +3,12 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from baseline_gate.stacks.modules import Definition, Imports, ModuleSystem, NodeTypes, Symbol, folders
 from baseline_gate.stacks.python.language import LANGUAGES, read_imports
-from baseline_gate.stacks.syntax import before, children, field, is_followed_by, text
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from baseline_gate.stacks.syntax import Node, before, children, field, text
 
 _CONDITIONAL = ("if_statement", "try_statement", "block", "else_clause", "elif_clause", "except_clause")
 _PARAMETERS = ("typed_parameter", "default_parameter", "typed_default_parameter")
@@ -31,8 +27,11 @@ class Python(ModuleSystem):
         arguments=("argument_list", "block"),
         parameters=("parameters", "lambda_parameters"),
         name_lists=("expression_list", "pattern_list", "as_pattern_target"),
+        keyword_arguments=("keyword_argument",),
+        class_bodies=("class_definition",),
     )
     import_patterns = (re.compile(r"import\b(?:[ \t]*\((?:#[^\n]*+|[^)#]){0,20000}+\)|(?:\\\n|[^\n])*)"),)
+    relative_import = re.compile(r"from \.+ import")
     import_start = re.compile(r"(?:(?:try|else): *)?(?:from [\w. ]+ import\b|import [\w., ]+(?:$|[#;\\]))")
 
     def module(self, path: str, source: str = "") -> str:
@@ -45,20 +44,11 @@ class Python(ModuleSystem):
     def may_reexport_unnamed(self, path: str, imports: str) -> bool:
         return "*" in imports or path.endswith("__init__.py")
 
-    def implied_modules(self, path: str, source: str, imports: str) -> Iterable[str]:
-        return folders(path) if re.search(r"from \.+ import", imports) else ()
-
-    def shadowed_from(self, declaration: "Node", scope: "Node") -> int | None:
-        return None if scope.type == "class_definition" else scope.start_byte
-
-    def is_key(self, name: "Node") -> bool:
-        return bool(name.parent and name.parent.type == "keyword_argument" and is_followed_by(name, "="))
-
     def submodule(self, symbol: Symbol) -> Symbol | None:
         module = posixpath.join(symbol.module, symbol.name)
         return Symbol(module) if module in self._modules else None
 
-    def definitions(self, root: "Node", owner: str = "") -> Iterator[Definition]:
+    def definitions(self, root: Node, owner: str = "") -> Iterator[Definition]:
         for outer, node in _statements(root):
             if node.type == "expression_statement":
                 for assignment in children(node, "assignment"):
@@ -73,7 +63,7 @@ class Python(ModuleSystem):
                     yield from _constructors(owner + name, outer, body)
                     yield from self.definitions(body, f"{owner}{name}.")
 
-    def imports(self, path: str, root: "Node", data: bytes) -> Imports:
+    def imports(self, path: str, root: Node, data: bytes) -> Imports:
         imports = Imports()
         for statement, origin, name, alias in read_imports(root, data):
             imports.statements.append(statement)
@@ -127,7 +117,7 @@ class Python(ModuleSystem):
         return roots
 
 
-def _statements(block: "Node") -> "Iterator[tuple[Node, Node]]":
+def _statements(block: Node) -> Iterator[tuple[Node, Node]]:
     """Each with and without its decorators, also those under `if` and `try`."""
     stack = block.named_children[::-1]
     while stack:
@@ -138,7 +128,7 @@ def _statements(block: "Node") -> "Iterator[tuple[Node, Node]]":
             yield node, node.child_by_field_name("definition") or node
 
 
-def _constructors(name: str, outer: "Node", body: "Node") -> Iterator[Definition]:
+def _constructors(name: str, outer: Node, body: Node) -> Iterator[Definition]:
     members = [node for _, node in _statements(body)]
     if written := [node for node in members if field(node, "name") in ("__init__", "__new__")]:
         yield from (Definition(name, node, children(node, "parameters")) for node in written)
