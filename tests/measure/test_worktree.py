@@ -47,9 +47,10 @@ def test_an_old_commit_is_measured_while_the_checkout_is_elsewhere(project):
     project.start({"version": "one"})
     old = captured(project)
     project.write({"version": "two", "new.txt": ""})
-    result = measured(old, config(tests=tap(own="grep -q one version", apart="test ! -e new.txt")), captured(project))
+    checkout = captured(project)
+    result = measured(old, config(tests=tap(own="grep -q one version", apart="test ! -e new.txt")), checkout)
     assert (result.status, result.cases.passed) == ("pass", 2)
-    assert old.repo.host.log[-1].startswith("old tests: pass")
+    assert checkout.repo.host.log[-1].startswith("old tests: pass")
     assert len(old.repo.git("worktree", "list").splitlines()) == 1
 
 

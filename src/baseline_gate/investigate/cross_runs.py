@@ -7,8 +7,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 
 from baseline_gate.investigate.edits import Edits
-from baseline_gate.investigate.investigation import Answers, as_reason
-from baseline_gate.investigate.split import paths_of
+from baseline_gate.investigate.investigation import Answers, as_reason, paths_of
 from baseline_gate.model.cases import Outcome
 from baseline_gate.model.evidence import CrossRunFailure
 from baseline_gate.model.words import count

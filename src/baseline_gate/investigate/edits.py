@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
+from baseline_gate.investigate.investigation import Split, paths_of
 from baseline_gate.investigate.renames import Renames
-from baseline_gate.investigate.split import Split, paths_of
 from baseline_gate.investigate.suite import RunResults, Suite
 from baseline_gate.model.cases import Cases
 from baseline_gate.model.diff import FileChange, Side

@@ -1,16 +1,43 @@
 """What an investigation starts from, and the answers that it collects."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Self
 
-from baseline_gate.investigate.split import Split
 from baseline_gate.model.config import Config
-from baseline_gate.model.diff import Diff
+from baseline_gate.model.diff import Diff, FileChange
 from baseline_gate.model.evidence import CrossRunFailure, RetryResult, TestKey
 from baseline_gate.model.words import clipped
 from baseline_gate.pairing.comparison import CheckPair
+from baseline_gate.source.paths import is_test, supports_tests
 from baseline_gate.workspace.trees import GitTree
+
+_PROSE = re.compile(r"\.(?:md|rst)$")
+
+
+@dataclass(frozen=True)
+class Split:
+    """The changed files that are tests and those that are code. Prose is neither."""
+
+    tests: list[FileChange]  # with their fixtures, helpers and snapshots
+    code: list[FileChange]
+
+    @classmethod
+    def of(cls, diff: Diff) -> Self:
+        tests, code = [], []
+        for change in diff.changes:
+            if all(is_test(path) or supports_tests(path) for path in paths_of(change)):
+                tests.append(change)
+            elif not all(_PROSE.search(path) for path in paths_of(change)):
+                code.append(change)
+        return cls(tests, code)
+
+
+def paths_of(*changes: FileChange) -> list[str]:
+    """The old and the new path of each changed file."""
+    return [path for change in changes for path in (change.old, change.new) if path]
 
 
 @dataclass(frozen=True, kw_only=True)
