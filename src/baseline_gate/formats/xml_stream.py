@@ -33,12 +33,7 @@ def elements(report: ReportText, *tags: str, rewrite: Callable[[bytes], bytes] =
     opening = _ROOT.match(first)
     root = opening[1] if opening else ""
     parser = etree.XMLPullParser(
-        events=("end",),
-        tag=tags,
-        huge_tree=True,
-        resolve_entities="internal",
-        collect_ids=False,
-        remove_blank_text=True,
+        events=("end",), tag=tags, huge_tree=True, resolve_entities="internal", collect_ids=False
     )
     try:
         # The padding makes the parser look at the last few characters before it is closed.
