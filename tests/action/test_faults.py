@@ -102,7 +102,8 @@ def assert_no_verdict(hub, pull, job, cause):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_a_cancel_ends_in_error_within_the_runners_seven_seconds(hub, runner, once_green, tmp_path, number):
+def test_a_cancel_ends_in_error_within_the_runners_seven_seconds(hub, runner, project, once_green, tmp_path, number):
+    project.commit({"notes.txt": "one"})
     job = runner.prepare(hub.pull_request(once_green), env={"STALL": str(tmp_path / "pid")}).start()
     command = wait_for(tmp_path / "pid")
     began = time.monotonic()
@@ -110,12 +111,13 @@ def test_a_cancel_ends_in_error_within_the_runners_seven_seconds(hub, runner, on
     job.finish()
     assert time.monotonic() - began < 7
     assert_no_verdict(hub, once_green, job, "cancelled")
-    assert hub.states(once_green.head_sha)[-2:] == ["pending", "error"]
+    assert hub.states(once_green.head_sha) == ["pending", "error"]
     with pytest.raises(ProcessLookupError):
         os.kill(command, 0)
 
 
-def test_a_cancel_interrupts_a_wait_for_the_rate_limit(hub, runner, once_green):
+def test_a_cancel_interrupts_a_wait_for_the_rate_limit(hub, runner, project, once_green):
+    project.commit({"notes.txt": "one"})
     hub.faults.append(Fault("list_artifacts", 429, headers={"Retry-After": "100"}))
     job = runner.prepare(hub.pull_request(once_green))
     hub.before["list_artifacts"] = lambda: job.process.send_signal(signal.SIGINT)

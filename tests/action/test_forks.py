@@ -84,7 +84,7 @@ def test_a_killed_re_run_ends_in_error_not_in_the_earlier_attempts_verdict(hub, 
     hub.before["list_artifacts"] = lambda: killed.process.kill()
     killed.start().finish()
     assert hub.state(pull.head_sha) == "pending"
-    runner.run(hub.workflow_run(killed.run, "cancelled"))
+    runner.run(hub.workflow_run(killed.run, "failure"))
     assert hub.state(pull.head_sha) == "error" and "Ship" not in hub.said(pull)[0]
 
 

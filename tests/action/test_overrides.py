@@ -139,6 +139,40 @@ def test_deleting_or_editing_the_comment_withdraws_it(hub, runner, held):
     assert hub.states(pull.head_sha)[-4:] == ["success", "failure", "success", "failure"]
 
 
+def withdraw(hub, runner, comment):
+    hub.comments.remove(comment)
+    return runner.run(hub.issue_comment(comment, "deleted"))
+
+
+@pytest.mark.parametrize("obstacle", ["expired", "deleted", "get_blob", "list_comments", "get_permission"])
+def test_a_withdrawal_ends_the_success_also_where_the_report_cannot_be_judged_again(hub, runner, held, obstacle):
+    pull, finding = held
+    accept(hub, runner, pull, finding)
+    if obstacle == "expired":
+        for artifact in hub.artifacts:
+            artifact.expired = True
+    elif obstacle == "deleted":
+        hub.artifacts.clear()
+    else:
+        hub.faults.append(Fault(obstacle))
+    job = withdraw(hub, runner, hub.comments[-1])
+    assert hub.state(pull.head_sha) in ("error", "failure"), job.log
+    assert obstacle == "list_comments" or "Accepted" not in hub.said(pull)[0]
+    if hub.faults:
+        hub.faults.clear()
+        runner.run(hub.rerun(job.run))
+        assert hub.state(pull.head_sha) == "failure"
+
+
+def test_without_the_report_a_success_outlasts_the_deletion_of_what_it_does_not_rest_on(hub, runner, held):
+    pull, finding = held
+    accept(hub, runner, pull, finding)
+    hub.artifacts.clear()
+    for author, ids in (("contributor", "0badc0de"), ("owner", finding)):
+        withdraw(hub, runner, hub.say(pull, author, f"/baseline-gate accept {ids} because"))
+    assert hub.state(pull.head_sha) == "success"
+
+
 def test_an_ordinary_comment_costs_no_call(hub, runner):
     job = say(hub, runner, propose(hub, GOOD), "> /baseline-gate accept 00000000 quoted\n\nShould we?")
     assert (job.code, job.calls) == (0, [])

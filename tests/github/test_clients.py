@@ -210,7 +210,8 @@ CALLS = {
     "get_content": lambda api, pull: api.file("results.xml", "main"),
     "list_artifacts": lambda api, pull: api.artifacts("any", 10),
     "list_run_artifacts": lambda api, pull: api.artifacts_of(1, "any"),
-    "get_run": lambda api, pull: api.event_of(1),
+    "get_run": lambda api, pull: api.run(1),
+    "list_runs": lambda api, pull: api.runs("push"),
 }
 
 

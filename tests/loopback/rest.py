@@ -161,6 +161,15 @@ def list_run_artifacts(hub, call, run_id):
     return _page(hub, call, [it for it in _artifacts(hub, call) if it.run.id == run.id], shapes.artifact, "artifacts")
 
 
+@route("GET", "/actions/runs", "actions: read")
+def list_runs(hub, call):
+    filters = [name for name in ("event", "head_sha") if name in call.query]
+    runs = [
+        run for run in reversed(hub.runs.values()) if all(getattr(run, name) == call.query[name] for name in filters)
+    ]
+    return _page(hub, call, runs, shapes.run, "workflow_runs")
+
+
 @route("GET", "/actions/runs/{run_id}", "actions: read")
 def get_run(hub, call, run_id):
     return Reply(200, shapes.run(hub, _found(hub.runs.get(int(run_id)))))

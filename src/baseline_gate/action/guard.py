@@ -1,46 +1,66 @@
-"""Whatever goes wrong in a flow, its commit gets the status `error`, and never stays pending."""
+"""Whatever goes wrong in a flow, its commit is not left pending with no run to end that."""
 
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
+from baseline_gate.action.cancelling import Ending, end_cancelled
 from baseline_gate.action.job import Job, Target
-from baseline_gate.action.publish import NO_VERDICT, comment, post_status, record, set_status
+from baseline_gate.action.publish import NO_VERDICT, comment, record
 from baseline_gate.action.signals import cancellable
+from baseline_gate.action.statuses import gives_way, read_history, set_result
 from baseline_gate.gate.flow import failed_report
 from baseline_gate.github.annotations import annotate
 from baseline_gate.github.faults import HURRIED
 from baseline_gate.model.errors import CANCELLED, Cancelled, GateError
 from baseline_gate.model.report import Report
-from baseline_gate.render.headline import headline
 
 
 def guarded(job: Job, target: Target, flow: Callable[[], int]) -> int:
-    """Runs a flow. If it raises or is cancelled, publishes that there is no verdict."""
+    """Runs a flow. If it raises or is cancelled, publishes that it has no verdict."""
     hurried = replace(job, retries=HURRIED)
-    posted = False
+    ending: Ending | None = None
 
-    def post_at_once() -> None:
-        nonlocal posted
-        with suppress(GateError):  # a signal handler must not write to the log
-            post_status(hurried, target, "error", headline(failed_report(CANCELLED)))
-            posted = True
+    def end_at_once() -> None:
+        nonlocal ending
+        with suppress(Exception):  # it is tried again below, where a fault can be logged
+            ending = end_cancelled(hurried, target)
 
     try:
-        with cancellable(post_at_once):
+        with cancellable(end_at_once):
             if job.bad_inputs:
                 raise GateError(job.bad_inputs)
             return flow()
-    except (Exception, Cancelled) as error:
-        job = hurried if isinstance(error, Cancelled) else job
-        report = failed_report(job.explain(error))
-
-    if not posted:  # first, since what went wrong may go wrong again below
-        set_status(job, target, "error", headline(report))
-    annotate(job.console, report)
-    _replace_comment(job, target, report)
-    record(job, target, report)
+    except Cancelled:
+        publish_cancel(hurried, target, ending)
+    except Exception as error:
+        publish_error(job, target, job.explain(error))
     return NO_VERDICT
+
+
+def publish_error(job: Job, target: Target, message: str) -> None:
+    """Publishes that there is no verdict. The status goes first, since what went wrong may go wrong again."""
+    report = failed_report(message)
+    history = read_history(job, target)
+    if not gives_way(job, target, report, history):
+        set_result(job, target, report, history)
+        _replace_comment(job, target, report)
+    annotate(job.console, report)
+    record(job, target, report)
+
+
+def publish_cancel(job: Job, target: Target, ending: Ending | None = None) -> Ending:
+    """Publishes for a cancelled run. `ending` is given if its status has been seen to."""
+    if ending is None:
+        ending = Ending(CANCELLED)
+        with job.warning_on_error(read_only=target.read_only):
+            ending = end_cancelled(job, target)
+    report = failed_report(ending.message)
+    if ending.took_status:
+        _replace_comment(job, target, report)
+        annotate(job.console, report)
+    record(job, target, report, store=False)  # the artifact would replace that of an earlier attempt
+    return ending
 
 
 def _replace_comment(job: Job, target: Target, report: Report) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from baseline_gate.action.artifacts import base_template, stored_report
+from baseline_gate.action.guard import publish_error
 from baseline_gate.action.job import Job, Target
 from baseline_gate.action.overrides import accepted, commands_in, rejection
 from baseline_gate.action.publish import NO_VERDICT, publish
@@ -23,7 +24,7 @@ LATER = "An acceptance stays in this thread, and the next run applies it."
 
 
 def run(job: Job) -> int:
-    """Handles a comment's event. A fault leaves the status as it is, which was true before the comment."""
+    """Handles a comment's event. A fault leaves the status as it is, unless an acceptance was withdrawn."""
     event = read_event(IssueCommentEvent, job.runner.event_path)
     if event.issue.pull_request is None or not (
         slash_commands(event.comment.body) or slash_commands(event.earlier_body)
@@ -38,9 +39,13 @@ def run(job: Job) -> int:
 
 def _answer(job: Job, event: IssueCommentEvent) -> int:
     pull = job.api.pull(event.issue.number)
-    thread = job.api.comments(pull.number)
-    asking = next((comment for comment in thread if comment.id == event.comment.id), None)
-    answers, ids = _read_commands(job, asking) if asking else ([], [])
+    try:
+        thread = job.api.comments(pull.number)
+        asking = next((comment for comment in thread if comment.id == event.comment.id), None)
+        answers, ids = _read_commands(job, asking) if asking else ([], [])
+    except ApiError as error:
+        _end_success(job, event, [], error)
+        raise
     code = 0
     if ids or event.action != "created":  # an edit or a deletion may withdraw an acceptance
         try:
@@ -48,6 +53,7 @@ def _answer(job: Job, event: IssueCommentEvent) -> int:
             answers += _refusals(report, ids, comments.of_other_gates(thread, job.inputs.name))
         except GateError as error:
             job.warn(error)
+            _end_success(job, event, thread, error)
             if ids:
                 answers.append(f"{escape(str(error))} {LATER}")
             code = NO_VERDICT if isinstance(error, ApiError) else 0
@@ -74,7 +80,12 @@ def _judge_again(job: Job, pull: Pull, thread: Sequence[Comment]) -> tuple[Repor
     status = job.api.status(pull.head, job.inputs.name)
     attempt = _verdict_behind(job, pull, status)
     stored = stored_report(job, attempt.run, pull.head, pull.head_repository)
-    if stored is None or stored.run_attempt != attempt.number:
+    if stored and stored.run_attempt != attempt.number:
+        stored = None
+    # An `error` beside a stored verdict is that of a publisher that met an outage.
+    if status and status.state == "error" and (stored is None or stored.result == "error"):
+        raise GateError("The latest run gave no verdict, and that cannot be accepted. Fix the cause, or run it again.")
+    if stored is None:
         raise GateError("The latest run's report is not stored. Run it again.")
     if stored.base_branch != pull.base_branch:
         raise GateError("The base branch changed after the latest run. Push, or edit the description, to start one.")
@@ -82,7 +93,11 @@ def _judge_again(job: Job, pull: Pull, thread: Sequence[Comment]) -> tuple[Repor
     template = base_template(job, report, pull.base_branch)
     if job.api.pull(pull.number).head != pull.head or job.api.status(pull.head, job.inputs.name) != status:
         raise GateError("A newer run has begun.")
-    target = Target(
+    return report, publish(job, _target(job, pull, attempt), report, thread, template)
+
+
+def _target(job: Job, pull: Pull, attempt: RunAttempt) -> Target:
+    return Target(
         commit=pull.head,
         context=job.inputs.name,
         attempt=attempt,
@@ -90,7 +105,31 @@ def _judge_again(job: Job, pull: Pull, thread: Sequence[Comment]) -> tuple[Repor
         base_branch=pull.base_branch,
         relayed=True,
     )
-    return report, publish(job, target, report, thread, template)
+
+
+def _end_success(job: Job, event: IssueCommentEvent, thread: Sequence[Comment], cause: GateError) -> None:
+    """Ends a green status that may rest on a withdrawn acceptance, where the report could not be judged again."""
+    if not _withdraws(job, event, thread):
+        return
+    pull = job.api.pull(event.issue.number)
+    status = job.api.status(pull.head, job.inputs.name)
+    if pull.open and status and status.state == "success" and status.attempt:
+        message = f"An acceptance was withdrawn, so run the workflow again. {cause}"
+        publish_error(job, _target(job, pull, status.attempt), message)
+
+
+def _withdraws(job: Job, event: IssueCommentEvent, thread: Sequence[Comment]) -> bool:
+    """Whether the edit or deletion took away an id that counted and that no other comment accepts. In doubt, it did."""
+    author = event.comment.user.login if event.comment.user else ""
+    earlier = Comment(event.comment.id, author, by_person=True, body=event.earlier_body, url="")
+    try:
+        ids = set(_read_commands(job, earlier)[1])
+        for comment in thread:
+            if any(finding_id in comment.body for finding_id in ids):
+                ids -= set(_read_commands(job, comment)[1])
+    except ApiError:
+        return event.action != "created"
+    return bool(ids)
 
 
 def _verdict_behind(job: Job, pull: Pull, status: CommitStatus | None) -> RunAttempt:
@@ -99,9 +138,7 @@ def _verdict_behind(job: Job, pull: Pull, status: CommitStatus | None) -> RunAtt
         raise GateError("The pull request is closed.")
     if status is None or status.state == "pending":
         raise GateError("There is no verdict on the latest commit yet.")
-    if status.state == "error":
-        raise GateError("The latest run gave no verdict, and that cannot be accepted. Fix the cause, or run it again.")
-    if status.attempt is None or job.api.event_of(status.attempt.run) != "pull_request":
+    if status.attempt is None or job.api.run(status.attempt.run).event != "pull_request":
         raise GateError("The status was not set by a run of this pull request. Run the workflow again.")
     return status.attempt
 

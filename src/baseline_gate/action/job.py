@@ -28,6 +28,8 @@ class Target:
     attempt: RunAttempt  # the run that measures, or measured
     pull: int | None = None
     base_branch: str | None = None
+    head_repository: int | None = None
+    competes: bool = False  # other runs on this commit may have judged a newer test merge
     read_only: bool = False  # GitHub may withhold write access, whatever the workflow asks for
     relayed: bool = False  # another run measured
 

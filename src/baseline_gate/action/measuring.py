@@ -3,7 +3,7 @@
 from baseline_gate.action.checkout import Checkout, open_checkout
 from baseline_gate.action.children import install_packages
 from baseline_gate.action.job import Job, Target
-from baseline_gate.action.publish import set_status
+from baseline_gate.action.statuses import set_pending
 from baseline_gate.gate.baseline import Store
 from baseline_gate.gate.change import Options, working_tree_change
 from baseline_gate.gate.configuration import ConfigChoice
@@ -13,7 +13,7 @@ from baseline_gate.github.baselines import ArtifactStore, NoStore
 
 def begin(job: Job, target: Target) -> Checkout:
     """Sets the status to pending, and opens the checkout."""
-    set_status(job, target, "pending", "Comparing with the baseline")
+    set_pending(job, target)
     return open_checkout(job)
 
 

@@ -6,28 +6,20 @@ from dataclasses import replace
 
 from baseline_gate.action.artifacts import attach
 from baseline_gate.action.job import Job, Target
+from baseline_gate.action.statuses import gives_way, read_history, set_result
 from baseline_gate.formats.report_file import dump_report, load_report
 from baseline_gate.github import comments
 from baseline_gate.github.annotations import annotate
 from baseline_gate.github.archive import REPORT
-from baseline_gate.github.faults import ApiError
-from baseline_gate.github.values import Comment, StatusState, slug
-from baseline_gate.model.report import EXIT_CODES, Report, Result
+from baseline_gate.github.values import Comment, slug
+from baseline_gate.model.report import EXIT_CODES, Report
 from baseline_gate.model.scratch import SCRATCH
 from baseline_gate.model.severity import Severity
-from baseline_gate.render.headline import headline
 from baseline_gate.render.markdown import Context, render_markdown
 from baseline_gate.render.terminal import render_text
 from baseline_gate.workspace.files import write_atomically
 from baseline_gate.workspace.scratch import scratch
 
-STATES: dict[Result, StatusState] = {
-    "pass": "success",
-    "warn": "success",
-    "overridden": "success",
-    "fail": "failure",
-    "error": "error",
-}
 COUNTS: dict[str, Severity] = {"critical": "critical", "warnings": "warning", "improvements": "improvement"}
 NO_VERDICT = EXIT_CODES["error"]
 SUMMARY_LIMIT = 1 << 20
@@ -41,9 +33,12 @@ def publish(
     `thread` is the pull request's comments, or None to leave them alone.
     """
     report = record(job, target, report, template)
-    if thread is not None:
-        comment(job, target, report, thread, template)
-    fault = set_status(job, target, STATES[report.result], headline(report))
+    history = read_history(job, target)
+    fault = None
+    if not gives_way(job, target, report, history):
+        if thread is not None:
+            comment(job, target, report, thread, template)
+        fault = set_result(job, target, report, history)
     if target.relayed:  # this job shows on the default branch, which the pull request has not broken
         return NO_VERDICT if fault else 0
     annotate(job.console, report)
@@ -53,22 +48,7 @@ def publish(
     return code
 
 
-def set_status(job: Job, target: Target, state: StatusState, description: str) -> ApiError | None:
-    """Sets the commit status. A fault is a warning, and is returned."""
-    try:
-        post_status(job, target, state, description)
-    except ApiError as error:
-        job.warn(error, read_only=target.read_only)
-        return error
-    return None
-
-
-def post_status(job: Job, target: Target, state: StatusState, description: str) -> None:
-    url = target.attempt.url(job.runner.repository_url)
-    job.api.set_status(target.commit, target.context, state, job.secrets.redact(description), url)
-
-
-def record(job: Job, target: Target, report: Report, template: str | None = None) -> Report:
+def record(job: Job, target: Target, report: Report, template: str | None = None, *, store: bool = True) -> Report:
     """Writes all that needs no write access: log, summary, outputs and artifact. Returns the report as stored."""
     report = replace(
         report,
@@ -93,7 +73,8 @@ def record(job: Job, target: Target, report: Report, template: str | None = None
         write_atomically(path, data)
         job.host.own(path)
         job.set_outputs({"report": f"{SCRATCH}/{name}"})
-    attach(job, REPORT, target.commit, data)
+    if store:
+        attach(job, REPORT, target.commit, data)
     return report
 
 

@@ -6,12 +6,11 @@ from baseline_gate.action.guard import guarded
 from baseline_gate.action.job import Job, Target
 from baseline_gate.action.measuring import begin, measure
 from baseline_gate.action.overrides import with_overrides
-from baseline_gate.action.publish import NO_VERDICT, publish, record
-from baseline_gate.gate.flow import conclude, failed_report
+from baseline_gate.action.publish import publish
+from baseline_gate.gate.flow import conclude
 from baseline_gate.github.directives import declarations
 from baseline_gate.github.events import PullRequestEvent, read_event
 from baseline_gate.github.faults import ApiError
-from baseline_gate.github.values import Pull
 from baseline_gate.model.errors import GateError
 from baseline_gate.model.report import Report
 
@@ -33,6 +32,8 @@ def run(job: Job) -> int:
         attempt=job.attempt,
         pull=pull.number,
         base_branch=pull.base.ref,
+        head_repository=pull.head.repo.id if pull.head.repo else None,
+        competes=True,
         read_only=pull.from_fork or job.runner.actor == "dependabot[bot]",
     )
     return guarded(job, target, lambda: _judge(job, target, event))
@@ -49,7 +50,10 @@ def _judge(job: Job, target: Target, event: PullRequestEvent) -> int:
     except ApiError as error:
         return _unconfirmed(job, target, conclude(assessment), error)
     if pull.base_branch != target.base_branch:
-        return _retargeted(job, target, pull)
+        raise GateError(
+            f"The base branch changed from {target.base_branch} to {pull.base_branch} after this run began. Re-run "
+            "the newest run, or push; with `edited` among the `pull_request` types, a new run starts by itself."
+        )
     declared = declarations(pull.body)
     report = conclude(assessment, declared.scope, declared.requires)
     report = replace(report, unverified=(*report.unverified, *declared.unread))
@@ -67,16 +71,3 @@ def _unconfirmed(job: Job, target: Target, report: Report, error: ApiError) -> i
     elif report.result != "error":
         report = replace(report, result="error", error=str(error))
     return publish(job, target, report)
-
-
-def _retargeted(job: Job, target: Target, pull: Pull) -> int:
-    cause = (
-        f"The base branch changed from {target.base_branch} to {pull.base_branch} after this run began. "
-        "Re-run the newest run, or push; with `edited` among the `pull_request` types, a new run starts by itself."
-    )
-    status = job.api.status(target.commit, target.context)
-    if not (status and status.attempt and status.attempt.run > target.attempt.run):
-        raise GateError(cause)
-    job.console.say("A later run has taken over the status and the comment.")
-    record(job, target, failed_report(cause))
-    return NO_VERDICT

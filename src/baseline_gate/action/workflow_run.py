@@ -1,12 +1,13 @@
 """`workflow_run`: publish for a pull request's run that could not, being read-only or having been killed."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from baseline_gate.action.artifacts import base_template, stored_report
-from baseline_gate.action.guard import guarded
+from baseline_gate.action.guard import guarded, publish_cancel, publish_error
 from baseline_gate.action.job import Job, Target
 from baseline_gate.action.overrides import with_overrides
-from baseline_gate.action.publish import publish, set_status
+from baseline_gate.action.publish import NO_VERDICT, publish
 from baseline_gate.github.events import WorkflowRun, WorkflowRunEvent, read_event
 from baseline_gate.github.faults import ApiError
 from baseline_gate.github.values import CommitStatus, Pull, RunAttempt
@@ -20,32 +21,45 @@ def run(job: Job) -> int:
     event = read_event(WorkflowRunEvent, job.runner.event_path)
     finished = event.workflow_run
     if event.action != "completed" or finished.event != "pull_request" or finished.conclusion in NEVER_RAN:
-        job.console.say("There is nothing to publish: that was no finished run of a pull request.")
-        return 0
+        return _nothing(job, "that was no finished run of a pull request")
     attempt = RunAttempt(finished.id, finished.run_attempt)
-    status = job.api.status(finished.head_sha, job.inputs.name)
-    if status and _settled(status, attempt):
-        job.console.say("There is nothing to publish: that run, or a later one, has set the status.")
-        return 0
-    target = Target(commit=finished.head_sha, context=job.inputs.name, attempt=attempt, relayed=True)
+    history = job.api.statuses(finished.head_sha, job.inputs.name)
+    own = [status for status in history if status.run == finished.id]
+    if own and _is_settled(own[0], attempt):
+        return _nothing(job, "that run has set the status")
+    target = Target(
+        commit=finished.head_sha,
+        context=job.inputs.name,
+        attempt=attempt,
+        head_repository=finished.head_repository.id if finished.head_repository else None,
+        competes=True,
+        relayed=True,
+    )
     try:
         pulls = _pulls(job, finished)
     except ApiError as error:
-        set_status(job, target, "error", f"No verdict: {error}")
-        raise
+        if finished.conclusion == "cancelled":
+            raise
+        publish_error(job, target, str(error))
+        return NO_VERDICT
     if not pulls:
-        job.console.say("No open pull request has that commit as its head any more.")
-        if status and status.state == "pending":
-            set_status(job, target, "error", "No verdict: the run ended without one")
-        return 0
+        if own and history[0].state == "pending":
+            publish_error(job, target, "The run ended without a verdict.")
+        return _nothing(job, "no open pull request has that commit as its head any more")
     target = replace(target, pull=pulls[0].number, base_branch=pulls[0].base_branch)
-    return guarded(job, target, lambda: _relay(job, target, finished, pulls, status))
+    return guarded(job, target, lambda: _relay(job, target, finished, pulls, own))
 
 
-def _settled(status: CommitStatus, attempt: RunAttempt) -> bool:
+def _nothing(job: Job, why: str) -> int:
+    job.console.say(f"There is nothing to publish: {why}.")
+    return 0
+
+
+def _is_settled(status: CommitStatus, attempt: RunAttempt) -> bool:
+    """Whether a run's status is this attempt's verdict, or a later attempt's. An error may be this workflow's own."""
     if status.attempt is None:
         return False
-    return status.attempt > attempt or (status.attempt == attempt and status.state != "pending")
+    return status.attempt > attempt or (status.attempt == attempt and status.is_verdict)
 
 
 def _pulls(job: Job, finished: WorkflowRun) -> list[Pull]:
@@ -56,15 +70,31 @@ def _pulls(job: Job, finished: WorkflowRun) -> list[Pull]:
     return [p for p in named if (p.head, p.head_repository) == (finished.head_sha, finished.head_repository.id)]
 
 
-def _relay(job: Job, target: Target, finished: WorkflowRun, pulls: list[Pull], status: CommitStatus | None) -> int:
-    report = stored_report(job, finished.id, target.commit, pulls[0].head_repository)
+def _relay(job: Job, target: Target, finished: WorkflowRun, pulls: list[Pull], own: Sequence[CommitStatus]) -> int:
+    """Publishes the run's stored report. `own` are the run's statuses so far, newest first."""
+    cancelled = finished.conclusion == "cancelled"
+    has_error = bool(own) and own[0].state == "error" and own[0].attempt == target.attempt
+    try:
+        report = stored_report(job, finished.id, target.commit, target.head_repository)
+    except GateError as error:
+        if not (cancelled or has_error):
+            raise
+        job.warn(error)  # it must replace neither another run's verdict nor the cause of this run's error
+        if has_error and isinstance(error, ApiError):
+            return NO_VERDICT
+        report = None
+
     # Re-running other jobs makes a new attempt in which the gate has no part, and its report is the old one.
     measured = RunAttempt(finished.id, min(report.run_attempt or 1, finished.run_attempt) if report else 0)
-    if status and status.attempt and status.attempt.run == finished.id and _settled(status, measured):
-        if status.state != "pending":
-            job.console.say("There is nothing to publish: the gate did not run again in that attempt.")
-            return 0
-        report = None
+    if own and own[0].is_verdict and _is_settled(own[0], measured):
+        return _nothing(job, "the gate gave no new verdict in that attempt")
+    if any(status.state == "pending" and _is_settled(status, measured) for status in own):
+        report = None  # the gate began again after it stored that one
+
+    if report is None and has_error:
+        return _nothing(job, "that run has set the status")
+    if report is None and cancelled:
+        return NO_VERDICT if publish_cancel(job, target).took_status else 0
     if report is None:
         raise GateError(f"The run stored no report (it ended as {finished.conclusion}). See its log, and run it again.")
     pull = _judged_pull(report, pulls)

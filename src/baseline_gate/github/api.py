@@ -5,24 +5,28 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import github
 from github.Artifact import Artifact as RestArtifact
+from github.GithubObject import NotSet
 from github.IssueComment import IssueComment
 from github.PaginatedList import PaginatedList
 from github.PullRequest import PullRequest
 from github.Requester import Requester
+from github.WorkflowRun import WorkflowRun
 
 from baseline_gate import __version__
 from baseline_gate.github.faults import ApiError, RetryPolicy
-from baseline_gate.github.values import Artifact, Comment, CommitStatus, Provenance, Pull, StatusState
+from baseline_gate.github.values import Artifact, Comment, CommitStatus, Provenance, Pull, Run, RunAttempt, StatusState
 from baseline_gate.model.words import clipped
 
 T = TypeVar("T")
 
 USER_AGENT = f"baseline-gate/{__version__}"
 DESCRIPTION_LIMIT = 140
+MOST_STATUSES = 1000  # of all contexts
+MOST_RUNS = 200
 
 
 @contextmanager
@@ -83,15 +87,21 @@ class Api:
             lambda: self._repo.get_commit(commit).create_status(state, url, text, context),
         )
 
+    def statuses(self, commit: str, context: str) -> list[CommitStatus]:
+        """The statuses of one context, newest first. The newest is the one that counts."""
+
+        def listing() -> list[CommitStatus]:
+            statuses = islice(self._repo.get_commit(commit).get_statuses(), MOST_STATUSES)
+            return [
+                CommitStatus(cast(StatusState, status.state), status.description or "", status.target_url or "")
+                for status in statuses
+                if status.context.lower() == context.lower()
+            ]
+
+        return self._call("read the commit status", "statuses: write", listing)
+
     def status(self, commit: str, context: str) -> CommitStatus | None:
-        """The latest status of a context, which is the one that counts."""
-
-        def latest() -> CommitStatus | None:
-            statuses = self._repo.get_commit(commit).get_statuses()
-            found = next((status for status in statuses if status.context.lower() == context.lower()), None)
-            return CommitStatus(found.state, found.target_url or "") if found else None
-
-        return self._call("read the commit status", "statuses: write", latest)
+        return next(iter(self.statuses(commit, context)), None)
 
     def pull(self, number: int) -> Pull:
         return self._call("read the pull request", "pull-requests: write", lambda: _pull(self._repo.get_pull(number)))
@@ -173,8 +183,17 @@ class Api:
 
         return self._call("list the run's artifacts", "actions: read", listing)
 
-    def event_of(self, run: int) -> str:
-        return self._call("read a workflow run", "actions: read", lambda: self._repo.get_workflow_run(run).event)
+    def run(self, run: int) -> Run:
+        return self._call("read a workflow run", "actions: read", lambda: _run(self._repo.get_workflow_run(run)))
+
+    def runs(self, event: str, commit: str | None = None) -> list[Run]:
+        """The latest runs on an event, of one commit or of any."""
+
+        def listing() -> list[Run]:
+            pages = self._repo.get_workflow_runs(event=event, head_sha=commit or NotSet)
+            return [_run(run) for run in islice(pages, MOST_RUNS)]
+
+        return self._call("list the workflow runs", "actions: read", listing)
 
 
 def _unless_absent(call: Callable[[], T]) -> T | None:
@@ -185,6 +204,11 @@ def _unless_absent(call: Callable[[], T]) -> T | None:
         if error.status == 404:
             return None
         raise
+
+
+def _run(run: WorkflowRun) -> Run:
+    attempt = RunAttempt(run.id, run.run_attempt)
+    return Run(attempt, run.workflow_id, run.event, run.head_branch or "", run.head_sha, run.status == "completed")
 
 
 def _pull(pull: PullRequest) -> Pull:

@@ -74,7 +74,7 @@ class ArtifactStore:
 
     def _first_trusted(self, artifacts: Sequence[Artifact]) -> Artifact | None:
         for artifact in artifacts[:MOST_RUNS]:
-            if artifact.provenance and self.api.event_of(artifact.provenance.run) in TRUSTED_EVENTS:
+            if artifact.provenance and self.api.run(artifact.provenance.run).event in TRUSTED_EVENTS:
                 return artifact
         return None
 

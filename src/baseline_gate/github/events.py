@@ -83,9 +83,14 @@ class Issue(_Payload):
     pull_request: dict[str, Any] | None = None
 
 
+class User(_Payload):
+    login: str
+
+
 class IssueComment(_Payload):
     id: int
     body: str = ""
+    user: User | None = None
 
 
 class IssueCommentEvent(Event):
@@ -95,6 +100,9 @@ class IssueCommentEvent(Event):
 
     @property
     def earlier_body(self) -> str:
+        """The comment's text before it was edited or deleted."""
+        if self.action == "deleted":
+            return self.comment.body
         return str(self.changes.get("body", {}).get("from", ""))
 
 

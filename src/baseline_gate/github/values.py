@@ -26,14 +26,36 @@ class RunAttempt(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class CommitStatus:
-    state: str
+    state: StatusState
+    description: str
     target_url: str
+
+    @property
+    def is_verdict(self) -> bool:
+        return self.state in ("success", "failure")
+
+    @property
+    def run(self) -> int:
+        """The id of the run that it links to, or 0."""
+        return self.attempt.run if self.attempt else 0
 
     @property
     def attempt(self) -> RunAttempt | None:
         """The run whose verdict this is."""
         found = re.search(r"/actions/runs/(\d+)/attempts/(\d+)$", self.target_url)
         return RunAttempt(int(found[1]), int(found[2])) if found else None
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """A workflow run."""
+
+    attempt: RunAttempt  # its latest
+    workflow: int
+    event: str
+    branch: str
+    commit: str
+    completed: bool
 
 
 @dataclass(frozen=True, slots=True)
