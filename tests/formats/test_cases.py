@@ -51,7 +51,7 @@ def test_junit_outcomes(rest, outcome):
 
 def test_junit_suites_lend_their_name_and_file_and_repeats_stay():
     parsed = junit('<testsuite name="inner"><testcase name="a"/><testcase name="a"/></testsuite>', 'file="a.js"')
-    assert outcomes(parsed) == [("inner::a", "passed")] * 2
+    assert outcomes(parsed) == [("inner::a", "passed"), ("inner::a (#2)", "passed")]
     assert parsed.cases.files == ["a.js"] * 2
 
 

@@ -202,14 +202,6 @@ def test_a_pass_in_one_shard_never_hides_a_failure_in_another(project):
     assert project.check().names("test-failing") == ["a::one"]
 
 
-@pytest.mark.parametrize(("code", "rule"), [(0, "test-flaky"), (1, "test-failing")])
-def test_a_repeated_id_is_a_retry_only_in_a_run_that_succeeded(project, code, rule):
-    config = '[checks.tests]\nrun = "mkdir -p out; cp junit.in out/j.xml; exit $(cat code)"\nreports = ["out/j.xml"]'
-    project.start({"baseline-gate.toml": config, "junit.in": junit("a::one"), "code": "0"})
-    project.write({"junit.in": junit("a::one fail", "a::one"), "code": str(code)})
-    assert project.check().rules() == {rule}
-
-
 def test_stale_bytecode_hides_nothing(project):
     project.start(
         {"baseline-gate.toml": PYTEST, "m.py": "X = 1\n", "test_m.py": "import m\ndef test_x():\n    assert m.X == 1\n"}

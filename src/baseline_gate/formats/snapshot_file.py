@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from functools import cache
 from itertools import groupby
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json
@@ -19,10 +19,12 @@ from baseline_gate.model.coverage import FileCoverage
 from baseline_gate.model.diagnostics import Diagnostic
 from baseline_gate.model.errors import ReportError
 from baseline_gate.model.history import Entry
+from baseline_gate.model.namesakes import Context
 from baseline_gate.model.probes import Expectation, Output, Pin, Probe, ProbeResult
 from baseline_gate.model.snapshot import CheckResult, Snapshot
 from baseline_gate.model.words import listed
 
+T = TypeVar("T")
 _LETTERS = b"sprf"  # by Outcome: skipped, passed, passed on a retry, failed
 _TO_LETTERS = bytes.maketrans(bytes(range(4)), _LETTERS)
 _FROM_LETTERS = bytes.maketrans(_LETTERS, bytes(range(4)))
@@ -179,20 +181,24 @@ def _unpack_probe(result: wire.ProbeResult) -> ProbeResult:
 
 def _pack_cases(cases: Cases) -> wire.Cases:
     outcomes = cases.outcomes.translate(_TO_LETTERS).decode()
-    return to_wire(cases, wire.Cases, suites=_to_runs(cases.suites), outcomes=outcomes, files=_to_runs(cases.files))
+    suites, files = _to_runs(cases.suites), _to_runs(cases.files)
+    contexts = [(to_wire(context, wire.Context), length) for context, length in _to_runs(cases.contexts)]
+    return to_wire(cases, wire.Cases, suites=suites, outcomes=outcomes, files=files, contexts=contexts)
 
 
 def _unpack_cases(cases: wire.Cases) -> Cases:
     outcomes = bytearray(cases.outcomes.encode().translate(_FROM_LETTERS))
-    return from_wire(cases, Cases, suites=_to_rows(cases.suites), outcomes=outcomes, files=_to_rows(cases.files))
+    suites, files = _to_rows(cases.suites), _to_rows(cases.files)
+    contexts = _to_rows([(from_wire(context, Context), length) for context, length in cases.contexts])
+    return from_wire(cases, Cases, suites=suites, outcomes=outcomes, files=files, contexts=contexts)
 
 
-def _to_runs(rows: list[str]) -> wire.Runs:
+def _to_runs(rows: list[T]) -> list[tuple[T, int]]:
     return [(value, len(list(run))) for value, run in groupby(rows)]
 
 
-def _to_rows(runs: wire.Runs) -> list[str]:
-    rows: list[str] = []
+def _to_rows(runs: list[tuple[T, int]]) -> list[T]:
+    rows: list[T] = []
     for value, length in runs:
         rows += [value] * length
     return rows

@@ -9,6 +9,7 @@ from baseline_gate.model.cases import Cases
 from baseline_gate.model.config import Check
 from baseline_gate.pairing import names
 from baseline_gate.pairing.locate import Locator
+from baseline_gate.pairing.lookup import namesake_at
 from baseline_gate.stacks.recognition import RUNNERS, runner_of
 from baseline_gate.stacks.runner import Test
 
@@ -19,9 +20,9 @@ _MODULE_EXTENSIONS = tuple(extension for runner in RUNNERS for extension in runn
 def test_at(locator: Locator, cases: Cases, row: int) -> Test:
     """A row's test, with the file that its runner collects it from, from the repository's root."""
     suite = cases.suites[row]
-    files = _collecting_files(suite, locator.files(suite, cases.files[row]), locator.files(suite))
+    files = _collecting_files(suite, locator.files_of(cases, row), locator.files(suite))
     path = files[0] if len(files) == 1 else locator.locate(cases, row).path
-    return Test(suite, cases.names[row], path or "")
+    return Test(suite, cases.names[row], path or "", namesake_at(cases, row))
 
 
 def _collecting_files(suite: str, reported: Sequence[str], modules: Sequence[str]) -> Sequence[str]:

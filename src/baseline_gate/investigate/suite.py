@@ -11,9 +11,9 @@ from baseline_gate.investigate.timed_worktree import TimedWorktree
 from baseline_gate.model.cases import Cases, Outcome
 from baseline_gate.model.config import SETUP, Check
 from baseline_gate.model.snapshot import CheckResult
-from baseline_gate.pairing import names
 from baseline_gate.pairing.cases import UNPAIRED, CasePairs
 from baseline_gate.pairing.locate import Locator, locator
+from baseline_gate.pairing.lookup import Lookup
 from baseline_gate.stacks.runner import Test
 from baseline_gate.workspace.trees import GitTree
 
@@ -115,11 +115,10 @@ class Suite:
         """Look the tests up in a run's result, which may be that of a failed setup or build."""
         usable = result.name == self.name and not result.ran_checkout_code
         cases = result.cases if usable and result.cases else Cases()
-        rows = {cases.id(row): row for row in range(len(cases))}
-        rows = {names.stable(test): row for test, row in rows.items()} | rows
+        lookup = Lookup(cases)
         runs, not_listed = {}, _not_listed(result)
         for test in tests:
-            row = rows.get(test.id, rows.get(names.stable(test.id)))
+            row = lookup.row(test.plain_id, test.namesake)
             runs[test] = not_listed if row is None else RunResult(cases.outcome(row), cases.details.get(row, ""))
         return runs
 

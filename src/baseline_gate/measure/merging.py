@@ -1,13 +1,16 @@
 """Merges one check's reports into one result, with paths and names that are the same in every checkout."""
 
+import posixpath
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import filterfalse
 
-from baseline_gate.model.cases import Cases, Outcome
+from baseline_gate.formats.cases.stand_ins import is_hook
+from baseline_gate.model.cases import Cases, Problem
 from baseline_gate.model.coverage import Coverage, merge
 from baseline_gate.model.diagnostics import Diagnostic
+from baseline_gate.model.namesakes import Context
 from baseline_gate.model.parsed import Parsed
 from baseline_gate.pairing.paths import Resolver
 
@@ -29,9 +32,12 @@ class Merger:
             cases.suites = list(map(suites.__getitem__, cases.suites))
             cases.names = list(map(self._portable, cases.names))
             cases.details = {row: self._portable(detail) for row, detail in cases.details.items()}
-        # Only within one report, in a run that succeeded, can a later pass be a retry and not another matrix leg.
-        folded = [_fold([cases], retries=succeeded) for _, cases in parts]
-        return _fold(folded, retries=False) if len(folded) > 1 else next(iter(folded), None)
+            cases.contexts = self._contexts(name, cases.contexts, alone=len(parts) == 1)
+            if succeeded:
+                cases.problems = [problem for problem in cases.problems if not _was_overcome(cases, problem)]
+        for _, cases in parts[1:]:
+            parts[0][1].extend(cases)
+        return parts[0][1] if parts else None
 
     def coverage(self, reports: Reports) -> tuple[Coverage | None, list[str]]:
         """The merged coverage, and a sentence for each report that is about no file of the repository."""
@@ -58,6 +64,26 @@ class Merger:
             merged += filterfalse(earlier.__contains__, found) if earlier else found
         return merged if parts else None
 
+    def _contexts(self, report: str, contexts: list[Context], *, alone: bool) -> list[Context]:
+        package = self._package(report)
+        placed = {each: each._replace(report=report, package=package) for each in set(contexts)}
+        if not alone and len({each.group for each in placed}) == 1:
+            # One suite around a whole report names the run, as after its leg, and sets no test apart.
+            placed = {each: context._replace(group="") for each, context in placed.items()}
+        return list(map(placed.__getitem__, contexts))
+
+    def _package(self, report: str) -> str:
+        """The innermost tracked folder around a report."""
+        folder = posixpath.dirname(report)
+        while folder.strip("/") and folder not in self._folders:
+            folder = posixpath.dirname(folder)
+        return folder.strip("/")
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        parts = [folder.split("/") for folder in {path.rpartition("/")[0] for path in self.tracked}]
+        return {"/".join(names[:size]) for names in parts for size in range(1, len(names) + 1)}
+
     def _portable(self, text: str) -> str:
         return text.replace(f"{self.root}/", "") if self.root in text else text
 
@@ -70,21 +96,10 @@ class Merger:
         )
 
 
-def _fold(parts: Sequence[Cases], *, retries: bool) -> Cases:
-    """One row per id, with its worst outcome."""
-    if len(parts) == 1 and len(set(map(hash, zip(parts[0].suites, parts[0].names, strict=True)))) == len(parts[0]):
-        return parts[0]
-    folded = Cases(problems=[problem for part in parts for problem in part.problems])
-    rows: dict[tuple[str, str], int] = {}
-    for part in parts:
-        for index, key in enumerate(zip(part.suites, part.names, strict=True)):
-            outcome, detail = part.outcome(index), part.details.get(index, "")
-            row = rows.setdefault(key, len(folded))
-            if row == len(folded):
-                folded.add(*key, outcome, detail, part.files[index])
-            elif retries and outcome == Outcome.PASSED and folded.outcomes[row] == Outcome.FAILED:
-                folded.outcomes[row] = Outcome.FLAKY
-            elif outcome > folded.outcomes[row]:
-                folded.outcomes[row] = outcome
-                folded.details[row] = detail
-    return folded
+def _was_overcome(cases: Cases, problem: Problem) -> bool:
+    """Whether a suite that could not start has run after all, on a retry. Its stand-in's row still tells of it."""
+    row = problem.row
+    if row is None or row + 1 == len(cases) or not is_hook(cases.names[row]):
+        return False
+    suite = cases.suites[row]
+    return cases.suites[row + 1] == suite and not cases.fails(row + 1) and suite not in cases.suites[:row]

@@ -1,14 +1,17 @@
 """Test results, held in columns so that a million of them stay cheap."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
-from itertools import compress, count, islice, pairwise, starmap
+from itertools import compress, count, filterfalse, islice, pairwise, starmap
 from operator import ne
 from typing import Literal
 
+from baseline_gate.model.namesakes import Context, Key, Namesakes, find_namesakes
+
 MAX_DETAIL = 2000
+NO_CONTEXT = Context()
 
 
 class Outcome(IntEnum):
@@ -39,6 +42,7 @@ class Problem:
 
     kind: ProblemKind
     message: str
+    row: int | None = None  # of the case that stands in for those tests
 
 
 def case_id(suite: str, name: str) -> str:
@@ -55,11 +59,16 @@ class Cases:
     files: list[str] = field(default_factory=list)  # "" where the report names none
     details: dict[int, str] = field(default_factory=dict)  # row -> the failure's or the skip's own words
     problems: list[Problem] = field(default_factory=list)
+    contexts: list[Context] = field(default_factory=list)
+    folded: bool = False  # each id has one row, with the worst outcome of its namesakes, as in a snapshot of version 1
+    _namesakes: Namesakes | None = field(default=None, init=False, compare=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.names)
 
-    def add(self, suite: str, name: str, outcome: Outcome, detail: str = "", file: str = "") -> None:
+    def add(
+        self, suite: str, name: str, outcome: Outcome, detail: str = "", file: str = "", context: Context = NO_CONTEXT
+    ) -> None:
         if detail:
             self.details[len(self.names)] = detail[:MAX_DETAIL]
         # Neighbours share one string, which saves most of a large report's memory.
@@ -67,9 +76,55 @@ class Cases:
         self.files.append(self.files[-1] if self.files and self.files[-1] == file else file)
         self.names.append(name)
         self.outcomes.append(outcome)
+        self.contexts.append(context)
+        self._namesakes = None
+
+    def extend(self, other: "Cases") -> None:
+        self.details.update((len(self) + row, detail) for row, detail in other.details.items())
+        self.suites += other.suites
+        self.names += other.names
+        self.outcomes += other.outcomes
+        self.files += other.files
+        self.contexts += other.contexts
+        self.problems += other.problems
+        self._namesakes = None
+
+    def without(self, dropped: Collection[int]) -> "Cases":
+        kept = Cases(problems=self.problems, folded=self.folded)
+        for row in filterfalse(dropped.__contains__, range(len(self))):
+            detail = self.details.get(row, "")
+            kept.add(self.suites[row], self.names[row], self.outcome(row), detail, self.files[row], self.contexts[row])
+        return kept
+
+    @property
+    def namesakes(self) -> Namesakes:
+        """The ids that several rows share. It is worked out on first use, so finish the columns before."""
+        if self._namesakes is None:
+            self._namesakes = find_namesakes(self.suites, self.names, self.files, self.contexts)
+        return self._namesakes
+
+    def key(self, row: int) -> Key:
+        return self.suites[row], self.names[row]
+
+    def plain_id(self, row: int) -> str:
+        """The id as the report has it, which namesakes share."""
+        return case_id(self.suites[row], self.names[row])
+
+    def test_id(self, row: int) -> str:
+        """The id with what tells the test from its namesakes. It is the same on every leg."""
+        mark = self.namesakes.marks.get(row)
+        return f"{self.plain_id(row)} ({mark})" if mark else self.plain_id(row)
 
     def id(self, row: int) -> str:
-        return case_id(self.suites[row], self.names[row])
+        """The id that no other row of this run has. Where nothing collides, it is the plain one."""
+        leg = self.leg(row)
+        return f"{self.test_id(row)} @ {leg}" if leg else self.test_id(row)
+
+    def leg(self, row: int) -> str:
+        return self.namesakes.legs.get(self.contexts[row], "")
+
+    def fails(self, row: int) -> bool:
+        return self.outcomes[row] == Outcome.FAILED
 
     def outcome(self, row: int) -> Outcome:
         return _OUTCOMES[self.outcomes[row]]

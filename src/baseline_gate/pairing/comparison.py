@@ -10,6 +10,7 @@ from baseline_gate.model.snapshot import Baseline, CheckResult, Snapshot
 from baseline_gate.model.words import count, listed
 from baseline_gate.pairing.cases import CasePairs, pair_cases
 from baseline_gate.pairing.diagnostics import DiagnosticPairs, pair_diagnostics
+from baseline_gate.pairing.retries import without_retries
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,11 +47,23 @@ def pair_check(base: CheckResult | None, head: CheckResult, diff: Diff | None, *
         pair = replace(pair, diagnostics=pair_diagnostics(base.diagnostics or [], head.diagnostics, diff))
     if head.cases is not None:
         lost = _lost_reports(base, head)
-        tests = pair_cases((base and base.cases) or Cases(), head.cases, diff, suspect=bool(lost))
-        pair = replace(pair, tests=tests)
+        old, new = _first_attempts(base, head.cases, head.exit_code, diff)
+        if new is not head.cases:
+            sound = head.status == "fail" and not new.failed and not head.at_level("error")
+            head = replace(head, cases=new, status="pass" if sound else head.status)
+        tests = pair_cases(old, new, diff, suspect=bool(lost))
+        pair = replace(pair, head=head, tests=tests)
         if head.complete and not quick and (problem := _cut_short(tests, lost, diff)):
             pair = replace(pair, head=replace(head, status="error", problem=problem))
     return pair
+
+
+def _first_attempts(base: CheckResult | None, new: Cases, code: int | None, diff: Diff | None) -> tuple[Cases, Cases]:
+    """Both sides' cases, with their retries folded. Only the other side can show that a repeat is a retry."""
+    if base is None or base.cases is None:
+        return Cases(), new
+    old = without_retries(base.cases, new, diff, "old") if base.exit_code == 0 else base.cases
+    return old, without_retries(new, old, diff, "new") if code == 0 else new
 
 
 def _lost_reports(base: CheckResult | None, head: CheckResult) -> list[str]:

@@ -30,7 +30,7 @@ class Locator:
 
     def locate(self, cases: Cases, row: int) -> Location:
         suite, name = cases.suites[row], names.family(cases.names[row])
-        files = self.files(suite or name, cases.files[row])
+        files = self.files_of(cases, row)
         terms = names.own_terms(name)
         for term in terms:
             for path in files:
@@ -45,6 +45,22 @@ class Locator:
                 groups = names.group_terms(suite, name)
                 return max(found, key=lambda at: sum(group in self._defined(at.path or "") for group in groups))
         return Location()
+
+    def definitions(self, cases: Cases, row: int) -> list[Location]:
+        """Every line that may define the test."""
+        files = self.files_of(cases, row)
+        for term in names.own_terms(names.family(cases.names[row])):
+            if found := [Location(path, line) for path in files for line in self._defined(path).get(term, ())]:
+                return found
+        return []
+
+    def files_of(self, cases: Cases, row: int) -> Sequence[str]:
+        """The files that a row can come from, within its own package if that has any."""
+        files = self.files(cases.suites[row] or names.family(cases.names[row]), cases.files[row])
+        package = cases.contexts[row].package
+        if len(files) > 1 and package:
+            return [path for path in files if path.startswith(f"{package}/")] or files
+        return files
 
     def source(self, cases: Cases, row: int) -> Sequence[str]:
         """A test's lines. Empty if it cannot be found."""

@@ -17,6 +17,7 @@ _SEPARATOR = re.compile(r"::|[./\\$+]")
 _QUOTE = re.compile("['\"`]")
 _IDENTIFIER = re.compile(r"\w+")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
+_NUMBER = re.compile(r"\d+")
 _FILLER = frozenset(["test", "tests", "should", "it"])
 _MAX_WORDS = 40
 
@@ -24,6 +25,10 @@ _MAX_WORDS = 40
 def stable(name: str) -> str:
     """The name without object addresses and UUIDs, which differ from run to run."""
     return _VOLATILE.sub("…", name) if "-" in name or "@" in name or "0x" in name.lower() else name
+
+
+def without_numbers(name: str) -> str:
+    return _NUMBER.sub("", name)
 
 
 def family(name: str) -> str:

@@ -59,21 +59,24 @@ def _every_test_id(facts: Facts) -> Iterator[str]:
     for pair in facts.pairs:
         for result in (pair.base, pair.head):
             if result and result.cases:
-                yield from map(result.cases.id, range(len(result.cases)))
+                yield from map(result.cases.plain_id, range(len(result.cases)))
 
 
 def _breaches(facts: Facts, pair: CheckPair, tests: CasePairs, is_pinned: Callable[[str], bool]) -> Iterator[_Breach]:
     """Yield each pinned test that does not pass. A pin follows its test through a move, but not through a guess."""
     old, new = tests.old, tests.new
-    missing = {row for row in range(len(old)) if is_pinned(old.id(row))}
+    pinned = {row for row in range(len(old)) if is_pinned(old.plain_id(row))}
+    running = {old.test_id(partner) for partner in pinned.intersection(tests.partners)}
+    on_lost_legs = (row for rows in tests.lost_legs.values() for row in rows)
+    missing = pinned.difference(row for row in on_lost_legs if old.test_id(row) in running)
     for row, partner in enumerate(tests.partners):
-        if partner in missing and row not in tests.guessed:
-            missing.remove(partner)
-        elif not is_pinned(new.id(row)):
+        if partner in pinned and row not in tests.guessed:
+            missing.discard(partner)
+        elif not is_pinned(new.plain_id(row)):
             continue
         retry = facts.evidence.retries.get((pair.name, new.id(row)))
         verdict = retry.verdict if retry else "real"
-        if new.outcomes[row] in _PASSING or verdict == "flaky":
+        if new.outcomes[row] in _PASSING or verdict == "flaky" or _is_for_other_legs(tests, row):
             continue
         before = tests.before(row)
         word = None if before is None else before.word
@@ -83,6 +86,15 @@ def _breaches(facts: Facts, pair: CheckPair, tests: CasePairs, is_pinned: Callab
         for row in sorted(missing):
             item = facts.test_item(old, row, before=old.outcome(row).word, after="absent", at_base=True)
             yield _Breach(item, is_new=old.outcomes[row] in _PASSING)
+
+
+def _is_for_other_legs(tests: CasePairs, row: int) -> bool:
+    """Whether the test is skipped on this leg, as it was before, and passes on another."""
+    new = tests.new
+    if new.outcomes[row] != Outcome.SKIPPED or tests.before(row) in _PASSING or not new.leg(row):
+        return False
+    rows = new.namesakes.rows.get(new.key(row), ())
+    return any(new.outcomes[each] in _PASSING and new.test_id(each) == new.test_id(row) for each in rows)
 
 
 def _matcher(glob: str) -> Callable[[str], bool]:

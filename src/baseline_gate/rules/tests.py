@@ -6,11 +6,14 @@ from dataclasses import replace
 from baseline_gate.model.cases import Outcome, case_id
 from baseline_gate.model.evidence import RetryResult
 from baseline_gate.model.report import Finding, Item
-from baseline_gate.model.words import clipped, count
+from baseline_gate.model.words import clipped, count, listed
 from baseline_gate.pairing import names
-from baseline_gate.pairing.cases import UNPAIRED, CasePairs
+from baseline_gate.pairing.cases import CasePairs
 from baseline_gate.pairing.comparison import CheckPair
+from baseline_gate.pairing.legs import is_dropped
+from baseline_gate.pairing.subtests import parents_among
 from baseline_gate.rules.facts import Facts
+from baseline_gate.rules.listing import Listing, by_test, listing
 from baseline_gate.rules.rule import Findings, Rule
 
 
@@ -25,16 +28,22 @@ from baseline_gate.rules.rule import Findings, Rule
 def test_failing(facts: Facts) -> Findings:
     for pair, tests in facts.test_checks():
         rows = _newly_failing(facts, pair, tests, "real")
+        found = _listing(facts, pair, tests, rows)
         befores = {tests.before(row) for row in rows}
         if befores <= {Outcome.PASSED, Outcome.FLAKY}:
-            message = f"{count(len(rows), 'test fails', 'tests fail')} that passed before"
+            message = f"{count(len(found), 'test fails', 'tests fail')} that passed before"
         elif befores == {None} and pair.base:
-            message = count(len(rows), "new test fails", "new tests fail")
+            message = count(len(found), "new test fails", "new tests fail")
         else:
-            message = count(len(rows), "test fails", "tests fail")
-        if items := _items(facts, pair, tests, rows):
+            message = count(len(found), "test fails", "tests fail")
+        if found:
+            # Their parents are not shown, but count for the id, which acceptances of earlier versions carry.
+            parents = [
+                row for row in parents_among(tests.new, tests.echoes, rows) if tests.before(row) != Outcome.FAILED
+            ]
+            found.identities += map(tests.new.test_id, parents)
             command = facts.evidence.reproduce.get(pair.name) or pair.head.command
-            yield _finding(test_failing, pair, message, items, reproduce=facts.command(command))
+            yield _finding(test_failing, pair, message, found, reproduce=facts.command(command))
 
 
 @Rule(
@@ -49,10 +58,10 @@ def test_failing(facts: Facts) -> Findings:
 )
 def test_still_failing(facts: Facts) -> Findings:
     for pair, tests in facts.test_checks():
-        old = [row for row in tests.new.rows(Outcome.FAILED) if tests.before(row) == Outcome.FAILED]
-        if items := _items(facts, pair, tests, old + _newly_failing(facts, pair, tests, "fails-on-base")):
-            message = f"{count(len(items), 'test fails', 'tests fail')} on the base too"
-            yield _finding(test_still_failing, pair, message, items, reproduce=facts.command(pair.head.command))
+        old = [row for row in tests.failing() if tests.before(row) == Outcome.FAILED]
+        if found := _listing(facts, pair, tests, old + _newly_failing(facts, pair, tests, "fails-on-base")):
+            message = f"{count(len(found), 'test fails', 'tests fail')} on the base too"
+            yield _finding(test_still_failing, pair, message, found, reproduce=facts.command(pair.head.command))
 
 
 @Rule(
@@ -65,42 +74,49 @@ def test_still_failing(facts: Facts) -> Findings:
 def test_flaky(facts: Facts) -> Findings:
     for pair, tests in facts.test_checks():
         rows = tests.new.rows(Outcome.FLAKY) + _newly_failing(facts, pair, tests, "flaky")
-        if items := _items(facts, pair, tests, rows):
-            yield _finding(test_flaky, pair, f"{count(len(items), 'test')} failed, then passed on a retry", items)
+        if found := _listing(facts, pair, tests, rows):
+            yield _finding(test_flaky, pair, f"{count(len(found), 'test')} failed, then passed on a retry", found)
 
 
 @Rule(
     "test-removed",
     "critical",
     rank=80,
-    meaning="A test is gone from a complete run, and was not renamed or moved.",
+    meaning="A test is gone from a complete run, and was not renamed, moved or merged into another. "
+    "Or a leg of a matrix is gone, and the change does not show why.",
     advice="Restore the tests, or have a maintainer accept their removal.",
 )
 def test_removed(facts: Facts) -> Findings:
     for pair, tests in _complete_runs(facts):
-        if items := _absent_items(facts, tests, tests.removed, None):
-            yield _finding(test_removed, pair, f"{count(len(items), 'test was', 'tests were')} removed", items)
+        if found := _absent(facts, tests, tests.removed, None):
+            yield _finding(test_removed, pair, f"{count(len(found), 'test was', 'tests were')} removed", found)
+        if legs := [leg for leg in tests.lost_legs if not _is_given_up(pair, tests, leg)]:
+            advice = "Make every leg report, or have a maintainer accept the loss."
+            yield _lost_legs(test_removed, pair, tests, legs, advice)
 
 
 @Rule(
     "test-cases-reduced",
     "warning",
     rank=160,
-    meaning="A parametrized test has fewer cases.",
+    meaning="A parametrized test has fewer cases, or the change drops or replaces a leg of a matrix.",
     advice="Confirm that the dropped cases are no longer needed.",
 )
 def test_cases_reduced(facts: Facts) -> Findings:
     for pair, tests in _complete_runs(facts):
+        reduced = [(row, [rows[0] for rows in by_test(tests.old, lost)]) for row, lost in tests.reduced]
+        if legs := [leg for leg in tests.lost_legs if _is_given_up(pair, tests, leg)]:
+            yield _lost_legs(test_cases_reduced, pair, tests, legs, "Confirm that the legs are no longer needed.")
         items = [
             replace(
                 facts.test_item(tests.new, row, detail="\n".join(tests.old.names[old] for old in lost)),
                 name=case_id(tests.new.suites[row], names.family(tests.new.names[row])),
                 note=f"{count(len(lost), 'case')} fewer",
             )
-            for row, lost in tests.reduced
+            for row, lost in reduced
         ]
         if items:
-            lost_ids = [names.stable(tests.old.id(row)) for _, lost in tests.reduced for row in lost]
+            lost_ids = [names.stable(tests.old.test_id(row)) for _, lost in reduced for row in lost]
             message = f"{count(len(items), 'parametrized test')} lost {count(len(lost_ids), 'case')}"
             yield test_cases_reduced.finding(pair.name, message, items, identities=lost_ids)
 
@@ -109,7 +125,7 @@ def test_cases_reduced(facts: Facts) -> Findings:
     "test-skipped",
     "warning",
     rank=150,
-    meaning="A test is newly skipped.",
+    meaning="A test that ran on the base is skipped.",
     advice="Run the tests again, or say why they cannot run.",
 )
 def test_skipped(facts: Facts) -> Findings:
@@ -118,19 +134,27 @@ def test_skipped(facts: Facts) -> Findings:
         rows = [
             row
             for row in tests.new.rows(Outcome.SKIPPED)
-            if pair.base and tests.before(row) != Outcome.SKIPPED and (tests.new.suites[row] or not tests.silenced)
+            if tests.before(row) not in (None, Outcome.SKIPPED) and (tests.new.suites[row] or not tests.silenced)
         ]
         silenced = [row for row in tests.silenced if tests.old.outcomes[row] != Outcome.SKIPPED]
-        if items := _items(facts, pair, tests, rows) + _absent_items(facts, tests, silenced, "skipped"):
-            yield _finding(test_skipped, pair, f"{count(len(items), 'test is', 'tests are')} newly skipped", items)
+        if found := _listing(facts, pair, tests, rows) + _absent(facts, tests, silenced, "skipped"):
+            yield _finding(test_skipped, pair, f"{count(len(found), 'test is', 'tests are')} newly skipped", found)
 
 
-@Rule("test-renamed", "note", rank=390, meaning="A test was renamed or moved. It keeps its identity.")
+@Rule(
+    "test-renamed", "note", rank=390, meaning="A test was renamed, moved or merged into another. It keeps its identity."
+)
 def test_renamed(facts: Facts) -> Findings:
     for pair, tests in facts.test_checks():
-        items = [facts.test_item(tests.new, row, before=tests.old.id(tests.partners[row])) for row in tests.renamed]
+        old, new = tests.old, tests.new
+        moves = [*((tests.partners[row], row) for row in tests.renamed), *tests.merged]
+        rows = {(old.test_id(before), new.test_id(after)): after for before, after in moves}  # once for all legs
+        items = [facts.test_item(new, row, before=was) for (was, _), row in rows.items()]
+        if new.namesakes.legs:
+            items = [replace(item, name=name) for item, (_, name) in zip(items, rows, strict=True)]
         if items:
-            yield _finding(test_renamed, pair, f"{count(len(items), 'test was', 'tests were')} renamed or moved", items)
+            message = f"{count(len(items), 'test was', 'tests were')} renamed or moved"
+            yield _finding(test_renamed, pair, message, Listing(items, [item.name for item in items]))
 
 
 @Rule("test-added", "improvement", rank=320, meaning="There is a new passing test.")
@@ -139,23 +163,23 @@ def test_added(facts: Facts) -> Findings:
         if pair.base is None or pair.base.cases is None:
             continue
         rows = [row for row in tests.added() if tests.new.outcomes[row] == Outcome.PASSED]
-        if items := _items(facts, pair, tests, rows):
-            yield _finding(test_added, pair, f"{count(len(items), 'test')} added", items)
+        if found := _listing(facts, pair, tests, rows):
+            yield _finding(test_added, pair, f"{count(len(found), 'test')} added", found)
 
 
 @Rule("test-fixed", "improvement", rank=300, meaning="A test that failed on the base passes.")
 def test_fixed(facts: Facts) -> Findings:
     for pair, tests in facts.test_checks():
-        if items := _items(facts, pair, tests, _now_passing(tests, Outcome.FAILED)):
-            yield _finding(test_fixed, pair, f"{count(len(items), 'failing test')} fixed", items)
+        if found := _listing(facts, pair, tests, _now_passing(tests, Outcome.FAILED)):
+            yield _finding(test_fixed, pair, f"{count(len(found), 'failing test')} fixed", found)
 
 
 @Rule("test-unskipped", "improvement", rank=330, meaning="A test that was skipped on the base passes.")
 def test_unskipped(facts: Facts) -> Findings:
     for pair, tests in facts.test_checks():
-        if items := _items(facts, pair, tests, _now_passing(tests, Outcome.SKIPPED)):
-            message = count(len(items), "skipped test runs again", "skipped tests run again")
-            yield _finding(test_unskipped, pair, message, items)
+        if found := _listing(facts, pair, tests, _now_passing(tests, Outcome.SKIPPED)):
+            message = count(len(found), "skipped test runs again", "skipped tests run again")
+            yield _finding(test_unskipped, pair, message, found)
 
 
 def _complete_runs(facts: Facts) -> Iterator[tuple[CheckPair, CasePairs]]:
@@ -177,20 +201,21 @@ def _now_passing(tests: CasePairs, before: Outcome) -> list[int]:
     were = set(tests.old.rows(before))
     if not were:
         return []
-    return [row for row, old in enumerate(tests.partners) if old in were and tests.new.outcomes[row] == Outcome.PASSED]
+    rows = (row for row, old in enumerate(tests.partners) if old in were and tests.new.outcomes[row] == Outcome.PASSED)
+    return [row for row in rows if tests.before(row) == before]
 
 
-def _items(facts: Facts, pair: CheckPair, tests: CasePairs, rows: Iterable[int]) -> list[Item]:
-    """Make an item for each of the head's rows, with its two outcomes and what the extra runs found."""
-    items = []
-    for row in rows:
-        before = None if tests.partners[row] == UNPAIRED else tests.old.outcome(tests.partners[row]).word
-        after, detail = tests.new.outcome(row).word, tests.new.details.get(row)
-        item = facts.test_item(tests.new, row, before=before, after=after, detail=detail)
-        retry = _retry_result(facts, pair, item.name)
-        note = retry.note or _changed_failure(tests, row)
-        items.append(replace(item, note=note, culprits=retry.culprits))
-    return items
+def _listing(facts: Facts, pair: CheckPair, tests: CasePairs, rows: Iterable[int]) -> Listing:
+    """List the tests of the head's rows, with their two outcomes and what the extra runs found."""
+
+    def item(row: int) -> Item:
+        before, after = tests.before(row), tests.new.outcome(row).word
+        word = None if before is None else before.word
+        plain = facts.test_item(tests.new, row, before=word, after=after, detail=tests.new.details.get(row))
+        retry = _retry_result(facts, pair, tests.new.id(row))
+        return replace(plain, note=retry.note or _changed_failure(tests, row), culprits=retry.culprits)
+
+    return listing(tests.new, rows, item)
 
 
 def _changed_failure(tests: CasePairs, row: int) -> str | None:
@@ -202,12 +227,27 @@ def _changed_failure(tests: CasePairs, row: int) -> str | None:
     return f"On the base it fails differently: {clipped(old, 200)}" if old and old != new else None
 
 
-def _absent_items(facts: Facts, tests: CasePairs, rows: Iterable[int], after: str | None) -> list[Item]:
-    """Make an item for each of the base's rows that the head's report lacks."""
+def _absent(facts: Facts, tests: CasePairs, rows: Iterable[int], after: str | None) -> Listing:
+    """List the tests of the base's rows that the head's report lacks."""
     old = tests.old
-    return [facts.test_item(old, row, before=old.outcome(row).word, after=after, at_base=True) for row in rows]
+    return listing(
+        old, rows, lambda row: facts.test_item(old, row, before=old.outcome(row).word, after=after, at_base=True)
+    )
 
 
-def _finding(rule: Rule, pair: CheckPair, message: str, items: list[Item], reproduce: str | None = None) -> Finding:
-    identities = (names.stable(item.name) for item in items)
-    return rule.finding(pair.name, message, items, identities=identities, reproduce=reproduce)
+def _is_given_up(pair: CheckPair, tests: CasePairs, leg: str) -> bool:
+    """Whether a lost leg is meant to go: another takes its place, or the change takes its name out."""
+    if len(tests.gained_legs) >= len(tests.lost_legs):
+        return True
+    return pair.diff is not None and is_dropped(leg, {leg, *tests.old.namesakes.legs.values()}, pair.diff)
+
+
+def _lost_legs(rule: Rule, pair: CheckPair, tests: CasePairs, legs: list[str], advice: str) -> Finding:
+    items = [Item(leg, note=f"{count(len(tests.lost_legs[leg]), 'test')} ran on it.") for leg in legs]
+    message = f"{count(len(legs), 'leg of the matrix is', 'legs of the matrix are')} gone: {listed(legs)}"
+    return rule.finding(pair.name, message, items, advice=advice)
+
+
+def _finding(rule: Rule, pair: CheckPair, message: str, found: Listing, reproduce: str | None = None) -> Finding:
+    identities = map(names.stable, found.identities)
+    return rule.finding(pair.name, message, found.items, identities=identities, reproduce=reproduce)

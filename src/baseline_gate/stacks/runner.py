@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from baseline_gate.model.cases import case_id
+from baseline_gate.model.namesakes import Namesake
 from baseline_gate.stacks.tool import Tool
 
 _SPECIAL = re.compile(r"[\\^$.*+?()\[\]{}|]")
@@ -17,10 +18,15 @@ class Test(NamedTuple):
     suite: str
     name: str
     path: str = ""
+    namesake: Namesake | None = None  # where other rows have its suite and name
+
+    @property
+    def plain_id(self) -> str:
+        return case_id(self.suite, self.name)
 
     @property
     def id(self) -> str:
-        return case_id(self.suite, self.name)
+        return self.namesake.id if self.namesake else self.plain_id
 
 
 class NoTests(NamedTuple):
@@ -32,7 +38,7 @@ class NoTests(NamedTuple):
 
 def select_by_id(tests: Sequence[Test], wide: bool) -> list[str]:
     """Selects tests by the ids in their report, which cannot name a whole file."""
-    return [] if wide else unique(test.id for test in tests)
+    return [] if wide else unique(test.plain_id for test in tests)
 
 
 @dataclass(frozen=True, kw_only=True)

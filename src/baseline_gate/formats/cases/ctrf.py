@@ -6,6 +6,7 @@ from baseline_gate.formats.cases.wording import detail
 from baseline_gate.formats.json_records import Record, documents, objects, string, strings, table, tables
 from baseline_gate.formats.report_text import ReportText
 from baseline_gate.model.cases import Cases, Outcome
+from baseline_gate.model.namesakes import Context
 from baseline_gate.model.parsed import Parsed
 
 _OUTCOMES = {"passed": Outcome.PASSED} | dict.fromkeys(("skipped", "pending", "other"), Outcome.SKIPPED)
@@ -21,7 +22,8 @@ def read(report: ReportText) -> Parsed:
         telling = failed_attempts[0] if outcome is Outcome.FLAKY and failed_attempts else test
         words = "" if outcome is Outcome.PASSED else detail(string(telling, "message"), string(telling, "trace"))
         suite = string(test, "suite") or " > ".join(strings(test, "suite"))
-        cases.add(suite, string(test, "name"), outcome, words, string(test, "filePath"))
+        context = Context(host=string(test, "browser") or string(test, "device"))
+        cases.add(suite, string(test, "name"), outcome, words, string(test, "filePath"), context)
     return Parsed("ctrf", cases=cases)
 
 

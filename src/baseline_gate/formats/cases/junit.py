@@ -1,11 +1,13 @@
 """JUnit XML, in the dialects of pytest, Surefire, Gradle, jest, vitest, PHPUnit, googletest and others."""
 
 import re
+from dataclasses import replace
 
 from baseline_gate.formats.cases.wording import detail, plain, problem
 from baseline_gate.formats.report_text import ReportText
 from baseline_gate.formats.xml_stream import Element, elements
 from baseline_gate.model.cases import Cases, Outcome
+from baseline_gate.model.namesakes import Context
 from baseline_gate.model.parsed import Parsed
 
 _INERT = {"system-out", "system-err", "properties"}
@@ -25,33 +27,35 @@ _STAND_IN = re.compile(
 
 def read(report: ReportText) -> Parsed:
     cases = Cases()
-    parent, suite_name, suite_file = None, "", ""
+    parent, suite_name, suite_file, context = None, "", "", Context()
     for element in elements(report, "testcase", "error", "failure"):
         if element.tag != "testcase":
             _note_suite_failure(cases, element)
             continue
         if element.getparent() is not parent:
             parent = element.getparent()
-            suite_name, suite_file = _surroundings(element)
+            suite_name, suite_file, context = _surroundings(element)
         get = element.get
         suite, name, file = get("classname"), get("name"), get("file") or suite_file
         if suite is None:
             suite = get("class") or (suite_name if suite_name != name else "")
         if len(element) and any(child.tag not in _INERT for child in element):
-            _add_judged(cases, element, suite, name or "", file)
+            _add_judged(cases, element, suite, name or "", file, context)
         elif name is None and suite_name == "pytest":
             cases.problems.append(problem("unfinished", "The run was interrupted before a test ended"))
         else:
-            cases.add(suite, name or "", _stated(element) if get("status") else Outcome.PASSED, "", file)
+            cases.add(suite, name or "", _stated(element) if get("status") else Outcome.PASSED, "", file, context)
     return Parsed("junit", cases=cases)
 
 
-def _surroundings(case: Element) -> tuple[str, str]:
-    """Find the name of the nearest suite, and the nearest file that a suite names."""
+def _surroundings(case: Element) -> tuple[str, str, Context]:
+    """Find the name of the nearest suite, the nearest file that a suite names, and the case's context."""
     suites = list(case.iterancestors("testsuite"))
     name = suites[0].get("name", "") if suites else ""
     files = (suite.get("file") or suite.get("filepath") for suite in suites)
-    return name, next(filter(None, files), "")
+    hosts = (suite.get("hostname") for suite in suites)  # Playwright writes its project there
+    group = " > ".join(suite.get("name", "") for suite in reversed(suites))
+    return name, next(filter(None, files), ""), Context(group=group, host=next(filter(None, hosts), ""))
 
 
 def _note_suite_failure(cases: Cases, failure: Element) -> None:
@@ -66,7 +70,7 @@ def _stated(case: Element) -> Outcome:
     return next((_STATUSES[word] for word in words if word in _STATUSES), Outcome.PASSED)
 
 
-def _add_judged(cases: Cases, element: Element, suite: str, name: str, file: str) -> None:
+def _add_judged(cases: Cases, element: Element, suite: str, name: str, file: str, context: Context) -> None:
     outcome, message, trace = _judge(element)
     if outcome is Outcome.FAILED and message == "collection failure":
         module = ".".join(filter(None, (suite, name))) or "the tests"
@@ -75,8 +79,9 @@ def _add_judged(cases: Cases, element: Element, suite: str, name: str, file: str
     if outcome is Outcome.FAILED and _STAND_IN.fullmatch(f"{suite}::{name}"):
         where = name if suite in ("", "Test suite failed to run") else suite
         cause = message or plain(trace).strip().removeprefix("●").lstrip().removeprefix("Test suite failed to run")
-        cases.problems.append(problem("unloadable", f"The tests of {where} could not run", cause))
-    cases.add(suite, name, outcome, detail(message, trace), file)
+        unloadable = problem("unloadable", f"The tests of {where} could not run", cause)
+        cases.problems.append(replace(unloadable, row=len(cases)))
+    cases.add(suite, name, outcome, detail(message, trace), file, context)
 
 
 def _judge(element: Element) -> tuple[Outcome, str, str]:

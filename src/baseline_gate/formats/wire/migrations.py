@@ -8,9 +8,20 @@ from typing import Any
 
 Document = dict[str, Any]
 
+
+def _keep_namesakes_apart(document: Document) -> Document:
+    """Version 1 folded the cases of one id into one row, and did not say where a case was reported."""
+    for check in document["checks"]:
+        cases = check["cases"]
+        if cases is not None:
+            size = len(cases["names"])
+            cases.update(contexts=[[{}, size]] if size else [], folded=True)
+    return document
+
+
 # In order: the first step turns version 1 into version 2. A step works on plain JSON and uses no model, so that it
 # stays right however the models change later.
-STEPS: tuple[Callable[[Document], Document], ...] = ()
+STEPS: tuple[Callable[[Document], Document], ...] = (_keep_namesakes_apart,)
 
 
 def current_version() -> int:

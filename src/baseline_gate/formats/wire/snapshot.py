@@ -10,7 +10,8 @@ from pydantic import Field
 
 from baseline_gate.formats.wire.report import CheckKind, CheckStatus, ProbeClass, Totals
 
-Runs = list[tuple[str, Annotated[int, Field(ge=1)]]]  # a value, and how many rows in a row have it
+Length = Annotated[int, Field(ge=1)]
+Runs = list[tuple[str, Length]]  # a value, and how many rows in a row have it
 Bitmap = Annotated[str, Field(pattern="^[0-9a-f]+$")]
 FileCoverage = tuple[Bitmap, Bitmap, list[Bitmap], list[Bitmap]]  # lines, covered, branches, taken
 
@@ -21,17 +22,28 @@ def _require_equal(*lengths: int) -> None:
 
 
 @dataclass(kw_only=True)
+class Context:
+    group: str = ""
+    host: str = ""
+    report: str = ""
+    package: str = ""
+
+
+@dataclass(kw_only=True)
 class Cases:
     suites: Runs
     names: list[str]
     outcomes: Annotated[str, Field(pattern="^[sprf]*$")]
     files: Runs
+    contexts: list[tuple[Context, Length]]
     details: dict[int, str]
+    folded: bool
 
     def __post_init__(self) -> None:
         suites = sum(length for _, length in self.suites)
         files = sum(length for _, length in self.files)
-        _require_equal(suites, len(self.names), len(self.outcomes), files)
+        contexts = sum(length for _, length in self.contexts)
+        _require_equal(suites, len(self.names), len(self.outcomes), files, contexts)
 
 
 @dataclass(kw_only=True)

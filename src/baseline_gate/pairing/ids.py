@@ -1,0 +1,126 @@
+"""Pairs the rows that have the same id in both runs. This settles nearly all of them."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from baseline_gate.model.cases import Cases, Outcome
+from baseline_gate.model.namesakes import Key
+from baseline_gate.model.pairing import Pairing
+from baseline_gate.pairing.rows import RowMatcher
+
+UNPAIRED = -1
+
+
+class Places(NamedTuple):
+    """Each row's file on both sides; empty where it is not known."""
+
+    old: Sequence[str]
+    new: Sequence[str]
+
+
+def pair_ids(matcher: RowMatcher, places: Places, changed: Collection[str] | None) -> tuple[list[int], list[int]]:
+    """Return each new row's partner, and the old rows that have none.
+
+    A test that left one of the `changed` files is not paired with its namesake in another. None stands for every file.
+    """
+    old, new = matcher.old, matcher.new
+    shared = old.namesakes.rows.keys() | new.namesakes.rows.keys()
+    if not shared and old.names == new.names and old.suites == new.suites and places.old == places.new:
+        return list(range(len(new))), []
+
+    def stays(before: int, after: int) -> bool:
+        was, now = places.old[before], places.new[after]
+        return was == now or not (was and now) or new.folded or old.folded or not (changed is None or was in changed)
+
+    partners = [UNPAIRED] * len(new)
+    old_rows, new_rows = _pair_stretches(matcher, places, partners, {suite for suite, _ in shared})
+    waiting = _by_key(old, old_rows)
+    gone: list[int] = []
+    for key, news in _by_key(new, new_rows).items():
+        olds = waiting.pop(key, [])
+        if len(olds) == len(news) == 1 and matcher.may_be_one_run(olds[0], news[0]):
+            pairs = [(olds[0], news[0])] if stays(olds[0], news[0]) else []
+        elif _line_up(matcher, places, olds, news):
+            pairs = list(zip(olds, news, strict=True))
+        else:
+            pairs = _pair_namesakes(matcher, places, olds, news, changed)
+        for before, after in pairs:
+            partners[after] = before
+        if len(pairs) < len(olds):
+            gone += set(olds).difference(before for before, _ in pairs)
+    return partners, sorted([*gone, *(row for rows in waiting.values() for row in rows)])
+
+
+def _pair_stretches(
+    matcher: RowMatcher, places: Places, partners: list[int], crowded: Collection[str]
+) -> tuple[list[int], list[int]]:
+    """Pair whole the unchanged stretches of the suites that have no namesakes. Return the other rows."""
+    old, new = matcher.old, matcher.new
+    whole: dict[Key, range] = {}
+    old_rows: list[int] = []
+    for run in old.runs():
+        if old.suites[run.start] in crowded:
+            old_rows += run
+        else:
+            whole[old.key(run.start)] = run
+    new_rows: list[int] = []
+    for run in new.runs():
+        key = new.key(run.start)
+        was = whole.get(key)
+        before, after = slice(was.start, was.stop) if was else slice(0), slice(run.start, run.stop)
+        if old.names[before] == new.names[after] and places.old[before] == places.new[after]:
+            partners[after] = whole.pop(key)
+        else:
+            new_rows += run
+    return [*old_rows, *(row for run in whole.values() for row in run)], new_rows
+
+
+def _by_key(cases: Cases, rows: Iterable[int]) -> dict[Key, list[int]]:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[cases.suites[row], cases.names[row]].append(row)
+    return groups
+
+
+def _line_up(matcher: RowMatcher, places: Places, olds: Sequence[int], news: Sequence[int]) -> bool:
+    """Whether an id's rows pair in order, as they do on the legs of an unchanged matrix."""
+    old, new = matcher.old, matcher.new
+    return len(olds) == len(news) and all(
+        places.old[before] == places.new[after]
+        and old.outcomes[before] == new.outcomes[after] != Outcome.FAILED
+        and old.contexts[before].group == new.contexts[after].group
+        and matcher.legs.old(before) == matcher.legs.new(after)
+        for before, after in zip(olds, news, strict=True)
+    )
+
+
+def _pair_namesakes(
+    matcher: RowMatcher, places: Places, olds: list[int], news: list[int], changed: Collection[str] | None
+) -> list[tuple[int, int]]:
+    old, new = matcher.old, matcher.new
+    if not olds:
+        return []
+    if old.folded or new.folded:  # its one row has the worst outcome of them all
+        return [(max(olds, key=old.outcome), max(news, key=new.outcome))]
+    rows = Pairing(olds, news)
+
+    def was(row: int) -> str:
+        return places.old[row] or old.contexts[row].package
+
+    def now(row: int) -> str:
+        return places.new[row] or new.contexts[row].package
+
+    matcher.pair(rows, lambda row: (was(row), old.contexts[row].group), lambda row: (now(row), new.contexts[row].group))
+    # A row whose place is still there has lost a leg or a repeat, and is not some other place's test.
+    kept = {(was(row), old.contexts[row].group) for row, _ in rows.pairs}
+
+    def is_free(row: int) -> bool:
+        return (was(row), old.contexts[row].group) not in kept
+
+    def is_untouched(row: int) -> bool:
+        return not places.old[row] or (changed is not None and places.old[row] not in changed)
+
+    matcher.pair(rows, lambda row: was(row) if is_free(row) else None, now)
+    matcher.pair(rows, lambda row: (is_free(row) and is_untouched(row)) or None, lambda row: True)
+    return rows.pairs
