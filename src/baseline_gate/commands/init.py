@@ -36,6 +36,12 @@ def init(repo: Repo, uses: str | None) -> str:
             f"No known test or lint tool was found. Put lines like these in {FILE_NAME}, "
             f"then run `baseline-gate init` again for the workflows:\n\n{EXAMPLE}"
         )
+    if discovered and not discovered.config.checks and not config.exists():
+        obstacle = discovered.omissions.obstacles[0]
+        raise ConfigError(
+            f"{obstacle.cause} Put lines like these in {FILE_NAME}, "
+            f"then run `baseline-gate init` again for the workflows:\n\n{obstacle.lines}"
+        )
     toolchains = discovered.toolchains if discovered else ()
     fits_the_image = bool(toolchains) and all(toolchain.in_image for toolchain in toolchains)
     on_host = bool(source["host"]) or not fits_the_image
@@ -49,6 +55,9 @@ def init(repo: Repo, uses: str | None) -> str:
         ("Wrote {}" if new else "Kept {}, which already exists").format(os.path.relpath(path, repo.folder))
         for path, new in written.items()
     ]
+    if discovered and written[config]:
+        lines += [f"\n{each.cause} Add lines like these:\n\n{each.lines}" for each in discovered.omissions.obstacles]
+        lines += discovered.omissions.unverified
     if any(written[path] for path in workflows):
         lines += ["", *_next_steps(name, branch, action, placeholder=uses is None, toolchains_known=bool(toolchains))]
     return "\n".join(lines)

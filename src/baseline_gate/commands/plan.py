@@ -18,8 +18,16 @@ def plan(change: Change) -> Plan:
         ),
         policy=change.policy.model_dump(mode="json", by_alias=True),
         rules={rule.id: rule.severity_under(change.policy) for rule in RULES.values()},
-        unverified=(*change.notes, *absent_kinds(change.config), *_gaps(change)),
+        unverified=(*change.notes, *_omissions(change), *absent_kinds(change.config), *_gaps(change)),
     )
+
+
+def _omissions(change: Change) -> list[str]:
+    """What discovery leaves out."""
+    omissions = change.loaded.omissions
+    if omissions is None:
+        return []
+    return [*(f"There will be no verdict. {each.cause}" for each in omissions.obstacles), *omissions.unverified]
 
 
 def _gaps(change: Change) -> list[str]:

@@ -8,7 +8,9 @@ from baseline_gate.formats.config_file import EXAMPLE, parse_config, validate_co
 from baseline_gate.gate.discovery import discover_in
 from baseline_gate.gate.rulebook import RULES
 from baseline_gate.model.config import FILE_NAME, Config
+from baseline_gate.model.discovery import Omissions
 from baseline_gate.model.errors import ConfigError
+from baseline_gate.stacks.recognition import RUNNERS
 from baseline_gate.workspace.git import Repo
 from baseline_gate.workspace.trees import GitTree
 
@@ -31,6 +33,7 @@ class ConfigChoice:
 class LoadedConfig:
     config: Config
     source: Literal["file", "inputs", "discovery"]
+    omissions: Omissions | None = None  # of a discovered one
 
 
 def config_path(repo: Repo, choice: ConfigChoice) -> str:
@@ -54,6 +57,8 @@ def head_config(written: LoadedConfig | None, tree: GitTree, choice: ConfigChoic
     """The written configuration, else the discovered one. It has at least one check."""
     name = choice.config or FILE_NAME
     found = written or _discovered(tree)
+    if found and found.omissions and not found.config.checks:
+        raise ConfigError(str(found.omissions.obstacles[0]))
     if found is None or not found.config.checks:
         cause = f"{name} has no checks" if written else f"There is no {name}, and no known test or lint tool was found"
         raise ConfigError(f"{cause}, so nothing can be measured. Add lines like these to {name}:\n\n{EXAMPLE}")
@@ -76,11 +81,20 @@ def base_config(tree: GitTree, head: LoadedConfig, choice: ConfigChoice) -> tupl
 
 def _discovered(tree: GitTree) -> LoadedConfig | None:
     discovered = discover_in(tree)
-    return LoadedConfig(discovered.config, "discovery") if discovered else None
+    return LoadedConfig(discovered.config, "discovery", discovered.omissions) if discovered else None
+
+
+def _refuse_unknown_runners(config: Config, file: str) -> None:
+    known = sorted(runner.name for runner in RUNNERS)
+    for name, check in config.checks.items():
+        if check.runner and check.runner not in known:
+            raise ConfigError(f"{file}: checks.{name}.runner: unknown runner; choose one of {', '.join(known)}")
 
 
 def _combined(data: bytes | None, name: str, choice: ConfigChoice) -> LoadedConfig | None:
     config = None if data is None else parse_config(data, name, RULES)
+    if config:
+        _refuse_unknown_runners(config, name)
     if not choice.has_inputs:
         return LoadedConfig(config, "file") if config else None
     table: dict[str, Any] = config.model_dump(by_alias=True, exclude_unset=True) if config else {}

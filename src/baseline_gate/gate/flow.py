@@ -40,6 +40,7 @@ def assess(change: Change, store: Store) -> Assessment:
     facts = replace(
         facts,
         config_path=config_path(change.repo, change.choice),
+        omissions=change.loaded.omissions,
         tree=change.head.tree,
         folder=change.repo.prefix,
         branch_run=change.options.branch_run,

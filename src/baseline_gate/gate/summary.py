@@ -11,6 +11,7 @@ from baseline_gate.pairing.comparison import CheckPair
 from baseline_gate.probes.comparison import compare_probes
 from baseline_gate.probes.tables import probe_tables
 from baseline_gate.rules.coverage import next_best
+from baseline_gate.rules.discovery import obstacle
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.judge import judge
 from baseline_gate.rules.patch import patch_coverage
@@ -44,7 +45,7 @@ def summarize(facts: Facts, head: Snapshot) -> Report:
         unverified=tuple(unverified),
         trend=tuple(_totals(entry) for entry in baseline.history[-_TREND:]),
     )
-    return decide(report)
+    return _unless_untested(decide(report), facts)
 
 
 def history_entry(facts: Facts, report: Report, subject: str) -> Entry:
@@ -59,6 +60,16 @@ def history_entry(facts: Facts, report: Report, subject: str) -> Entry:
         regressions=tuple(found.message for found in serious),
         vanished=tuple(vanished[:_MOST_VANISHED]),
     )
+
+
+def _unless_untested(report: Report, facts: Facts) -> Report:
+    """Withhold the verdict where discovery could not run the tests. What holds the change anyway still does."""
+    found = obstacle(facts)
+    if found is None:
+        return report
+    if report.result == "fail":
+        return replace(report, unverified=(found.cause.partition("\n")[0], *report.unverified))
+    return replace(report, result="error", error=str(found))
 
 
 def _check(facts: Facts, pair: CheckPair) -> CheckSummary:

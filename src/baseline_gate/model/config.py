@@ -16,9 +16,17 @@ Kind = Literal["build", "tests", "types", "lint", "probes"]
 KINDS: tuple[Kind, ...] = get_args(Kind)  # in running order
 FailOn = Literal["critical", "warning"]
 
+_LEADING_CD = re.compile(r"\s*\(?\s*cd\s+['\"]?([\w./@+ -]+?)['\"]?\s*(?:&&|;|\n)")
+
 
 def is_markdown(name: str) -> bool:
     return name.lower().endswith((".md", ".markdown"))
+
+
+def entered_folder(command: str) -> str:
+    """The folder of the `cd` that opens a command; empty if there is none."""
+    entered = _LEADING_CD.match(command)
+    return entered[1] if entered else ""
 
 
 def _command(text: str) -> str:
@@ -83,6 +91,7 @@ class Check(_Table):
     rerun: Command | None = Field(
         default=None, description="Runs some tests only; `{tests}` is the shell-quoted selection."
     )
+    runner: Text | None = Field(default=None, description="The test runner's name, where a script hides it.")
     quick: Command | None = Field(default=None, description="Replaces `run` under `check --quick`.")
     timeout: float = Field(default=3600, gt=0, strict=True, description="Seconds; for probes, per case.")
     paths: Globs = Field(default=(), description="The check runs only when a file that matches one of these changes.")
@@ -107,6 +116,11 @@ class Check(_Table):
         if self.rerun and "{tests}" not in self.rerun:
             raise ValueError("'rerun' needs {tests} where the selection goes")
         return self
+
+    @property
+    def folder(self) -> str:
+        """The folder that the command first changes to, if it does."""
+        return entered_folder(self.run or "")
 
     @property
     def runnable(self) -> bool:
@@ -174,6 +188,6 @@ class Config(_Table):
     def fingerprint(self, name: str) -> str:
         """Changes when anything does that shapes the check's result."""
         shape = self.checks[name].model_dump_json(
-            exclude={"rerun", "quick", "timeout", "paths", "jobs"}, exclude_defaults=True, by_alias=True
+            exclude={"rerun", "runner", "quick", "timeout", "paths", "jobs"}, exclude_defaults=True, by_alias=True
         )
         return hashlib.sha256(f"{self.setup}\0{shape}".encode()).hexdigest()[:12]

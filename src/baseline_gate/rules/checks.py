@@ -4,8 +4,10 @@ from baseline_gate.model.config import SETUP, Config
 from baseline_gate.model.report import Item
 from baseline_gate.model.words import count, listed
 from baseline_gate.pairing.comparison import CheckPair
+from baseline_gate.rules.discovery import never_worked
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.rule import Findings, Rule, Unverified
+from baseline_gate.stacks.recognition import checks_types
 
 _KIND_NAMES = {"tests": "test", "types": "type", "lint": "lint"}
 
@@ -37,6 +39,7 @@ def check_failed(facts: Facts) -> Findings:
             [item],
             reproduce=facts.command(head.command),
             acceptable=old or not left_checks_unrun,
+            severity="warning" if never_worked(facts, pair) else None,
         )
 
 
@@ -64,7 +67,14 @@ def check_errored(facts: Facts) -> Findings:
             note="It does not complete on the base either." if old else None,
         )
         message = f"`{head.name}` did not complete: {head.problem}"
-        yield check_errored.finding(head.name, message, [item], reproduce=facts.command(head.command), acceptable=old)
+        yield check_errored.finding(
+            head.name,
+            message,
+            [item],
+            reproduce=facts.command(head.command),
+            acceptable=old,
+            severity="warning" if never_worked(facts, pair) else None,
+        )
 
 
 @Rule(
@@ -161,6 +171,8 @@ def unmeasured(facts: Facts) -> Findings:
             yield f"`{head.name}` has no per-test report, so only its exit code is judged."
         elif head.cases is not None and not head.cases.passed + head.cases.failed:
             yield f"`{head.name}` ran no tests."
+    if facts.omissions:
+        yield from facts.omissions.unverified
     yield from absent_kinds(facts.head_config, tested=any(pair.head.cases is not None for pair in facts.pairs))
     if facts.quick:
         yield "A quick run reports errors only. It does not look for removed tests, lost coverage or warnings."
@@ -173,6 +185,8 @@ def absent_kinds(config: Config, *, tested: bool = False) -> list[str]:
     kinds = {check.kind for check in config.checks.values()}
     if tested:
         kinds.add("tests")
+    if any(map(checks_types, config.checks.values())):
+        kinds.add("types")
     return [f"No {word} check is configured." for kind, word in _KIND_NAMES.items() if kind not in kinds]
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from baseline_gate.model.cases import Cases
 from baseline_gate.model.config import FILE_NAME, Config, Policy
 from baseline_gate.model.diff import Diff, Tree
+from baseline_gate.model.discovery import Omissions
 from baseline_gate.model.evidence import Evidence
 from baseline_gate.model.probe_pairs import ProbeComparison
 from baseline_gate.model.report import Item
@@ -25,6 +26,7 @@ class Facts:
     policy: Policy
     head_config: Config
     base_config: Config | None = None  # None where the base has no valid one
+    omissions: Omissions | None = None  # None unless discovery chose the checks
     config_path: str = FILE_NAME
     diff: Diff | None = None  # from the base; None where there is no base, or its files are not at hand
     tree: Tree | None = None  # the head's files

@@ -10,6 +10,7 @@ from pathspec import GitIgnoreSpec
 from baseline_gate.model.errors import ConfigError
 from baseline_gate.stacks import STACKS
 from baseline_gate.stacks.language import Language
+from baseline_gate.stacks.subprojects import SAMPLE_PATH
 
 _UNKNOWN = Language(extensions=(), is_code=False)
 _LANGUAGES = {name: language for stack in STACKS for language in stack.languages for name in language.extensions}
@@ -65,6 +66,11 @@ def applies_implicitly(path: str) -> bool:
 
 def is_third_party(path: str) -> bool:
     return bool(_THIRD_PARTY.match(path))
+
+
+def is_sample(path: str) -> bool:
+    """Whether the file lies among examples, documents, fixtures or other people's code."""
+    return bool(SAMPLE_PATH.search(path))
 
 
 def inside_third_party(path: str) -> str:

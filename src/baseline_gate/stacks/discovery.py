@@ -4,9 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from baseline_gate.formats.config_file import validate_config
-from baseline_gate.model.config import Config
+from baseline_gate.model.config import Check, Config
+from baseline_gate.model.discovery import Omissions
 from baseline_gate.stacks import STACKS
 from baseline_gate.stacks.recipe import CheckSpec, Project, Recipe
+from baseline_gate.stacks.recognition import RUNNERS, runner_of
+from baseline_gate.stacks.subprojects import from_root, recipes_of
 from baseline_gate.stacks.toolchain import Toolchain
 
 
@@ -17,28 +20,56 @@ class Discovered:
     config: Config
     comments: Mapping[str, str]  # by the check's name
     toolchains: Sequence[Toolchain]
+    omissions: Omissions
 
 
-def discover(project: Project) -> Discovered | None:
-    """Joins the recipes of all stacks that know the project. None if no stack has a check for it."""
-    answers = [find(project) for stack in STACKS for find in stack.discovery]
-    recipes = [recipe for recipe in answers if recipe and recipe.checks]
-    if not recipes:
+def discover(root: Project) -> Discovered | None:
+    """Joins all stacks' recipes for the project and its sub-projects. None if they have no check and no obstacle."""
+    found = [pair for stack in STACKS for pair in recipes_of(stack, root)]
+    can_run = any(recipe.checks and not _missing_program(project, recipe) for project, recipe in found)
+    recipes, unverified = [], []
+    checks: dict[str, CheckSpec] = {}
+    for project, own in found:
+        missing = _missing_program(project, own)
+        if missing and can_run:
+            unverified.append(f"The project in {project.folder} is not checked, since `{missing}` is not on the PATH.")
+            continue
+        recipe = from_root(project, own)
+        recipes.append(recipe)
+        unverified += recipe.unverified
+        checks |= {_name(project, recipe, check): check for check in recipe.checks}
+    obstacles = tuple(recipe.obstacle for recipe in recipes if recipe.obstacle)
+    if not (checks or obstacles):
         return None
-    # The recipe is always part of the name: else a second stack would rename, and so remove, these checks.
-    checks = {f"{recipe.name}-{check.name or check.kind}": check for recipe in recipes for check in recipe.checks}
+    used = [recipe for recipe in recipes if recipe.checks]
     table: dict[str, object] = {"checks": {name: _check_table(check) for name, check in checks.items()}}
-    if setup := _setup(recipes):
+    if setup := _setup(used):
         table["setup"] = setup
     return Discovered(
         config=validate_config(table, "The discovered configuration"),
         comments={name: check.comment for name, check in checks.items() if check.comment},
-        toolchains=_toolchains(recipes),
+        toolchains=_toolchains(used),
+        omissions=Omissions(tuple(dict.fromkeys(unverified)), obstacles),
     )
+
+
+def _missing_program(project: Project, recipe: Recipe) -> str | None:
+    """A program that a sub-project's checks need and this machine lacks."""
+    needed = recipe.programs if project.folder and recipe.checks else ()
+    return next((program for program in needed if not project.which(program)), None)
+
+
+def _name(project: Project, recipe: Recipe, check: CheckSpec) -> str:
+    # The recipe is always part of the name: else a second stack would rename, and so remove, these checks.
+    name = f"{recipe.name}-{check.name or check.kind}"
+    return f"{name}:{project.folder}" if project.folder else name
 
 
 def _check_table(check: CheckSpec) -> dict[str, object]:
     keys = {"kind": check.kind, "run": check.run, "reports": check.reports, "rerun": check.rerun}
+    if check.kind == "tests":
+        recognised = runner_of(Check(run=check.run, rerun=check.rerun))
+        keys["runner"] = check.runner or (recognised.name if recognised in RUNNERS else None)
     return {key: value for key, value in keys.items() if value}
 
 
@@ -49,8 +80,9 @@ def _setup(recipes: Sequence[Recipe]) -> str:
 
 
 def _toolchains(recipes: Sequence[Recipe]) -> list[Toolchain]:
-    """The recipes' toolchains in order, each once."""
-    toolchains: list[Toolchain] = []
+    """The recipes' toolchains in order. Of those with the same action or command, the first counts."""
+    toolchains: dict[str, Toolchain] = {}
     for recipe in recipes:
-        toolchains += [toolchain for toolchain in recipe.toolchains if toolchain not in toolchains]
-    return toolchains
+        for toolchain in recipe.toolchains:
+            toolchains.setdefault(toolchain.uses or toolchain.run, toolchain)
+    return list(toolchains.values())

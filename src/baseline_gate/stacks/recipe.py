@@ -1,10 +1,13 @@
 """What a stack's discovery is shown of a project, and what it answers."""
 
+import posixpath
 import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from baseline_gate.model.config import Kind
+from baseline_gate.model.discovery import Obstacle
+from baseline_gate.model.scratch import SCRATCH
 from baseline_gate.stacks.toolchain import Toolchain
 
 
@@ -15,6 +18,23 @@ class Project:
     paths: Collection[str]
     read: Callable[[str], str | None]
     which: Callable[[str], str | None]
+    folder: str = ""  # of a sub-project, from the root
+    root: "Project | None" = None  # of a sub-project: the working directory, which may hold its lock file
+
+    @property
+    def scratch(self) -> str:
+        """The folder for this project's reports, from its own folder. It exists once the setup has run."""
+        if not self.folder:
+            return SCRATCH
+        up = "../" * len(self.folder.split("/"))
+        return f"{up}{SCRATCH}/projects/{re.sub(r'[^A-Za-z0-9_./-]', '-', self.folder)}"
+
+    def below(self, folder: str) -> "Project":
+        """The project in one of this project's folders."""
+        prefix = f"{folder}/"
+        paths = {path.removeprefix(prefix) for path in self.paths if path.startswith(prefix)}
+        from_root = posixpath.join(self.folder, folder)
+        return Project(paths, lambda path: self.read(prefix + path), self.which, from_root, self.root or self)
 
     def has(self, *names: str) -> bool:
         """Whether any of these files exists."""
@@ -39,6 +59,7 @@ class CheckSpec:
     rerun: str | None = None
     name: str = ""  # defaults to the kind
     comment: str = ""  # for the file that `init` writes
+    runner: str = ""  # the name of a test check's `Runner`; defaults to the one that its commands name
 
 
 @dataclass(frozen=True)
@@ -49,6 +70,15 @@ class Recipe:
     checks: Sequence[CheckSpec]
     setup: str = ""
     toolchains: Sequence[Toolchain] = ()
+    unverified: Sequence[str] = ()  # sentences for "Not verified", such as those of `not_run`
+    obstacle: Obstacle | None = None  # the project has tests, and no command for them can be chosen
+    covers: Sequence[str] = ()  # folders whose sub-projects these checks include; "." for all
+    programs: Sequence[str] = ()  # a sub-project is left unverified on a machine that lacks one of these
+
+
+def not_run(script: str, source: str) -> str:
+    """The line for something that the project runs and the gate does not. `source` says where it is declared."""
+    return f"The gate does not run `{script}` from {source}."
 
 
 def command(*parts: str) -> str:

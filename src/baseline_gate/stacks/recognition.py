@@ -11,13 +11,24 @@ _UNKNOWN = Runner(name="unknown")
 
 
 def runner_of(check: Check) -> Runner:
-    """The runner that `rerun` names, else `run`. Within one command, a runner's own name beats a wrapper's."""
+    """The check's `runner`, else the one that `rerun` names, else `run`.
+
+    Within one command, a runner's own name beats a wrapper's.
+    """
+    for runner in RUNNERS:
+        if runner.name == check.runner:
+            return runner
     for command in filter(None, (check.rerun, check.run)):
         named = [runner for runner in RUNNERS if calls(command, runner.command)]
         wrapped = [runner for runner in RUNNERS if calls(command, runner.wrappers)]
         if named or wrapped:
             return [*named, *wrapped][0]
     return _UNKNOWN
+
+
+def checks_types(check: Check) -> bool:
+    """Whether a check compiles the code, and so checks its types."""
+    return any(tool.checks_types for tool in [runner_of(check), *tools_in(check.run or "")])
 
 
 def tools_in(command: str) -> list[Tool]:

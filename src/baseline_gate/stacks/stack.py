@@ -20,6 +20,8 @@ class Stack:
     name: str
     # One function for each build tool. It returns None for a project that does not use that tool.
     discovery: tuple[Callable[[Project], Recipe | None], ...] = ()
+    # Patterns of the file names that make a folder a project. Discovery is asked about each such folder too.
+    project_files: tuple[str, ...] = ()
     runners: tuple[Runner, ...] = ()
     tools: tuple[Tool, ...] = ()  # other than test runners
     coverage_data: CoverageData | None = None  # which probes may name in `reports`

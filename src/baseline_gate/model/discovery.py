@@ -1,0 +1,25 @@
+"""What discovery knows that a configuration cannot hold."""
+
+from dataclasses import dataclass
+
+from baseline_gate.model.config import FILE_NAME
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    """Why a project's tests cannot be run as they are, and the configuration that would run them."""
+
+    cause: str  # whole sentences
+    lines: str  # of baseline-gate.toml
+
+    def __str__(self) -> str:
+        advice = f"Put lines like these in {FILE_NAME}. `baseline-gate init` starts the file with what was discovered."
+        return f"{self.cause}\n{advice}\n\n{self.lines.strip()}"
+
+
+@dataclass(frozen=True)
+class Omissions:
+    """What the discovered checks leave out."""
+
+    unverified: tuple[str, ...] = ()  # lines for "Not verified"
+    obstacles: tuple[Obstacle, ...] = ()  # with any of these, there is no verdict

@@ -1,0 +1,87 @@
+"""Finds the projects below a repository's own, and restates their recipes from its folder."""
+
+import posixpath
+import re
+import shlex
+from collections.abc import Iterator
+from dataclasses import replace
+
+from baseline_gate.stacks import STACKS
+from baseline_gate.stacks.recipe import CheckSpec, Project, Recipe
+from baseline_gate.stacks.stack import Stack
+from baseline_gate.stacks.toolchain import Toolchain
+
+_SAMPLES = (
+    r"\.[^/]+|[^/]*\{\{[^/]*",  # hidden folders, and those of project templates
+    r"_*(?:examples?|samples?|demos?|fixtures?|templates?|bench(?:es|marks?)?)_*",
+    r"docs?|website|playgrounds?|fuzz|test[-_]?data",
+    *(re.escape(folder) for stack in STACKS for folder in stack.vendor_folders),
+)
+# A path in a folder that shows, documents or feeds the project, or that holds someone else's.
+SAMPLE_PATH = re.compile(rf"(?:^|/)(?:{'|'.join(_SAMPLES)})/")
+# A project deep inside a folder of tests is their input.
+_TEST_INPUT = re.compile(r"(?:^|/)_*(?:tests?|testing|specs?)_*/[^/]+/")
+
+
+def recipes_of(stack: Stack, root: Project) -> Iterator[tuple[Project, Recipe]]:
+    """A stack's recipes for the root, then for each project below it that no earlier recipe covers."""
+    covered: list[str] = []
+    for folder in ["", *_folders(stack, root)]:
+        if any(f"{folder}/".startswith(prefix) for prefix in covered):
+            continue
+        project = root.below(folder) if folder else root
+        for recipe in filter(None, (find(project) for find in stack.discovery)):
+            covered += [_prefix(folder, each) for each in recipe.covers]
+            yield project, recipe
+
+
+def from_root(project: Project, recipe: Recipe) -> Recipe:
+    """A sub-project's recipe, with commands and paths that start at the root."""
+    folder = project.folder
+    if not folder:
+        return recipe
+    steps = [f"cd {shlex.quote(folder)}", f"mkdir -p {project.scratch}", recipe.setup.strip()]
+    return replace(
+        recipe,
+        checks=[_check_from_root(check, folder) for check in recipe.checks],
+        setup="\n".join(["(", *filter(None, steps), ")"]),
+        toolchains=[_toolchain_from_root(toolchain, folder) for toolchain in recipe.toolchains],
+        unverified=[f"In {folder}: {line}" for line in recipe.unverified],
+        obstacle=recipe.obstacle and replace(recipe.obstacle, cause=f"In {folder}: {recipe.obstacle.cause}"),
+    )
+
+
+def _folders(stack: Stack, root: Project) -> list[str]:
+    """The folders that hold one of the stack's project files, each before those inside it."""
+    if not stack.project_files:
+        return []
+    files = root.matching(rf".+/(?:{'|'.join(stack.project_files)})")
+    return sorted(
+        {posixpath.dirname(path) for path in files if not (SAMPLE_PATH.search(path) or _TEST_INPUT.search(path))}
+    )
+
+
+def _prefix(folder: str, covered: str) -> str:
+    path = posixpath.normpath(posixpath.join(folder, covered))
+    return "" if path == "." else f"{path}/"
+
+
+def _check_from_root(check: CheckSpec, folder: str) -> CheckSpec:
+    return replace(
+        check,
+        run=_in_folder(check.run, folder),
+        rerun=check.rerun and _in_folder(check.rerun, folder),
+        reports=[posixpath.normpath(posixpath.join(folder, report)) for report in check.reports],
+    )
+
+
+def _toolchain_from_root(toolchain: Toolchain, folder: str) -> Toolchain:
+    own_files = [posixpath.join(folder, name) for name in toolchain.version_files]
+    run = _in_folder(toolchain.run, folder) if toolchain.in_project_folder else toolchain.run
+    return replace(toolchain, version_files=(*own_files, *toolchain.version_files), run=run)
+
+
+def _in_folder(command: str, folder: str) -> str:
+    # After `cd x && a; b`, b would run even if there is no x. A failed `cd x;` ends the shell.
+    separator = "; " if re.search(r"[;\n]|\|\|", command) else " && "
+    return f"cd {shlex.quote(folder)}{separator}{command}"
