@@ -34,6 +34,8 @@ def render_plan(plan: Plan, *, colour: bool = False) -> str:
 
 def _report(report: Report) -> Iterator[RenderableType]:
     yield line(headline(report), style=f"bold {COLOURS[report.result]}")
+    if report.error and report.checks:  # an error that ended the run has been printed already
+        yield from (line(one_line(text), 2) for text in report.error.splitlines()[1:])
     if rows := table.rows(report):
         cells = [(Text(*_MARKS[r.mood]), r.name, r.base, r.head, r.difference, r.trend) for r in rows]
         yield grid(["", "Check", "Base", "This change", "Difference", ""], cells)
