@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from urllib.parse import urlsplit
 
 from baseline_gate.action.job import Job
 from baseline_gate.github.events import PullRequestEvent
@@ -11,7 +12,7 @@ from baseline_gate.github.faults import ApiError
 from baseline_gate.github.redaction import git_credential
 from baseline_gate.model.errors import GateError
 from baseline_gate.model.history import LENGTH
-from baseline_gate.workspace.git import GitError, Repo, config_variables
+from baseline_gate.workspace.git import GitError, Repo
 
 _WHOLE_HISTORY = 2**31 - 1
 # Git's words, and the HTTP status that they amount to. Anything else may pass, and is tried again.
@@ -91,15 +92,25 @@ class Checkout:
         raise GateError(f"This change shares no history with {branch}. Rebase it, or choose another base branch.")
 
     def _fetch_submodules(self, commit: str) -> None:
-        """Fetches the base's commit of each submodule that the change moves."""
+        """Fetches the base's commit of each submodule that the change moves, and of those within it."""
         fields = self.repo.git("diff-tree", "-r", "-z", commit, self.head).split("\0")
         for change, path in zip(fields[::2], fields[1::2], strict=False):
             folder = self.repo.root / path
             if change.startswith(":160000") and (folder / ".git").exists():
                 module, was = replace(self, repo=Repo(folder, folder, self.repo.host)), change.split()[2]
                 with suppress(GateError):  # measuring the base then says what is missing
-                    if not module.repo.resolve(was):
-                        module._fetch([was], 1, "origin")
+                    module._fetch_as_submodule(was)
+                    module._fetch_submodules(was)
+
+    def _fetch_as_submodule(self, commit: str) -> None:
+        if self.repo.resolve(commit):
+            return
+        try:
+            self._fetch([commit], 1, "origin")
+        except ApiError:
+            # The token may not reach another private repository, for which the checkout left a key or a token.
+            own = replace(self.repo, host=replace(self.repo.host, git_credentials=()))
+            replace(self, repo=own)._fetch([commit], 1, "origin")
 
     def _is_shallow(self) -> bool:
         return self.repo.git("rev-parse", "--is-shallow-repository") == "true"
@@ -113,25 +124,15 @@ class Checkout:
         limit = [f"--depth={depth}"] if self._is_shallow() else []
         options = ["--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc", *limit]
 
+        env = {"GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C", **self.repo.credentials}
+
         def attempt() -> None:
             try:
-                self.repo.git("fetch", *options, remote or self._remote(), *wanted, env=self._credentials())
+                self.repo.git("fetch", *options, remote or self._remote(), *wanted, env=env)
             except GitError as error:
                 raise _fetch_error(wanted[0], str(error)) from None
 
         self.job.retries.run(attempt)
-
-    def _credentials(self) -> dict[str, str]:
-        """Git settings for one command. They are on no command line and in no file."""
-        header = f"http.{self.job.runner.server_url.rstrip('/')}/.extraheader"
-        settings = [
-            (header, ""),  # forgets a header that the checkout persisted: GitHub refuses two
-            (header, f"AUTHORIZATION: basic {git_credential(self.job.token)}"),
-            ("credential.helper", ""),
-            ("http.lowSpeedLimit", "1"),
-            ("http.lowSpeedTime", str(self.job.retries.timeout * 8)),
-        ]
-        return {"GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C", **config_variables(self.repo.host.env, settings)}
 
     def _mismatch(self, commit: str) -> GateError:
         return GateError(
@@ -150,4 +151,20 @@ def open_checkout(job: Job) -> Checkout:
     folder = (workspace / job.inputs.working_directory).resolve()
     if not folder.is_relative_to(workspace):
         raise GateError(f"The input `working-directory` leads out of the workspace, to {folder}. Name a folder in it.")
-    return Checkout(job, Repo.open(folder, job.host))
+    return Checkout(job, Repo.open(folder, replace(job.host, git_credentials=_git_credentials(job))))
+
+
+def _git_credentials(job: Job) -> tuple[tuple[str, str], ...]:
+    """The git settings that send the token to this GitHub server, and read its SSH addresses as HTTPS ones."""
+    server = job.runner.server_url.rstrip("/")
+    hostname = urlsplit(server).hostname
+    header = f"http.{server}/.extraheader"
+    return (
+        (header, ""),  # forgets a header that the checkout persisted: GitHub refuses two
+        (header, f"AUTHORIZATION: basic {git_credential(job.token)}"),
+        (f"url.{server}/.insteadOf", f"git@{hostname}:"),
+        (f"url.{server}/.insteadOf", f"ssh://git@{hostname}/"),
+        ("credential.helper", ""),
+        ("http.lowSpeedLimit", "1"),
+        ("http.lowSpeedTime", str(job.retries.timeout * 8)),
+    )

@@ -1,8 +1,10 @@
 """The repository, through the git command."""
 
+import shutil
 import subprocess
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -11,6 +13,7 @@ from baseline_gate.workspace.host import Host
 
 # The project's hooks and monitors have no part in measuring it.
 GIT = ("git", "-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false", "-c", "gc.auto=0")
+_LFS_COMMANDS = ("filter.lfs.process", "filter.lfs.smudge", "filter.lfs.clean")
 
 
 class GitError(GateError):
@@ -42,14 +45,58 @@ class Repo:
             root = cls(directory, directory, host).git("rev-parse", "--show-toplevel")
         except GitError as error:
             raise GateError(f"{directory} is not in a git checkout ({error}). Check out or `git init` first.") from None
-        return cls(Path(root), directory, host)
+        repo = cls(Path(root), directory, host)
+        if repo.lfs_settings and not repo.can_filter_lfs:
+            # As in a container, of a checkout that the runner made. Git would fail on each file that LFS tracks.
+            off = [*((name, "") for name in _LFS_COMMANDS), ("filter.lfs.required", "false")]
+            return replace(repo, host=replace(host, env={**host.env, **config_variables(host.env, off)}))
+        return repo
 
     @property
     def prefix(self) -> str:
         """`folder` from the root; empty at the root."""
         return "/".join(self.folder.relative_to(self.root).parts)
 
+    @property
+    def credentials(self) -> dict[str, str]:
+        """The variables that let one git command download. They are on no command line and in no file."""
+        if not self.host.git_credentials:
+            return {}
+        return {"GIT_TERMINAL_PROMPT": "0", **config_variables(self.host.env, self.host.git_credentials)}
+
+    @cached_property
+    def promisor(self) -> str | None:
+        """The remote that holds a partial clone's missing files, if git needs the host's credentials for it."""
+        if not self.host.git_credentials:
+            return None
+        remotes = [name for name, value in self._settings(r"^remote\..*\.promisor$").items() if value == "true"]
+        return remotes[0].removeprefix("remote.").removesuffix(".promisor") if remotes else None
+
+    @cached_property
+    def lfs_settings(self) -> dict[str, str]:
+        return self._settings(r"^filter\.lfs\.")
+
+    @property
+    def can_filter_lfs(self) -> bool:
+        """Whether git is set up for LFS, and the program that it would run is installed."""
+        commands = [self.lfs_settings.get(name, "").split() for name in _LFS_COMMANDS]
+        programs = [words[0].strip("\"'") for words in commands if words]
+        return bool(programs) and shutil.which(programs[0], path=self.host.env.get("PATH")) is not None
+
+    def _settings(self, pattern: str) -> dict[str, str]:
+        try:
+            listing = self._run(["config", "-z", "--get-regexp", pattern], {}, b"")
+        except GitError:  # there are none
+            return {}
+        pairs = (entry.partition("\n") for entry in listing.decode(errors="replace").split("\0")[:-1])
+        return {name: value for name, _, value in pairs}
+
     def raw(self, *args: str, env: Mapping[str, str] | None = None, stdin: bytes = b"") -> bytes:
+        # In a partial clone, almost any command may have to fetch what it reads.
+        credentials = self.credentials if self.promisor else {}
+        return self._run(args, credentials | dict(env or {}), stdin)
+
+    def _run(self, args: Sequence[str], env: Mapping[str, str], stdin: bytes) -> bytes:
         try:
             done = subprocess.run(
                 [*GIT, *args], cwd=self.root, input=stdin, capture_output=True, **self.host.spawn_options(env)

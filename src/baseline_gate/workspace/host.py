@@ -26,6 +26,7 @@ class Host:
     env: Mapping[str, str]
     log: Log
     user: tuple[int, int] | None = None  # uid and gid for children, where that is not the gate's own
+    git_credentials: tuple[tuple[str, str], ...] = ()  # git settings for downloads, which commands never get
 
     def spawn_options(self, extra: Mapping[str, str] | None = None) -> dict[str, Any]:
         """Keyword arguments for `subprocess`."""

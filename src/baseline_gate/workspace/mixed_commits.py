@@ -24,5 +24,5 @@ def mixed_commit(
         env = {"GIT_INDEX_FILE": str(folder / "index")}
         repo.git("read-tree", start.commit, env=env)
         repo.git("update-index", "-z", "--index-info", env=env, stdin="".join(rows).encode())
-        tree = repo.git("write-tree", env=env)
+        tree = repo.git("write-tree", "--missing-ok", env=env)  # or a partial clone would fetch every file
     return GitTree(repo, repo.git("commit-tree", "--no-gpg-sign", "-p", start.commit, "-m", "Trial", tree, env=_STAMP))

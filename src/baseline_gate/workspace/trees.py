@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import threading
 import weakref
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,6 +15,7 @@ from baseline_gate.model.diff import Diff
 from baseline_gate.source.paths import matcher
 from baseline_gate.workspace.environments import LEFTOVERS, PACKAGE_MARKERS, is_manifest
 from baseline_gate.workspace.git import GIT, Repo
+from baseline_gate.workspace.lfs import hide_unedited
 from baseline_gate.workspace.scratch import temporary
 
 _MAX_SOURCE = 4 << 20
@@ -50,6 +51,7 @@ class GitTree:
         _, kind, object_id = self.entries.get(path, "- absent -").split()
         if kind != "blob":
             return None
+        self._download([object_id])
         with self._lock:
             reader = self._reader
             assert reader.stdin and reader.stdout
@@ -67,6 +69,7 @@ class GitTree:
     def texts(self, paths: Collection[str]) -> dict[str, str]:
         entries = {path: self.entries.get(path, "- absent -").split() for path in paths}
         blobs = {path: object_id for path, (_, kind, object_id) in entries.items() if kind == "blob"}
+        self._download(blobs.values())
         output = self.repo.raw("cat-file", "--batch", "--buffer", stdin="\n".join(blobs.values()).encode())
         texts, start = dict.fromkeys(paths, ""), 0
         for path in blobs:
@@ -76,6 +79,23 @@ class GitTree:
                 texts[path] = _text(output[start : start + int(header[2])])
                 start += int(header[2]) + 1
         return texts
+
+    def _download(self, object_ids: Iterable[str]) -> None:
+        """Fetches those of these files that a partial clone lacks. `git cat-file` would ask for them one by one."""
+        if self.repo.promisor is None:
+            return
+        with self._lock:
+            wanted = self._missing.intersection(object_ids)
+            if wanted:
+                options = ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--stdin"]
+                fetch = ["-c", "fetch.negotiationAlgorithm=noop", "fetch", "--filter=blob:none", *options]
+                self.repo.git(*fetch, self.repo.promisor, stdin="\n".join(wanted).encode())
+                self._missing.difference_update(wanted)
+
+    @cached_property
+    def _missing(self) -> set[str]:
+        rows = self.repo.git("rev-list", "--objects", "--missing=print", "--quiet", f"{self.commit}^{{tree}}").split()
+        return {row.removeprefix("?") for row in rows}
 
     @cached_property
     def _reader(self) -> "subprocess.Popen[bytes]":
@@ -114,6 +134,7 @@ def capture(repo: Repo, *, untracked: bool, is_report: Callable[[str], bool] = l
             repo.host.own(index)
         env = {"GIT_INDEX_FILE": str(index), **IDENTITY}
         if index.exists():
+            hide_unedited(repo, env)
             repo.git("add", "--update", env=env)
         if untracked:
             new = b"".join(os.fsencode(path) + b"\0" for path in _new_files(repo, env) if not is_report(path))
