@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from importlib import import_module
 from itertools import chain, islice, pairwise
+from types import ModuleType
 from typing import BinaryIO
 
 from baseline_gate.formats.json_records import outline
@@ -50,6 +51,7 @@ _LINES = {
 }
 # What fits none of these is searched, line by line, for diagnostics in text.
 _TEXT = "diagnostics.text"
+_LINT_AS_JUNIT = "diagnostics.junit"
 
 _CANDIDATE = re.compile(r'\n(?=<[?!\w]|[ \t]*<\?xml|\[\s*\{|\{\s*")')
 _PROLOG = re.compile(r"\s*(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)\s*", re.DOTALL)
@@ -57,17 +59,27 @@ _MOST_CANDIDATES = 2000  # in one chunk
 _MOST_PROLOGS = 20  # among those; one that never closes takes long to rule out
 
 
-def read_report(stream: BinaryIO, name: str) -> Parsed:
-    """Read the report that a seekable stream holds. `name` is for error messages only."""
+def read_report(stream: BinaryIO, name: str, *, of_analyser: bool = False) -> Parsed:
+    """Read the report that a seekable stream holds. `name` is for error messages only.
+
+    `of_analyser` says that a linter or a type checker wrote it, so that the failures in JUnit XML are diagnostics.
+    """
     try:
         if stream.seek(0, io.SEEK_END) > MAX_FILE:
             raise ReportError(f"the file is larger than {MAX_FILE // MIB:,} MiB; split it into several reports")
         report = ReportText.open(stream)
         reader, start = _detect(report)
-        parsed: Parsed = import_module(f"{__package__}.{reader}").read(replace(report, start=start))
+        report = replace(report, start=start)
+        if of_analyser and reader == "cases.junit" and not _module(_LINT_AS_JUNIT).is_of_a_test_runner(report):
+            reader = _LINT_AS_JUNIT
+        parsed: Parsed = _module(reader).read(report)
     except ReportError as error:
         raise type(error)(f"{name}: {error}") from None
     return parsed
+
+
+def _module(reader: str) -> ModuleType:
+    return import_module(f"{__package__}.{reader}")
 
 
 def _detect(report: ReportText) -> tuple[str, int]:

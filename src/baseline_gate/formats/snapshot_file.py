@@ -18,6 +18,7 @@ from baseline_gate.model.config import Config
 from baseline_gate.model.coverage import FileCoverage
 from baseline_gate.model.diagnostics import Diagnostic
 from baseline_gate.model.errors import ReportError
+from baseline_gate.model.gaps import Gap
 from baseline_gate.model.history import Entry
 from baseline_gate.model.namesakes import Context
 from baseline_gate.model.probes import Expectation, Output, Pin, Probe, ProbeResult
@@ -139,7 +140,16 @@ def _pack_check(check: CheckResult) -> wire.Check:
         coverage = {path: _pack_coverage(file) for path, file in check.coverage.items()}
     if check.diagnostics is not None:
         diagnostics = _pack_diagnostics(check.diagnostics)
-    return to_wire(check, wire.Check, probes=probes, cases=cases, coverage=coverage, diagnostics=diagnostics)
+    return to_wire(
+        check,
+        wire.Check,
+        probes=probes,
+        cases=cases,
+        coverage=coverage,
+        diagnostics=diagnostics,
+        gaps=tuple(to_wire(gap, wire.Gap) for gap in check.gaps),
+        unread=_pack_diagnostics(list(check.unread)) if check.unread else None,
+    )
 
 
 def _unpack_check(check: wire.Check) -> CheckResult:
@@ -152,7 +162,16 @@ def _unpack_check(check: wire.Check) -> CheckResult:
         coverage = {path: _unpack_coverage(file) for path, file in check.coverage.items()}
     if check.diagnostics is not None:
         diagnostics = _unpack_diagnostics(check.diagnostics)
-    return from_wire(check, CheckResult, probes=probes, cases=cases, coverage=coverage, diagnostics=diagnostics)
+    return from_wire(
+        check,
+        CheckResult,
+        probes=probes,
+        cases=cases,
+        coverage=coverage,
+        diagnostics=diagnostics,
+        gaps=tuple(from_wire(gap, Gap) for gap in check.gaps),
+        unread=tuple(_unpack_diagnostics(check.unread)) if check.unread else (),
+    )
 
 
 def _pack_probe(result: ProbeResult) -> wire.ProbeResult:

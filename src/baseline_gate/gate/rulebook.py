@@ -8,6 +8,7 @@ from baseline_gate.rules import (
     dependents,
     diagnostics,
     gate_changes,
+    missing_evidence,
     patch,
     pinned_tests,
     scope,
@@ -19,6 +20,7 @@ from baseline_gate.rules.rule import Rulebook
 
 RULEBOOK = Rulebook.of(
     checks,
+    missing_evidence,
     tests,
     pinned_tests,
     diagnostics,

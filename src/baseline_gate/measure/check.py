@@ -8,6 +8,7 @@ from pathlib import Path
 from baseline_gate.formats.reports import read_report
 from baseline_gate.measure import report_files
 from baseline_gate.measure.completeness import explains_failure, found_no_tests, interruption
+from baseline_gate.measure.covered_files import covered_files
 from baseline_gate.measure.merging import Merger
 from baseline_gate.model.cases import Cases
 from baseline_gate.model.config import Check
@@ -67,9 +68,16 @@ def _conclude(
         except ReportError as error:
             problems.append(str(error))
     merger = Merger(workspace.resolver, workspace.tree.paths, str(workspace.repo.root))
-    coverage, mismatches = merger.coverage(reports)
+    covered = covered_files(workspace.resolver, workspace.tree.paths, reports)
     cases = merger.cases(reports, succeeded=result.exit_code == 0)
-    result = replace(result, cases=cases, coverage=coverage, diagnostics=merger.diagnostics(reports))
+    result = replace(
+        result,
+        cases=cases,
+        coverage=covered.coverage,
+        diagnostics=merger.diagnostics(reports),
+        gaps=tuple(covered.gaps),
+        oldest_reader=merger.oldest_reader(reports),
+    )
     if found_no_tests(check, finished, result):
         return replace(result, cases=cases or Cases(), coverage=None)
 
@@ -82,7 +90,7 @@ def _conclude(
     if path:
         problem = f"it ran {path} from the working tree instead of this commit's own; add a `setup` command"
         return _with_error(replace(result, ran_checkout_code=True), [problem])
-    return _with_error(result, mismatches) if mismatches else _graded(result)
+    return _with_error(result, covered.problems) if covered.problems else _graded(result)
 
 
 def _with_error(result: CheckResult, causes: list[str]) -> CheckResult:
@@ -111,11 +119,12 @@ def _read_files(
     paths, problems = report_files.fresh(workspace, check.reports, old)
     if problems and result.exit_code and check.kind == "build":
         problems = []  # a failed build is the cause, not its missing report
-    if result.exit_code == 0 and check.kind in ("lint", "types"):
+    analyser = check.kind in ("lint", "types")
+    if result.exit_code == 0 and analyser:
         paths = [path for path in paths if path.stat().st_size > 2]  # no more than a line end is a clean run
     names = [report_files.name_of(workspace, path) for path in paths]
     reports = []
-    for name, parsed in zip(names, report_files.read_all(paths, names), strict=True):
+    for name, parsed in zip(names, report_files.read_all(paths, names, of_analyser=analyser), strict=True):
         if isinstance(parsed, ReportError):
             problems.append(str(parsed))
         else:
@@ -134,7 +143,7 @@ def _read_output(check: Check, finished: Finished, files: _Reports) -> _Reports:
     reports = []
     for stream in streams:
         try:
-            parsed = read_report(stream, _OUTPUT)
+            parsed = read_report(stream, _OUTPUT, of_analyser=check.kind != "tests")
         except UnknownFormatError:
             continue
         if (parsed.cases if check.kind == "tests" else parsed.diagnostics) is not None:

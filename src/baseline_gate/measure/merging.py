@@ -4,11 +4,11 @@ import posixpath
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import filterfalse
 
 from baseline_gate.formats.cases.stand_ins import is_hook
+from baseline_gate.measure.covered_files import covered_files
 from baseline_gate.model.cases import Cases, Problem
-from baseline_gate.model.coverage import Coverage, merge
+from baseline_gate.model.coverage import Coverage
 from baseline_gate.model.diagnostics import Diagnostic
 from baseline_gate.model.namesakes import Context
 from baseline_gate.model.parsed import Parsed
@@ -41,28 +41,31 @@ class Merger:
 
     def coverage(self, reports: Reports) -> tuple[Coverage | None, list[str]]:
         """The merged coverage, and a sentence for each report that is about no file of the repository."""
-        parts, problems = [], []
-        for name, parsed in reports:
-            if parsed.coverage is None:
-                continue
-            files = [(self.resolver.resolve(path, parsed.roots, name), file) for path, file in parsed.coverage.items()]
-            parts.append(files)
-            if files and not any(path in self.tracked for path, _ in files):
-                problems.append(self._mismatch(name, next(iter(parsed.coverage))))
-        return merge(item for files in parts for item in files) if parts else None, problems
+        covered = covered_files(self.resolver, self.tracked, reports)
+        return covered.coverage, covered.problems
 
     def diagnostics(self, reports: Reports) -> list[Diagnostic] | None:
+        """Each diagnostic once, though shards and legs repeat each other, and a header has several spellings."""
         parts = [(name, parsed) for name, parsed in reports if parsed.diagnostics is not None]
         resolve = cache(self.resolver.resolve)
         merged: list[Diagnostic] = []
-        for name, parsed in parts:
-            earlier = set(merged)  # shards and matrix legs repeat each other
-            found = (
-                Diagnostic(path and resolve(path, parsed.roots, name), line, level, code, self._portable(message))
-                for path, line, level, code, message in parsed.diagnostics or ()
-            )
-            merged += filterfalse(earlier.__contains__, found) if earlier else found
+        sources: dict[Diagnostic, tuple[int, str]] = {}  # the report and the spelling that first gave it
+        for part, (name, parsed) in enumerate(parts):
+            for written, line, level, code, message in parsed.diagnostics or ():
+                path = written and resolve(written, parsed.roots, name)
+                diagnostic = Diagnostic(path, line, level, code, self._portable(message))
+                if sources.setdefault(diagnostic, (part, written)) == (part, written):
+                    merged.append(diagnostic)
         return merged if parts else None
+
+    def oldest_reader(self, reports: Reports) -> int:
+        """The first version of the readers that gets the same diagnostics from these reports."""
+        versions = [parsed.oldest_reader for _, parsed in reports]
+        for name, parsed in reports:
+            paths = {diagnostic.path for diagnostic in parsed.diagnostics or () if diagnostic.path in self.tracked}
+            if any(self.resolver.resolve(path, near=name) != self.resolver.resolve(path) for path in paths):
+                versions.append(2)  # the first version took a package's file for its namesake at the root
+        return max(versions, default=1)
 
     def _contexts(self, report: str, contexts: list[Context], *, alone: bool) -> list[Context]:
         package = self._package(report)
@@ -86,14 +89,6 @@ class Merger:
 
     def _portable(self, text: str) -> str:
         return text.replace(f"{self.root}/", "") if self.root in text else text
-
-    def _mismatch(self, name: str, written: str) -> str:
-        ending = "." + written.rpartition(".")[2]
-        ours = next((path for path in self.tracked if path.endswith(ending)), None) or next(iter(self.tracked), "none")
-        return (
-            f"no path in {name} matches a file of the repository: it has {written}, the repository has {ours}. "
-            "Have the coverage tool write paths relative to the project"
-        )
 
 
 def _was_overcome(cases: Cases, problem: Problem) -> bool:

@@ -4,6 +4,7 @@ import io
 import os
 import threading
 from collections.abc import Collection, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 
 from baseline_gate.formats.reports import read_report
@@ -50,30 +51,30 @@ def fresh(workspace: Workspace, patterns: Iterable[str], old: Stamps) -> tuple[l
     return list(paths), problems
 
 
-def read_file(path: Path, name: str) -> Parsed | ReportError:
+def read_file(path: Path, name: str, *, of_analyser: bool = False) -> Parsed | ReportError:
     try:
         with path.open("rb") as stream:
-            return read_report(stream, name)
+            return read_report(stream, name, of_analyser=of_analyser)
     except ReportError as error:
         return error
     except OSError as error:
         return ReportError(f"{name} cannot be read: {error.strerror}.")
 
 
-def read_all(paths: Sequence[Path], names: Sequence[str]) -> list[Parsed | ReportError]:
+def read_all(paths: Sequence[Path], names: Sequence[str], *, of_analyser: bool = False) -> list[Parsed | ReportError]:
+    read = partial(read_file, of_analyser=of_analyser)
     large = sum(path.stat().st_size >= _LARGE for path in paths)
     cores = min(large, os.cpu_count() or 1)
     if cores < 2 or threading.active_count() > 1:  # forking beside other threads can deadlock
-        return list(map(read_file, paths, names))
+        return list(map(read, paths, names))
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
     with ProcessPoolExecutor(cores - 1, multiprocessing.get_context("fork")) as pool:
         futures = [
-            pool.submit(read_file, *file) if n % cores else None
-            for n, file in enumerate(zip(paths, names, strict=True))
+            pool.submit(read, *file) if n % cores else None for n, file in enumerate(zip(paths, names, strict=True))
         ]
-        own = iter(list(map(read_file, paths[::cores], names[::cores])))
+        own = iter(list(map(read, paths[::cores], names[::cores])))
         return [future.result() if future else next(own) for future in futures]
 
 

@@ -17,3 +17,4 @@ class Parsed:
     diagnostics: list[Diagnostic] | None = None
     roots: tuple[str, ...] = ()  # folders that the report says its relative paths start from
     plain_text: bool = False  # picked line by line out of a log, as opposed to a structured report
+    oldest_reader: int = 1  # the first version of the gate's readers that gets these diagnostics from the report

@@ -9,6 +9,7 @@ from baseline_gate.model.cases import Cases
 from baseline_gate.model.config import Config, Kind
 from baseline_gate.model.coverage import Coverage, branch_ratio, line_ratio, merge
 from baseline_gate.model.diagnostics import Diagnostic, Level
+from baseline_gate.model.gaps import Gap
 from baseline_gate.model.history import Entry
 from baseline_gate.model.probes import ProbeResult
 from baseline_gate.model.totals import Totals
@@ -16,6 +17,8 @@ from baseline_gate.model.totals import Totals
 # "fail" is a finished run that found something; "error" is a run that cannot be trusted to be whole.
 Status = Literal["pass", "fail", "error", "not-run", "skipped"]
 Origin = Literal["artifact", "cache", "measured", "ancestor", "file"]
+# The version of the readers. It rises when they get other diagnostics or other coverage from the same reports.
+READER = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +41,10 @@ class CheckResult:
     coverage: Coverage | None = None
     diagnostics: list[Diagnostic] | None = None
     probes: tuple[ProbeResult, ...] | None = None
+    gaps: tuple[Gap, ...] = ()
+    unread: tuple[Diagnostic, ...] = ()  # lines of output that look like diagnostics and are in no known format
+    reader: int = READER  # the version that read its reports
+    oldest_reader: int = 1  # the first version that gets the same diagnostics from them
 
     @property
     def complete(self) -> bool:
@@ -47,6 +54,11 @@ class CheckResult:
     def failed_outright(self) -> bool:
         """The command failed, and there is no report to judge in its place."""
         return self.status == "fail" and self.cases is None and self.diagnostics is None and self.probes is None
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether it finished and yet may have more diagnostics than it lists."""
+        return any(gap.hides_findings for gap in self.gaps)
 
     def level(self, diagnostic: Diagnostic) -> Level:
         return self._unstated if diagnostic.level == "unstated" else diagnostic.level

@@ -9,7 +9,7 @@ from baseline_gate.model.diff import Diff
 from baseline_gate.model.snapshot import Baseline, CheckResult, Snapshot
 from baseline_gate.model.words import count, listed
 from baseline_gate.pairing.cases import CasePairs, pair_cases
-from baseline_gate.pairing.diagnostics import DiagnosticPairs, pair_diagnostics
+from baseline_gate.pairing.diagnostics import DiagnosticPairs, pair_results
 from baseline_gate.pairing.retries import without_retries
 
 
@@ -44,7 +44,9 @@ def pair_check(base: CheckResult | None, head: CheckResult, diff: Diff | None, *
     if head.carried:
         return pair
     if head.diagnostics is not None and base:
-        pair = replace(pair, diagnostics=pair_diagnostics(base.diagnostics or [], head.diagnostics, diff))
+        pair = replace(pair, diagnostics=pair_results(base, head, diff))
+        if base.reader < head.oldest_reader and head.cases is None:
+            pair = replace(pair, base=replace(base, cases=None))  # the first readers took lint in JUnit for tests
     if head.cases is not None:
         lost = _lost_reports(base, head)
         old, new = _first_attempts(base, head.cases, head.exit_code, diff)

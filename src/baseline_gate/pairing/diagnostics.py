@@ -2,15 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
+from baseline_gate.formats.diagnostics import floating
 from baseline_gate.model.diagnostics import Diagnostic
 from baseline_gate.model.diff import Diff, Hunk, Side
 from baseline_gate.model.pairing import Pairing
+from baseline_gate.model.snapshot import CheckResult
 from baseline_gate.source.definitions import defined_names
 
 _DIGITS = re.compile(r"\d+")
+_PATH = re.compile(r"[\w./-]+")
 _QUOTED = re.compile(r"""[`'"]([\w.]+)[`'"]""")
 
 
@@ -19,6 +23,8 @@ class DiagnosticPairs:
     new: Sequence[Diagnostic]
     outstanding: Sequence[Diagnostic]
     fixed: Sequence[Diagnostic]  # without those of deleted files, which are merely gone
+    # Those of `outstanding` that the base's list lacks. They are on untouched lines, and that list was not whole.
+    presumed: Sequence[Diagnostic] = ()
 
 
 @dataclass(slots=True, eq=False)
@@ -37,6 +43,32 @@ def masked(message: str) -> str:
     return _DIGITS.sub("#", message)
 
 
+def pair_results(base: CheckResult, head: CheckResult, diff: Diff | None) -> DiagnosticPairs:
+    """Pair two results' diagnostics. An absence from a list that is not whole proves nothing."""
+    pairs = pair_diagnostics(base.diagnostics or [], head.diagnostics or [], diff)
+    is_outdated = base.reader < head.oldest_reader
+    if is_outdated or head.is_partial:
+        pairs = replace(pairs, fixed=[])
+    # A gap that both sides have hides the same things from both, unless it is a cut, whose place moves.
+    has_widened = any(gap.kind == "cut" or gap not in head.gaps for gap in base.gaps if gap.hides_findings)
+    if not (is_outdated or has_widened):
+        return pairs
+    new, presumed = [], []
+    for diagnostic in pairs.new:
+        if is_on_changed_line(diagnostic, diff):
+            new.append(diagnostic)
+        else:
+            presumed.append(diagnostic)
+    return replace(pairs, new=new, outstanding=[*pairs.outstanding, *presumed], presumed=presumed)
+
+
+def is_on_changed_line(diagnostic: Diagnostic, diff: Diff | None) -> bool:
+    """Whether the change wrote the diagnostic's line or, where it has none, touched its file."""
+    if diff is None or diff.change("new", diagnostic.path) is None:
+        return False
+    return not _place(diagnostic, "new", diff).line
+
+
 def pair_diagnostics(old: Sequence[Diagnostic], new: Sequence[Diagnostic], diff: Diff | None) -> DiagnosticPairs:
     # Most lie in untouched files and are identical. Settling those first keeps the passes below small.
     changed = set(diff.paths) if diff else set()
@@ -46,13 +78,35 @@ def pair_diagnostics(old: Sequence[Diagnostic], new: Sequence[Diagnostic], diff:
         (_place(d, "old", diff) for d in old if d not in common),
         (_place(d, "new", diff) for d in new if d not in common),
     )
-    for key in _PASSES if diff else (_same_file,):
-        pairing.by(_within_rule(key))
+    pairing.by(_within_rule(_same_subjects))
+    if diff:
+        _pair_across(pairing, diff)
+    else:
+        pairing.by(_within_rule(_same_file))
+        _drop_repeats(pairing)
     return DiagnosticPairs(
         new=[placed.diagnostic for placed in pairing.new],
         outstanding=[*filter(common.__contains__, new), *(placed.diagnostic for _, placed in pairing.pairs)],
         fixed=[placed.diagnostic for placed in pairing.old if placed.path is not None],
     )
+
+
+def _pair_across(pairing: Pairing[_Placed], diff: Diff) -> None:
+    pairing.by(_within_rule(_untouched))
+    _drop_repeats(pairing)
+    for key in (_untouched_reworded, _same_text_and_file, _same_hunk, _renamed_definition):
+        pairing.by(_within_rule(key))
+    renames = {change.old: change.new for change in diff.changes if change.old and change.new}
+    pairing.by(_within_rule(partial(_about_file, renames)), _within_rule(partial(_about_file, {})))
+    pairing.where(_within_rule(_same_line_number), lambda old, new: old.line is not None or new.line is not None)
+    pairing.by(_within_rule(_same_text))
+
+
+def _drop_repeats(pairing: Pairing[_Placed]) -> None:
+    """Forget spare copies of an old diagnostic that still stands. An older gate counted each time it was printed."""
+    standing = {old.diagnostic for old, _ in pairing.pairs}
+    for old in [old for old in pairing.old if old.diagnostic in standing]:
+        del pairing.old[old]
 
 
 def _place(diagnostic: Diagnostic, side: Side, diff: Diff | None) -> _Placed:
@@ -121,4 +175,18 @@ def _same_file(placed: _Placed) -> Hashable | None:
     return placed.path, masked(placed.diagnostic.message)
 
 
-_PASSES = (_untouched, _untouched_reworded, _same_text_and_file, _same_hunk, _renamed_definition, _same_text)
+def _about_file(renames: Mapping[str, str], placed: _Placed) -> Hashable | None:
+    if not floating.is_about_its_file(placed.diagnostic):
+        return None
+    return placed.path, masked(_PATH.sub(lambda path: renames.get(path[0], path[0]), placed.diagnostic.message))
+
+
+def _same_line_number(placed: _Placed) -> Hashable | None:
+    # A limit on a file's size is reported on the first line past it, whatever stands there.
+    message = placed.diagnostic.message
+    return (placed.path, placed.diagnostic.line, masked(message)) if _DIGITS.search(message) else None
+
+
+def _same_subjects(placed: _Placed) -> Hashable | None:
+    diagnostic = placed.diagnostic
+    return floating.subjects(diagnostic.message) if floating.is_about_several_files(diagnostic) else None

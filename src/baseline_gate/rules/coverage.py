@@ -9,6 +9,7 @@ from baseline_gate.model.report import Item
 from baseline_gate.model.severity import Severity
 from baseline_gate.model.snapshot import merged_coverage
 from baseline_gate.model.words import count
+from baseline_gate.pairing.coverage import as_now_read, with_unlisted_debt
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.rule import Findings, Rule
 from baseline_gate.rules.verdict import sized_id
@@ -44,16 +45,31 @@ class _Metric:
 @dataclass(frozen=True)
 class _Comparison:
     check: str | None  # None where several checks are merged
-    old: Coverage
+    old: Coverage  # with the debt that the base's reports did not list, so that only the change's own loss shows
     new: Coverage
+    listed: Coverage  # the base's without that debt, so that a rise is one of the totals too
+    stored: Coverage  # the base's as the branch's history counted it
 
     @property
     def line(self) -> _Metric:
-        return _Metric("line", line_ratio(self.old.values()), line_ratio(self.new.values()))
+        return _line_metric(self.old, self.new)
 
     @property
     def branch(self) -> _Metric:
-        return _Metric("branch", branch_ratio(self.old.values()), branch_ratio(self.new.values()))
+        return _branch_metric(self.old, self.new)
+
+    @property
+    def uncharged(self) -> float:
+        """The points by which the line total fell only because the reports list other things than before."""
+        return _line_metric(self.stored, self.old).drop
+
+
+def _line_metric(old: Coverage, new: Coverage) -> _Metric:
+    return _Metric("line", line_ratio(old.values()), line_ratio(new.values()))
+
+
+def _branch_metric(old: Coverage, new: Coverage) -> _Metric:
+    return _Metric("branch", branch_ratio(old.values()), branch_ratio(new.values()))
 
 
 @Rule(
@@ -102,7 +118,7 @@ def coverage_eroded(facts: Facts) -> Findings:
     line, limit = compared.line, facts.policy.coverage_limit
     if not line.is_loss or line.drop >= limit:  # so large a drop is reported by itself
         return
-    gap = round(best - (line.after.percent or 0), 2)
+    gap = round(best - compared.uncharged - (line.after.percent or 0), 2)
     if gap >= limit:
         message = f"Line coverage is {gap:.1f} points below the branch's best of {best:.1f}%"
         items = _files_that_lost(facts, compared)
@@ -114,7 +130,8 @@ def coverage_raised(facts: Facts) -> Findings:
     compared = _compared(facts)
     if compared is None:
         return
-    gains = [metric for metric in (compared.line, compared.branch) if metric.drop <= -_SMALLEST_RISE]
+    metrics = (_line_metric(compared.listed, compared.new), _branch_metric(compared.listed, compared.new))
+    gains = [metric for metric in metrics if metric.drop <= -_SMALLEST_RISE]
     if gains:
         items = [
             Item(f"{gain.name} coverage", before=_percent(gain.before), after=_percent(gain.after)) for gain in gains
@@ -131,6 +148,8 @@ def next_best(facts: Facts, current: float | None) -> float | None:
         return best
     compared = _compared(facts)
     line = compared.line if compared else None
+    if compared:
+        best = round(best - compared.uncharged, 2)
     if line and line.is_loss and round(best - current, 2) >= facts.policy.coverage_limit:
         return current  # this loss was reported and merged, so the next change does not answer for it
     if line and line.drop > 0 and not line.is_loss:
@@ -148,7 +167,10 @@ def _compared(facts: Facts) -> _Comparison | None:
     new = merged_coverage(pair.head for pair in pairs)
     if not (old and new):
         return None
-    return _Comparison(pairs[0].name if len(pairs) == 1 else None, old, new)
+    is_outdated = any(pair.base.reader < pair.head.reader for pair in pairs if pair.base)
+    listed = as_now_read(old, new, facts.diff) if is_outdated else old
+    charged = with_unlisted_debt(listed, new, facts.diff) if facts.diff else listed
+    return _Comparison(pairs[0].name if len(pairs) == 1 else None, charged, new, listed, old)
 
 
 def _files_that_lost(facts: Facts, compared: _Comparison) -> list[Item]:

@@ -37,6 +37,7 @@ class Language:
     # Patterns for one line. Each has one group, the name.
     definitions: tuple[str, ...] = (named_after("def|class|function|func|fun|fn|interface|enum|struct|type|const"),)
     variables: tuple[str, ...] = (named_after("package|let|va[lr]"), FIELD_WITH_MODIFIER)
+    package_line: str = ""  # declares the package by which reports name the file, whatever its folders are
     keyword_parameters_after: tuple[str, ...] = ()  # how a function starts whose parameters a caller can name
 
     test_keywords: str = f"def|func|fun|fn|function|class|{TITLED_TESTS}"  # on a line that defines a test or a suite

@@ -29,7 +29,7 @@ class Workspace:
 
     @cached_property
     def resolver(self) -> Resolver:
-        return Resolver(self.tree.paths, str(self.repo.root), self.repo.prefix)
+        return Resolver(self.tree.paths, str(self.repo.root), self.repo.prefix, self.tree.lines)
 
 
 @contextmanager

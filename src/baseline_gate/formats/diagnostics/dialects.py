@@ -92,14 +92,17 @@ _FLAKE8_FORMS = (
     re.compile(rf"{_FLAKE8_START}{COLUMN}: (?P<code>[a-z]+(?:-[a-z0-9]+)+|SyntaxError):{_FLAKE8_REST}"),
     re.compile(rf"{_FLAKE8_START}: \[(?P<code>[a-z]+(?:-[a-z0-9]+)+)\]{_FLAKE8_REST}"),
 )
+_PYLINT_MODULE = re.compile(r"==[\w.-]+:\[?\d")
 
 
-def flake8(line: str, _ahead: Sequence[str]) -> Diagnostic | None:
+def flake8(line: str, ahead: Sequence[str]) -> Diagnostic | None:
     """flake8, pycodestyle, pylint and ruff's `concise`: `path:line:column: CODE message`."""
     for form in _FLAKE8_FORMS:
         if found := form.match(line):
             number = 0 if found["cell"] else line_number(found["line"])
-            return Diagnostic(found["path"], number, "unstated", found["code"], found["message"])
+            # Below a report of duplicate code, pylint lists the modules that it is about.
+            message = "\n".join([found["message"], *takewhile(_PYLINT_MODULE.match, ahead)])
+            return Diagnostic(found["path"], number, "unstated", found["code"], message)
     return None
 
 

@@ -1,6 +1,7 @@
 """SARIF 2.1, and the locations of SARIF 1, which the C# compiler writes by default."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from baseline_gate.formats.diagnostics.fields import level, line_number
@@ -22,6 +23,7 @@ class _Result(NamedTuple):
     base: str
     artifact: object
     line: int
+    column: int
     level: str
     rule: str
     rule_index: object
@@ -30,12 +32,13 @@ class _Result(NamedTuple):
 
 
 def read(report: ReportText) -> Parsed:
-    found: list[Diagnostic] = []
+    # A compiler reports a header once for each file that includes it, and a project once for each target.
+    found: dict[tuple[Diagnostic, int], None] = {}
     for document in documents(report, object_hook=_condensed):
         if isinstance(document, dict):
             for run in tables(document, "runs"):
-                found += _read_run(run)
-    return Parsed("sarif", diagnostics=found)
+                found.update(dict.fromkeys(_read_run(run)))
+    return Parsed("sarif", diagnostics=[diagnostic for diagnostic, _ in found])
 
 
 def _condensed(record: Record) -> Record | _Result:
@@ -55,7 +58,8 @@ def _results(array: object) -> list[_Result]:
     return results
 
 
-def _read_run(fields: Record) -> list[Diagnostic]:
+def _read_run(fields: Record) -> Iterator[tuple[Diagnostic, int]]:
+    """Yield each diagnostic with its column."""
     results = _results(fields.get("results"))
     for invocation in tables(fields, "invocations"):
         if invocation.get("executionSuccessful") is False and not results:
@@ -65,7 +69,10 @@ def _read_run(fields: Record) -> list[Diagnostic]:
             ]
             cause = string(table(notices[0], "message"), "text") if notices else "no cause is given"
             raise ReportError(f"the tool says that its run failed ({cause[:300]})")
-    return list(map(_Run(fields).diagnostic, results))
+    run = _Run(fields)
+    for index, result in enumerate(results):
+        # Without a column, two results that look alike may be two problems.
+        yield run.diagnostic(result), result.column or -index
 
 
 def _counts(result: Record) -> bool:
@@ -91,6 +98,7 @@ def _result(record: Record) -> _Result:
         string(artifact, "uriBaseId"),
         artifact.get("index"),
         line_number(table(place, "region").get("startLine")),
+        line_number(table(place, "region").get("startColumn")),
         level_word,
         string(record, "ruleId") or string(rule, "id"),
         record.get("ruleIndex", rule.get("index")),

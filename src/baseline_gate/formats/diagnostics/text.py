@@ -2,7 +2,8 @@
 
 import re
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import chain, islice
 
 from baseline_gate.formats.diagnostics import dialects
@@ -29,31 +30,68 @@ _AHEAD = 6
 _SHORT = 12  # lines; more than a package manager's banner and footer
 
 
-def read(report: ReportText) -> Parsed:
-    found: list[Diagnostic] = []
-    first = clean = ""
-    halted = False
-    for line, ahead in _with_following(report.lines()):
+@dataclass
+class _Scan:
+    """What the lines so far have given."""
+
+    found: dict[tuple[Diagnostic, str], None] = field(default_factory=dict)  # each with its exact place
+    first: str = ""  # the format of the first diagnostic
+    clean: str = ""  # the format of a tool that says it found nothing
+    halted: bool = False
+
+    def take(self, line: str, ahead: Sequence[str]) -> None:
         if line.startswith(_CLEAN_STARTS):
-            clean = next(name for start, name in _CLEAN.items() if line.startswith(start))
+            self.clean = next(name for start, name in _CLEAN.items() if line.startswith(start))
         elif line.endswith(dialects.MYPY_HALTED):
-            halted = True
+            self.halted = True
         elif line and not line[0].isspace() and ("-->" in ahead[0] or _HINT.search(line)):
             for name, match in _DIALECTS.items():
                 if diagnostic := match(line, ahead):
-                    found.append(diagnostic)
-                    first = first or name
+                    # With no line to go by, two that read alike may be two problems.
+                    place = _exact_place(line, ahead) if diagnostic.line else str(len(self.found))
+                    self.found[diagnostic, place] = None
+                    self.first = self.first or name
                     break
-    if halted and not any(diagnostic.line for diagnostic in found):
+
+    @property
+    def diagnostics(self) -> list[Diagnostic]:
+        return [diagnostic for diagnostic, _ in self.found]
+
+
+def read(report: ReportText) -> Parsed:
+    scan = _scanned(report.lines())
+    found = scan.diagnostics
+    if scan.halted and not any(diagnostic.line for diagnostic in found):
         raise ReportError("mypy stopped before it checked anything" + (f" ({found[0].message})" if found else ""))
-    if first or clean:
-        return Parsed(first or clean, diagnostics=found, plain_text=True)
+    if scan.first or scan.clean:
+        return Parsed(scan.first or scan.clean, diagnostics=found, plain_text=True)
     if _is_empty_list(report):
         return Parsed("empty-json", diagnostics=[])
     raise UnknownFormatError("the content is in no known report format, or is truncated")
 
 
-def _with_following(lines: Iterator[str]) -> Iterator[tuple[str, Sequence[str]]]:
+def diagnostics_in(lines: Iterable[str]) -> list[Diagnostic]:
+    """Read output that another report quotes."""
+    return _scanned(lines).diagnostics
+
+
+def _scanned(lines: Iterable[str]) -> _Scan:
+    scan = _Scan()
+    for line, ahead in _with_following(lines):
+        scan.take(line, ahead)
+    return scan
+
+
+def _exact_place(line: str, ahead: Sequence[str]) -> str:
+    """The text that holds a diagnostic's column. It tells two alike on one line from one that is printed twice."""
+    if "-->" in ahead[0]:
+        return ahead[0].strip()
+    if ahead[1].strip() == "^":  # javac has only a caret, below the source line
+        return ahead[1]
+    return line
+
+
+def _with_following(lines: Iterable[str]) -> Iterator[tuple[str, Sequence[str]]]:
     padded = chain(filter(None, map(str.rstrip, lines)), [""] * _AHEAD)
     ahead = deque(islice(padded, _AHEAD))
     for line in padded:

@@ -59,6 +59,12 @@ class Diagnostics:
 
 
 @dataclass(kw_only=True)
+class Gap:
+    kind: Literal["cut", "incomplete", "never-ran", "may-not-have-run", "ambiguous"]
+    message: str
+
+
+@dataclass(kw_only=True)
 class Expectation:
     equals: str | None = None
     contains: tuple[str, ...] = ()
@@ -130,6 +136,10 @@ class Check:
     cases: Cases | None
     coverage: dict[str, FileCoverage] | None
     diagnostics: Diagnostics | None
+    gaps: tuple[Gap, ...] = ()
+    unread: Diagnostics | None = None
+    reader: int = 1
+    oldest_reader: int = 1
 
 
 @dataclass(kw_only=True)

@@ -16,6 +16,7 @@ JAVA = Language(
     lexer=lexer.Lexer(lexer.SLASH_COMMENT, (lexer.TRIPLE_DOUBLE_QUOTED, lexer.DOUBLE_QUOTED, lexer.CHARACTER)),
     grammar=Grammar("tree_sitter_java"),
     definitions=(named_after("class|interface|enum|fun|def|type"), METHOD_WITH_MODIFIER),
+    package_line=r"\s*package\s+(?!object\b)([\w.`]+)",
     test_keywords=f"class|void|fun|def|{TITLED_TESTS}",
     directives=(
         Directive(
