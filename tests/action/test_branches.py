@@ -1,10 +1,10 @@
-"""Pushes, dispatches, schedules and the merge queue."""
+"""Pushes, dispatches and schedules."""
 
 import json
 
 import pytest
 
-from tests.action.scenes import BASE, BROKEN, GOOD, ONE_DELETED, commit_on, config, propose
+from tests.action.scenes import BASE, BROKEN, GOOD, ONE_DELETED, config, propose
 from tests.loopback.events import ZERO
 
 BRANCH = "baseline-gate/branch"
@@ -78,13 +78,3 @@ def test_a_push_with_another_checkout_stores_nothing(hub, runner, project, first
     broken = project.commit(BROKEN)
     runner.run(hub.push(), checkout=first)
     assert hub.state(broken, BRANCH) == "error" and not hub.stored("baseline")
-
-
-def test_a_queue_entry_gets_the_pull_requests_context_and_is_judged_against_the_entry_ahead(hub, runner):
-    ahead = hub.merge_group(propose(hub, BROKEN))
-    commit_on(hub, "second", {"notes.txt": "one"}, start="main")
-    behind = hub.merge_group(hub.open_pull("second"), ahead)
-    assert (runner.run(ahead).code, hub.states(ahead.sha)) == (1, ["pending", "failure"])
-    job = runner.run(behind)
-    assert (hub.state(behind.sha), job.report["baseline"]["commit"]) == ("success", ahead.sha)
-    assert not hub.comments and not hub.stored("baseline")

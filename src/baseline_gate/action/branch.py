@@ -7,6 +7,7 @@ from baseline_gate.action.measuring import begin, measure
 from baseline_gate.action.publish import publish
 from baseline_gate.action.settings import BRANCH_SUFFIX
 from baseline_gate.formats.snapshot_file import dump_snapshot
+from baseline_gate.gate.change import Options
 from baseline_gate.gate.flow import conclude, next_baseline
 from baseline_gate.github.archive import BASELINE, HISTORY
 from baseline_gate.github.events import BranchEvent, read_event
@@ -27,7 +28,7 @@ def _judge(job: Job, target: Target, event: BranchEvent) -> int:
     checkout = begin(job, target)
     checkout.expect(target.commit)
     branch = job.runner.ref.removeprefix("refs/heads/") if job.runner.ref.startswith("refs/heads/") else ""
-    assessment = measure(checkout, checkout.previous(event.before), branch, push=True)
+    assessment = measure(checkout, checkout.previous(event.before), branch, Options(branch_run=True))
     report = conclude(assessment)
     if branch:
         _store(job, next_baseline(assessment, report))

@@ -47,12 +47,12 @@ class Checkout:
         """Finds and fetches the base. It is never the event's `base.sha`, which can be older than the test merge's."""
         pull = event.pull_request
         if self.head == pull.head.sha:
-            return self._merge_base(self.head, pull.base.ref)
+            return self.merge_base(self.head, pull.base.ref)
         parents = self.repo.parents(self.head) if self.head else []
         if parents[1:] != [pull.head.sha]:
             raise self._mismatch(pull.head.sha)
         base = self.fetched(parents[0])
-        if "base" in event.changes and base != pull.base.sha and self._merge_base(base, pull.base.ref) != base:
+        if "base" in event.changes and base != pull.base.sha and self.merge_base(base, pull.base.ref) != base:
             raise GateError(f"GitHub's test merge is not yet based on {pull.base.ref}. Push to the pull request again.")
         return base
 
@@ -81,7 +81,14 @@ class Checkout:
             self._fetch([commit], LENGTH + 1)
         return self.repo.ancestors(commit, LENGTH)
 
-    def _merge_base(self, commit: str, branch: str) -> str:
+    def remote_branches(self, *patterns: str) -> dict[str, str]:
+        """The commit of each branch on GitHub whose name matches."""
+        refs = [f"refs/heads/{pattern}" for pattern in patterns]
+        rows = self._online("list the branches", "ls-remote", "--heads", self._remote(), *refs).splitlines()
+        return {ref.removeprefix("refs/heads/"): commit for commit, ref in (row.split("\t") for row in rows)}
+
+    def merge_base(self, commit: str, branch: str) -> str:
+        """Finds and fetches the last commit that `commit` shares with a branch on GitHub."""
         self._fetch([f"refs/heads/{branch}"], 50)
         tip = self.repo.git("rev-parse", "FETCH_HEAD")
         for depth in (50, 1000, _WHOLE_HISTORY):
@@ -123,27 +130,26 @@ class Checkout:
         # A depth would cut off the history of a complete clone, which the project's commands may need.
         limit = [f"--depth={depth}"] if self._is_shallow() else []
         options = ["--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc", *limit]
+        self._online(f"fetch {wanted[0]}", "fetch", *options, remote or self._remote(), *wanted)
 
+    def _online(self, operation: str, *command: str) -> str:
+        """Runs a git command that talks to GitHub, with the token and with retries."""
         env = {"GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C", **self.repo.credentials}
 
-        def attempt() -> None:
+        def attempt() -> str:
             try:
-                self.repo.git("fetch", *options, remote or self._remote(), *wanted, env=env)
+                return self.repo.git(*command, env=env)
             except GitError as error:
-                raise _fetch_error(wanted[0], str(error)) from None
+                status = next((status for sign, status in _SIGNS.items() if sign in str(error)), None)
+                raise ApiError(operation, status, str(error), permission="contents: read") from None
 
-        self.job.retries.run(attempt)
+        return self.job.retries.run(attempt)
 
     def _mismatch(self, commit: str) -> GateError:
         return GateError(
             f"The workspace holds {self.head[:7] or 'no commit'}, but this run is about {commit[:7]}. "
             "Run actions/checkout without `ref:` before the gate, and commit nothing in between."
         )
-
-
-def _fetch_error(wanted: str, said: str) -> ApiError:
-    status = next((status for sign, status in _SIGNS.items() if sign in said), None)
-    return ApiError(f"fetch {wanted}", status, said, permission="contents: read")
 
 
 def open_checkout(job: Job) -> Checkout:

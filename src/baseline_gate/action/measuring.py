@@ -17,7 +17,7 @@ def begin(job: Job, target: Target) -> Checkout:
     return open_checkout(job)
 
 
-def measure(checkout: Checkout, base: str | None, branch: str, *, push: bool = False) -> Assessment:
+def measure(checkout: Checkout, base: str | None, branch: str, options: Options) -> Assessment:
     """Runs the gate's flow on the checkout. `branch` is the one that the base is on."""
     job, inputs = checkout.job, checkout.job.inputs
     install_packages(job.host, inputs.apt_packages)
@@ -27,11 +27,12 @@ def measure(checkout: Checkout, base: str | None, branch: str, *, push: bool = F
         test_command=inputs.test_command,
         reports=inputs.reports,
     )
-    change = working_tree_change(checkout.repo, base, choice, Options(branch_run=push), untracked=False)
-    return assess(change, _store(checkout, branch))
+    change = working_tree_change(checkout.repo, base, choice, options, untracked=False)
+    return assess(change, store_of(checkout, branch))
 
 
-def _store(checkout: Checkout, branch: str) -> Store:
+def store_of(checkout: Checkout, branch: str) -> Store:
+    """Where the baselines of a branch are."""
     job = checkout.job
     if not job.runner.offers_artifacts:
         return NoStore()

@@ -7,6 +7,7 @@ from baseline_gate.action.job import Job, Target
 from baseline_gate.action.measuring import begin, measure
 from baseline_gate.action.overrides import with_overrides
 from baseline_gate.action.publish import publish
+from baseline_gate.gate.change import Options
 from baseline_gate.gate.flow import conclude
 from baseline_gate.github.directives import declarations
 from baseline_gate.github.events import PullRequestEvent, read_event
@@ -43,7 +44,7 @@ def _judge(job: Job, target: Target, event: PullRequestEvent) -> int:
     if job.runner.event_name == "pull_request_target":
         raise GateError(REFUSED)
     checkout = begin(job, target)
-    assessment = measure(checkout, checkout.pull_request_base(event), event.pull_request.base.ref)
+    assessment = measure(checkout, checkout.pull_request_base(event), event.pull_request.base.ref, Options())
     try:
         # Only now, and not from the event: a re-run replays that, and measuring takes time.
         pull = job.api.pull(event.pull_request.number)

@@ -138,7 +138,7 @@ class _Search:
     def _measure(self, names: Collection[str]) -> _Results:
         """What the base gives for these checks, complete or not, where the policy lets it be measured."""
         change, config = self.change, self.change.config_for_base
-        if change.options.head_only or change.policy.missing_baseline != "measure":
+        if change.options.head_only or change.missing_baseline != "measure":
             return {}
         results = self.base.results(config)
         unmeasured = [name for name in names if config.checks[name].runnable and name not in results]
@@ -153,7 +153,7 @@ class _Search:
         return results
 
     def _ancestor(self) -> Snapshot | None:
-        if self.change.policy.missing_baseline == "fail" and not self.change.options.head_only:
+        if self.change.missing_baseline == "fail" and not self.change.options.head_only:
             return None
         return self.look_up(self.store.nearest)
 

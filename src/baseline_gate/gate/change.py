@@ -48,6 +48,7 @@ class Options:
     quick: bool = False
     fresh: bool = False  # measure the base even if it is stored
     branch_run: bool = False  # the head has merged already, and will be a baseline
+    measure_base: bool = False  # whatever `missing-baseline` says, since no run could have stored it
     head_only: bool = False  # run nothing but the head's checks: no base, and no investigation
 
 
@@ -79,6 +80,11 @@ class Change:
     def policy(self) -> Policy:
         """The base's, so that a change is judged by the rules that stood before it."""
         return self.base_config.policy if self.base_config else Policy()
+
+    @property
+    def missing_baseline(self) -> str:
+        """Which baselines may stand in for a stored one."""
+        return "measure" if self.options.measure_base else self.policy.missing_baseline
 
     @cached_property
     def diff(self) -> Diff | None:
