@@ -4,7 +4,8 @@ from contextlib import nullcontext
 
 import pytest
 
-from baseline_gate.measure.worktree import Worktree, measure_commit, prepared_worktree
+from baseline_gate.measure.commits import measure_commit
+from baseline_gate.measure.worktree import Worktree, prepared_worktree
 from baseline_gate.model.config import Config
 from baseline_gate.model.errors import GateError
 from baseline_gate.workspace.git import Repo
@@ -54,14 +55,54 @@ def test_an_old_commit_is_measured_while_the_checkout_is_elsewhere(project):
     assert len(old.repo.git("worktree", "list").splitlines()) == 1
 
 
-@pytest.mark.parametrize(("other", "failed"), [("true", 0), ("test ! -e .env", 1)], ids=["helps", "harms"])
-def test_ignored_files_reach_the_build_and_count_only_where_they_help(project, other, failed):
-    project.start({".gitignore": ".env\n", ".env": "key"})
-    tree = captured(project)
-    settings = config(build={"run": "cp .env built || true"}, tests=tap(needs="test -e built", other=other))
-    result = measured(tree, settings, tree)
-    assert result.cases.failed == failed
-    assert result.cases.outcome(1).name == "PASSED"
+def base_and_checkout(project, ignored, change="app.py"):
+    project.start({".gitignore": "\n".join(name.partition("/")[0] for name in ignored) + "\nlinked\n", "app.py": "old"})
+    base = captured(project)
+    project.write(ignored | {change: "new"})
+    return base, captured(project)
+
+
+def test_a_test_fails_only_if_it_does_with_and_without_the_ignored_files(project):
+    base, checkout = base_and_checkout(project, {".env": "key", "made.py": ""})
+    tests = tap(settings="test -e .env", code="test -e made.py", harmed="test ! -e .env", old="false")
+    result = measured(base, config(tests=tests), checkout)
+    assert [result.cases.outcome(row).word for row in range(4)] == ["passed", "passed", "passed", "failed"]
+
+
+@pytest.mark.parametrize(("change", "names"), [("app.py", ["own"]), ("README.md", ["own", "built"])])
+def test_another_commits_build_is_not_run(project, change, names):
+    base, checkout = base_and_checkout(project, {"dist/test": "echo 'ok - built'"}, change)
+    run = "echo 'TAP version 13'; { echo 'ok - own'; sh dist/test; } | tee seen; echo 1..$(grep -c ok seen)"
+    assert measured(base, config(tests={"run": run}), checkout).cases.names == names
+
+
+def test_linked_files_are_copied_and_a_link_into_the_checkout_names_the_worktrees_own(project, tmp_path_factory):
+    outside = tmp_path_factory.mktemp("outside")
+    (outside / "env").write_text("key")
+    (outside / "loop").symlink_to(outside)
+    base, _ = base_and_checkout(project, {"linked/plain": ""})
+    for name, target in {"env": outside / "env", "data": outside, "app": "../app.py", "gone": "nowhere"}.items():
+        (project.root / "linked" / name).symlink_to(target)
+    tests = tap(file="echo x >> linked/env", read="grep -q key linked/env", folder="test -e linked/data/env")
+    with prepared_worktree(base, config(), checkout=captured(project), label="") as workspace:
+        assert (workspace.repo.root / "linked/app").read_text() == "old"
+    assert measured(base, config(tests=tests), captured(project)).cases.passed == 3
+    assert (outside / "env").read_text() == "key"
+
+
+def test_what_this_run_wrote_in_the_checkout_stays_there(project):
+    base, checkout = base_and_checkout(project, {"state/old": ""})
+    project.write({"state/new": ""})
+    with prepared_worktree(base, config(), checkout=checkout, label="") as workspace:
+        assert [path.name for path in (workspace.repo.root / "state").iterdir()] == ["old"]
+
+
+def test_a_generated_file_brings_its_own_diagnostics_and_none_that_it_causes(project):
+    base, checkout = base_and_checkout(project, {"made.py": ""})
+    run = "test ! -e made.py || { echo 'made.py:1: error: own'; echo 'app.py:1: error: caused'; false; }"
+    options = {"checkout": checkout, "label": "", "run_probes": None, "analysed": ["made.py"]}
+    result = measure_commit(base, config(lint={"run": run}), ["lint"], **options)["lint"]
+    assert [found.message for found in result.diagnostics] == ["own"]
 
 
 def test_only_installed_packages_survive_a_switch_and_only_while_the_manifests_stay(project):

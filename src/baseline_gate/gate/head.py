@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from baseline_gate.gate.change import Change
+from baseline_gate.measure.commits import measure_commit
 from baseline_gate.measure.measurement import Echo, measure
-from baseline_gate.measure.worktree import measure_commit
 from baseline_gate.model.config import Check, Config
 from baseline_gate.model.snapshot import Baseline, CheckResult, Snapshot
 from baseline_gate.workspace.clock import now

@@ -1,6 +1,5 @@
 """What an investigation starts from, and the answers that it collects."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,10 +10,8 @@ from baseline_gate.model.diff import Diff, FileChange
 from baseline_gate.model.evidence import CrossRunFailure, RetryResult, TestKey
 from baseline_gate.model.words import clipped
 from baseline_gate.pairing.comparison import CheckPair
-from baseline_gate.source.paths import is_test, supports_tests
+from baseline_gate.source.paths import is_prose, is_test, supports_tests
 from baseline_gate.workspace.trees import GitTree
-
-_PROSE = re.compile(r"\.(?:md|rst)$")
 
 
 @dataclass(frozen=True)
@@ -30,7 +27,7 @@ class Split:
         for change in diff.changes:
             if all(is_test(path) or supports_tests(path) for path in paths_of(change)):
                 tests.append(change)
-            elif not all(_PROSE.search(path) for path in paths_of(change)):
+            elif not all(is_prose(path) for path in paths_of(change)):
                 code.append(change)
         return cls(tests, code)
 

@@ -26,7 +26,7 @@ class TimedWorktree:
         checkout = investigation.checkout or investigation.head
         self._worktree = Worktree(checkout, investigation.config, "", restore=head_in_place, run=self._run_in_time)
         self._prepared: Prepared | None = None
-        self._state: tuple[str, bool] | None = None  # the prepared commit, and whether it has the ignored files
+        self._state: tuple[str, list[str]] | None = None  # the prepared commit, and the ignored files that it has
 
     def __enter__(self) -> Self:
         return self
@@ -42,12 +42,16 @@ class TimedWorktree:
         """The check's result on `tree`, or that of the setup or build that failed."""
         self._seconds_left()  # no checkout once the time is up
         config = self.config(tree)
-        ignored_files = ignored_files and bool(self._worktree.ignored_files)
-        if self._prepared is None or self._state != (tree.commit, ignored_files):
+        files = self._ignored_files(tree) if ignored_files else []
+        if self._prepared is None or self._state != (tree.commit, files):
             self._prepared = None  # preparing may fail halfway
-            self._prepared = self._worktree.prepare(tree, config, self._builds(config), ignored_files=ignored_files)
-            self._state = tree.commit, ignored_files
+            self._prepared = self._worktree.prepare(tree, config, self._builds(config), ignored_files=files)
+            self._state = tree.commit, files
         return self._prepared.failure or self._run_in_time(self._prepared.workspace, config, name, check)
+
+    def _ignored_files(self, tree: GitTree) -> list[str]:
+        """The base gets nothing that the change's run left behind."""
+        return self._worktree.older_files if tree is self._investigation.base else self._worktree.ignored_files
 
     def _builds(self, config: Config) -> list[str]:
         """The builds to run. One that its `paths` spared the head is no precondition of the tests."""

@@ -6,20 +6,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
-from baseline_gate.measure.measurement import (
-    ProbeRunner,
-    StepRunner,
-    first_failure,
-    prepare,
-    raise_on_failure,
-    run_checks,
-    run_step,
-    select,
-)
-from baseline_gate.model.cases import Outcome
+from baseline_gate.measure.measurement import StepRunner, first_failure, prepare, raise_on_failure, run_step, select
 from baseline_gate.model.config import SETUP, Check, Config
 from baseline_gate.model.snapshot import CheckResult
-from baseline_gate.workspace.ignored_files import copy_ignored_files, list_ignored_files
+from baseline_gate.source.paths import is_prose
+from baseline_gate.workspace.ignored_files import (
+    copy_ignored_files,
+    list_ignored_files,
+    may_be_generated,
+    older_than_run,
+)
 from baseline_gate.workspace.isolation import repoint
 from baseline_gate.workspace.trees import GitTree, manifests
 from baseline_gate.workspace.worktree import Workspace, in_place, switch, worktree
@@ -73,16 +69,26 @@ class Worktree:
         """The files of the user's checkout that `prepare` can copy."""
         return list_ignored_files(self._checkout, self._checkout_config)
 
+    @cached_property
+    def older_files(self) -> list[str]:
+        """The ignored files that no command of this run wrote."""
+        return older_than_run(self._checkout.repo, self.ignored_files)
+
+    def files_for(self, tree: GitTree) -> list[str]:
+        """The ignored files that `tree` can be given without running another commit's code."""
+        if same_code(tree, self._checkout):
+            return self.older_files
+        return [path for path in self.older_files if not may_be_generated(path)]
+
     def prepare(
-        self, tree: GitTree, config: Config, names: Collection[str] = (), *, ignored_files: bool = False
+        self, tree: GitTree, config: Config, names: Collection[str] = (), *, ignored_files: Collection[str] = ()
     ) -> Prepared:
         """Make the worktree ready for the named checks of `tree`. What was prepared before can no longer be used.
 
         The builds that run are those among `names`, and those that every check may depend on.
         """
         workspace = self._check_out(tree, config)
-        if ignored_files:
-            copy_ignored_files(self._checkout.repo, workspace.repo, self.ignored_files)
+        copy_ignored_files(self._checkout.repo, workspace.repo, ignored_files)
         checks = select(config, {*config.builds(), *names})
         return Prepared(workspace, prepare(workspace, config, checks, run=self._run_step))
 
@@ -123,36 +129,11 @@ class Worktree:
 def prepared_worktree(tree: GitTree, config: Config, *, checkout: GitTree, label: str) -> Iterator[Workspace]:
     """A worktree of one commit, ready for its checks. Raises `GateError` if its setup or a build fails."""
     with Worktree(checkout, config, label) as temporary:
-        prepared = temporary.prepare(tree, config)
+        prepared = temporary.prepare(tree, config, ignored_files=temporary.files_for(tree))
         raise_on_failure(prepared.results)
         yield prepared.workspace
 
 
-def measure_commit(
-    tree: GitTree, config: Config, names: Collection[str], *, checkout: GitTree, label: str, run_probes: ProbeRunner
-) -> dict[str, CheckResult]:
-    """Measure the named checks of any commit in a worktree, after the builds that they may depend on."""
-    with Worktree(checkout, config, label) as temporary:
-
-        def measure(wanted: Collection[str], *, ignored_files: bool) -> dict[str, CheckResult]:
-            prepared = temporary.prepare(tree, config, wanted, ignored_files=ignored_files)
-            checks = select(config, {*config.builds(), *wanted})
-            return run_checks(prepared.workspace, config, checks, prepared.results, run_probes)
-
-        results = measure(names, ignored_files=False)
-        # A test that fails for want of an ignored file would excuse a change that breaks it. Such files come second
-        # and count only where they help, because some may have been generated from another commit's code.
-        failing = [name for name, result in results.items() if result.complete and _failures(result)]
-        if failing and temporary.ignored_files:
-            builds = [name for name, result in results.items() if result.kind == "build"]
-            again = measure({*builds, *failing}, ignored_files=True)
-            for name in failing:
-                if again[name].complete and _failures(again[name]) < _failures(results[name]):
-                    results[name] = again[name]
-    return results
-
-
-def _failures(result: CheckResult) -> set[str]:
-    """The ids of the tests and probes that failed."""
-    tests = map(result.cases.id, result.cases.rows(Outcome.FAILED)) if result.cases else ()
-    return {*tests, *(probe.id for probe in result.probes or () if not probe.passed)}
+def same_code(one: GitTree, other: GitTree) -> bool:
+    """Whether two commits differ in nothing but prose."""
+    return all(is_prose(path) for path, _ in one.entries.items() ^ other.entries.items())

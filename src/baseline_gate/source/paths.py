@@ -36,6 +36,10 @@ def is_code(path: str) -> bool:
     return language_of(path).is_code
 
 
+def is_prose(path: str) -> bool:
+    return path.endswith((".md", ".rst"))
+
+
 def is_product_code(path: str) -> bool:
     """Whether the file is code that tests should run."""
     language = language_of(path)

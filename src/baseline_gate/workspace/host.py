@@ -1,9 +1,10 @@
 """How child processes start, and where progress goes."""
 
 import os
+import time
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -27,6 +28,7 @@ class Host:
     log: Log
     user: tuple[int, int] | None = None  # uid and gid for children, where that is not the gate's own
     git_credentials: tuple[tuple[str, str], ...] = ()  # git settings for downloads, which commands never get
+    started: float = field(default_factory=time.time)  # when this run of the gate began, by the wall clock
 
     def spawn_options(self, extra: Mapping[str, str] | None = None) -> dict[str, Any]:
         """Keyword arguments for `subprocess`."""

@@ -11,7 +11,7 @@ from functools import cached_property
 
 from baseline_gate.formats.encoding import decode
 from baseline_gate.formats.git_diff import read_diff
-from baseline_gate.model.diff import Diff
+from baseline_gate.model.diff import Diff, FileChange
 from baseline_gate.source.paths import matcher
 from baseline_gate.workspace.environments import LEFTOVERS, PACKAGE_MARKERS, is_manifest
 from baseline_gate.workspace.git import GIT, Repo
@@ -21,6 +21,7 @@ from baseline_gate.workspace.scratch import temporary
 _MAX_SOURCE = 4 << 20
 _MAX_UNTRACKED = 50 << 20
 _RENAME_LIMIT = 5000  # files; git's search for edited renames is quadratic
+_FILES_PER_COMMAND = 200
 IDENTITY = {
     f"GIT_{role}_{key}": value
     for role in ("AUTHOR", "COMMITTER")
@@ -163,6 +164,25 @@ def manifests(tree: GitTree) -> dict[str, str]:
 
 
 def diff_between(old: GitTree, new: GitTree) -> Diff:
+    changes = _changes(old, new)
+    # An attribute such as `-diff` makes git call a text file binary, and show none of its lines.
+    blank = [change for change in changes if not change.hunks and _is_edited_text(change, old, new)]
+    shown: dict[tuple[str | None, str | None], FileChange] = {}
+    for start in range(0, len(blank), _FILES_PER_COMMAND):
+        batch = blank[start : start + _FILES_PER_COMMAND]
+        paths = [f":(top,literal){path}" for change in batch for path in (change.old, change.new) if path]
+        shown |= {(change.old, change.new): change for change in _changes(old, new, "--text", "--", *paths)}
+    return Diff([shown.get((change.old, change.new), change) for change in changes], old, new)
+
+
+def _changes(old: GitTree, new: GitTree, *more: str) -> list[FileChange]:
     options = ["-r", "-z", "--patch-with-raw", "-U0", "-M", f"-l{_RENAME_LIMIT}", "--histogram", "--no-ext-diff"]
-    output = new.repo.git("diff-tree", *options, "--no-textconv", old.commit, new.commit, env={"GIT_DIFF_OPTS": ""})
-    return Diff(read_diff(output), old, new)
+    words = ["diff-tree", *options, "--no-textconv", old.commit, new.commit, *more]
+    return read_diff(new.repo.git(*words, env={"GIT_DIFF_OPTS": ""}))
+
+
+def _is_edited_text(change: FileChange, old: GitTree, new: GitTree) -> bool:
+    sides = [(tree, path) for tree, path in ((old, change.old), (new, change.new)) if path]
+    if len(sides) == 2 and len({tree.entries.get(path) for tree, path in sides}) == 1:  # it only moved
+        return False
+    return all(tree.lines(path) or tree.read(path) == b"" for tree, path in sides)
