@@ -16,7 +16,7 @@ MARKUP = (
     "<!-- baseline-gate verdict baseline-gate --> ##[error]planted"
 )
 LINES = "\n::error::planted\n```\n# Ship\n/baseline-gate accept 00000000 planted\n"
-GATES_OWN = {"group", "endgroup", "error", "warning"}
+GATES_OWN = {"group", "endgroup", "error", "warning", "remove-matcher"}
 
 
 def assert_only_text(markdown):
@@ -43,6 +43,14 @@ def test_names_messages_and_output_stay_text(hub, runner):
     assert_only_text(job.summary)
     runner.run(hub.pull_request(pull))
     assert len(hub.comments) == 1
+
+
+def test_the_matchers_of_setup_steps_are_removed_before_any_command_prints(hub, runner):
+    old = "old.ts(1,1): error TS2304: Cannot find name"
+    job = runner.run(hub.pull_request(propose(hub, GOOD, toml=config(f"echo '{old}'"))))
+    removed = {command.properties["owner"] for command in job.commands if command.name == "remove-matcher"}
+    assert {"tsc", "eslint-stylish", "python", "javac", "csc"} <= removed
+    assert job.log.rindex("::remove-matcher") < job.log.index(old)
 
 
 def test_a_reason_stays_text(hub, runner):

@@ -9,6 +9,7 @@ from baseline_gate.gate.change import Options, working_tree_change
 from baseline_gate.gate.configuration import ConfigChoice
 from baseline_gate.gate.flow import Assessment, assess
 from baseline_gate.github.baselines import ArtifactStore, NoStore
+from baseline_gate.stacks import STACKS
 
 
 def begin(job: Job, target: Target) -> Checkout:
@@ -20,6 +21,10 @@ def begin(job: Job, target: Target) -> Checkout:
 def measure(checkout: Checkout, base: str | None, branch: str, options: Options) -> Assessment:
     """Runs the gate's flow on the checkout. `branch` is the one that the base is on."""
     job, inputs = checkout.job, checkout.job.inputs
+    # They would annotate every old error in the commands' output, and the runner keeps only a step's first ten.
+    for stack in STACKS:
+        for owner in stack.environment.problem_matchers:
+            job.console.remove_matcher(owner)
     install_packages(job.host, inputs.apt_packages)
     choice = ConfigChoice(
         config=inputs.config,

@@ -68,6 +68,10 @@ class Console:
         else:
             self._command(level, clipped(self._secrets.redact(message), LONGEST_MESSAGE), **properties)
 
+    def remove_matcher(self, owner: str) -> None:
+        """Switches a problem matcher off for the rest of the job. One that was never registered is no error."""
+        self._command("remove-matcher", "", owner=owner)
+
     def room(self, level: AnnotationLevel) -> int:
         """How many more annotations of this level the runner takes."""
         return max(ANNOTATIONS - self._annotations[level], 0)

@@ -25,7 +25,9 @@ _FSHARP = Language(extensions=("fs",), lexer=lexer.Lexer(r"//[^\n]*", _STRINGS))
 STACK = Stack(
     name="dotnet",
     runners=(Runner(name="dotnet", parametrized=(r"([^\s\[(]+)\(.*[)\]]",), frame=r"at \S"),),  # xUnit and NUnit
-    environment=Environment(build_folders=("bin", "obj"), toolchain_variables=("DOTNET_ROOT",)),
+    environment=Environment(
+        build_folders=("bin", "obj"), problem_matchers=("csc",), toolchain_variables=("DOTNET_ROOT",)
+    ),
     languages=(_CSHARP, _FSHARP),
     test_paths=TestPaths(tests=(r"(?:^|/)\w+\.Tests?/",)),
 )

@@ -30,6 +30,8 @@ class Environment:
     output_variables: tuple[str, ...] = ()
     # Patterns of the variables that name a toolchain's folders, as its setup action exports them.
     toolchain_variables: tuple[str, ...] = ()
+    # The owners of the problem matchers that its setup action registers.
+    problem_matchers: tuple[str, ...] = ()
 
     # The module whose `ISOLATION` is this stack's `Isolation`. It is named and not imported, since it uses the disk.
     isolation: str | None = None

@@ -2,6 +2,7 @@
 
 from baseline_gate.stacks import lexer
 from baseline_gate.stacks.directives import OPEN, SCANNERS_AFTER_SLASHES, Directive
+from baseline_gate.stacks.environment import Environment
 from baseline_gate.stacks.language import Language
 from baseline_gate.stacks.runner import Runner
 from baseline_gate.stacks.stack import Stack
@@ -18,6 +19,7 @@ _PHP = Language(
 STACK = Stack(
     name="php",
     runners=(Runner(name="phpunit", parametrized=(r"(\w+) with data set .*",)),),
+    environment=Environment(problem_matchers=("phpunit", "php_native_error", "php_native_warning")),
     languages=(_PHP,),
     vendor_folders=("vendor",),
 )

@@ -12,6 +12,7 @@ from baseline_gate.pairing.paths import Resolver
 from baseline_gate.workspace.environments import PACKAGE_FOLDERS, VARIABLES
 from baseline_gate.workspace.git import GitError, Repo
 from baseline_gate.workspace.isolation import clear_caches, repoint, share_dependencies, worktree_env
+from baseline_gate.workspace.lfs import POINTERS_ONLY, fill_pointers
 from baseline_gate.workspace.scratch import temporary
 from baseline_gate.workspace.shell import Shell
 from baseline_gate.workspace.trees import GitTree
@@ -61,7 +62,8 @@ def switch(repo: Repo, workspace: Workspace, tree: GitTree, config: Config) -> I
     """Check `tree` out in an existing worktree. Of what git does not hold, only installed packages stay."""
     workspace.shell.close()
     copy = workspace.repo
-    copy.git("checkout", "--quiet", "--force", "--detach", tree.commit)
+    copy.git("checkout", "--quiet", "--force", "--detach", tree.commit, env=POINTERS_ONLY)
+    fill_pointers(repo, copy.root)
     copy.git("clean", "-ffdxq", *(f"--exclude={name}" for name in PACKAGE_FOLDERS))
     copy.folder.mkdir(parents=True, exist_ok=True)
     share_dependencies(repo, copy.root, tree, config)
@@ -75,8 +77,9 @@ def _shell(repo: Repo) -> Shell:
 
 def _check_out(repo: Repo, tree: GitTree, root: Path, cleanup: ExitStack) -> None:
     """Add a git worktree of `tree` at `root`, and one for each submodule."""
-    repo.git("worktree", "add", "--quiet", "--detach", "--force", str(root), tree.commit)
+    repo.git("worktree", "add", "--quiet", "--detach", "--force", str(root), tree.commit, env=POINTERS_ONLY)
     cleanup.callback(repo.ask, "worktree", "remove", "--force", "--force", str(root))
+    fill_pointers(repo, root)
     for path, entry in tree.entries.items():
         # Submodules come from the user's own copies, so no network or credential is needed.
         if entry.startswith("160000") and (repo.root / path / ".git").exists():

@@ -32,6 +32,7 @@ STACK = Stack(
         build_folders=("target", "build"),
         build_extensions=(".class", ".jar"),
         search_path_variables=("CLASSPATH",),
+        problem_matchers=("java", "javac", "maven-javac"),
         toolchain_variables=(r"JAVA_HOME\w*", "GRADLE_USER_HOME"),
     ),
     languages=LANGUAGES,

@@ -10,6 +10,7 @@ ENVIRONMENT = Environment(
     build_folders=("build", "dist"),
     build_extensions=(".node", ".wasm"),
     search_path_variables=("NODE_PATH",),
+    problem_matchers=("tsc", "eslint-stylish", "eslint-compact"),
     toolchain_variables=("PNPM_HOME",),
     isolation="baseline_gate.stacks.node.isolation",
 )

@@ -20,6 +20,7 @@ ENVIRONMENT = Environment(
     variables={"PYTHONDONTWRITEBYTECODE": "1"},
     search_path_variables=("PYTHONPATH", "MYPYPATH"),
     output_variables=("UV_PROJECT_ENVIRONMENT",),
+    problem_matchers=("python",),
     toolchain_variables=(
         "pythonLocation",
         r"Python\d?_ROOT_DIR",
