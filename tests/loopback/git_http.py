@@ -12,15 +12,29 @@ def credential(token):
     return base64.b64encode(f"x-access-token:{token}".encode()).decode()
 
 
-def fetch(hub, call, path):
+def _authorize(hub, call):
     given = call.headers.get_all("Authorization", [])
     if len(given) > 1:
         raise Refusal(400, 'Duplicate header: "Authorization"')
     readers = {credential(text) for text, token in hub.tokens.items() if "contents" in token.permissions}
     if hub.private and not (given and given[0].partition(" ")[2] in readers):
         raise Refusal(401, "Authentication failed", {"WWW-Authenticate": 'Basic realm="GitHub"'})
+
+
+def lfs_batch(hub, call):
+    _authorize(hub, call)
+    objects = [it | {"actions": {"download": {"href": f"{hub.url}/lfs/{it['oid']}"}}} for it in call.json["objects"]]
+    return Reply(200, {"objects": objects}, {"Content-Type": "application/vnd.git-lfs+json"})
+
+
+def lfs_object(hub, call, oid):
+    return Reply(200, hub.lfs[oid])
+
+
+def fetch(hub, call, name, path):
+    _authorize(hub, call)
     env = environment(
-        GIT_PROJECT_ROOT=str(hub.project.root),
+        GIT_PROJECT_ROOT=str(hub.libraries.get(name.removesuffix(".git"), hub.project).root),
         GIT_HTTP_EXPORT_ALL="1",
         GIT_PROTOCOL=call.headers.get("Git-Protocol", ""),
         PATH_INFO=f"/.git/{path}",
@@ -35,4 +49,9 @@ def fetch(hub, call, path):
     return Reply(int(headers.pop("Status", "200")[:3]), body, headers)
 
 
-ROUTES = [Route("git", method, f"/{REPOSITORY}/{{path}}", fetch) for method in ("GET", "POST")]
+OWNER = REPOSITORY.partition("/")[0]
+ROUTES = [
+    Route("git", "POST", f"/{REPOSITORY}.git/info/lfs/objects/batch", lfs_batch),
+    Route("git", "GET", "/lfs/{oid}", lfs_object),
+    *(Route("git", method, f"/{OWNER}/{{name}}/{{path}}", fetch) for method in ("GET", "POST")),
+]

@@ -96,6 +96,8 @@ class State:
         self.pulls, self.runs, self.tokens, self.runtime_tokens = {}, {}, {}, {}
         self.comments, self.statuses, self.artifacts = [], [], []
         self.signatures = {}  # of signed URLs: signature -> (artifact, the HTTP method that it allows)
+        self.libraries = {}  # the owner's other repositories, by name
+        self.lfs = {}  # the content of Git LFS objects, by SHA-256
         self._ids = itertools.count(100)
 
     def next_id(self):
