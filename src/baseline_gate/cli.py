@@ -4,7 +4,6 @@ Commands are imported when they run, so that each pays only for the libraries th
 """
 
 import gc
-import io
 import json
 import os
 import signal
@@ -18,6 +17,7 @@ from typing import TYPE_CHECKING, NoReturn
 import click
 
 from baseline_gate import __version__
+from baseline_gate.commands.streams import harden_streams
 from baseline_gate.model.errors import Cancelled, error_message
 
 if TYPE_CHECKING:
@@ -70,9 +70,9 @@ def check(
     from baseline_gate.gate.change import Options
 
     def work() -> tuple["Report", str | None]:
-        repo = local.open_repo(verbose=verbose)
-        change = local.local_change(repo, base, config, Options(quick=quick, fresh=fresh), report_file)
-        return check.check(change, _split(scope), _split(requires)), change.template
+        with local.own_checkout(verbose=verbose) as repo:
+            change = local.local_change(repo, base, config, Options(quick=quick, fresh=fresh), report_file)
+            return check.check(change, _split(scope), _split(requires)), change.template
 
     _judge(work, style, report_file)
 
@@ -109,7 +109,8 @@ def snapshot(output: Path | None, accept: str | None, config: str | None, verbos
     """Measure this commit and store it as a baseline."""
     from baseline_gate.commands import local, snapshot
 
-    sys.exit(snapshot.snapshot(local.open_repo(verbose=verbose), config, output, accept and accept.strip()))
+    with local.own_checkout(verbose=verbose) as repo:
+        sys.exit(snapshot.snapshot(repo, config, output, accept and accept.strip()))
 
 
 @gate.command()
@@ -200,8 +201,9 @@ def pin(
     from baseline_gate.commands import local, pin
     from baseline_gate.gate.change import Options
 
-    change = local.local_change(local.open_repo(verbose=verbose), base, config, Options())
-    click.echo(pin.pin(change, ids=ids, check=name, update=update, reason=reason))
+    with local.own_checkout(verbose=verbose) as repo:
+        change = local.local_change(repo, base, config, Options())
+        click.echo(pin.pin(change, ids=ids, check=name, update=update, reason=reason))
 
 
 @gate.command()
@@ -278,9 +280,7 @@ def main() -> None:
     gc.set_threshold(1_000_000, 50)  # reports make millions of objects and next to no cycles
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, _cancel)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a narrow locale must not cost the verdict
+    harden_streams()
     try:
         gate()
     except (Exception, Cancelled) as error:

@@ -1,6 +1,8 @@
 """What the commands on a developer's machine share."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from baseline_gate.gate.change import Change, Options, working_tree_change
@@ -9,6 +11,7 @@ from baseline_gate.model.errors import GateError
 from baseline_gate.render.progress import Progress
 from baseline_gate.workspace.git import Repo
 from baseline_gate.workspace.host import Host
+from baseline_gate.workspace.leases import exclusive
 
 
 def local_host(*, verbose: bool = False) -> Host:
@@ -17,6 +20,14 @@ def local_host(*, verbose: bool = False) -> Host:
 
 def open_repo(*, verbose: bool = False) -> Repo:
     return Repo.open(Path.cwd(), local_host(verbose=verbose))
+
+
+@contextmanager
+def own_checkout(*, verbose: bool) -> Iterator[Repo]:
+    """The repository, for a command that runs checks in the user's checkout. Another gate waits meanwhile."""
+    repo = open_repo(verbose=verbose)
+    with exclusive(repo):
+        yield repo
 
 
 def local_change(

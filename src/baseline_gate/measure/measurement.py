@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Protocol
+from tempfile import TemporaryFile
+from typing import IO, Protocol
 
 from baseline_gate.measure.check import run_check
 from baseline_gate.model.config import SETUP, Check, Config
@@ -136,25 +139,32 @@ def _make_report_folder(workspace: Workspace, config: Config) -> None:
 def _run_in_parallel(
     workspace: Workspace, config: Config, checks: Mapping[str, Check], run_probes: ProbeRunner
 ) -> dict[str, CheckResult]:
-    """Run checks side by side. Each one's output is held back and shown whole, so that logs do not interleave."""
+    """Run checks side by side. Each one's output waits on disk and is shown whole, so logs do not interleave."""
     log = workspace.repo.host.log
-    logs: dict[str, list[str]] = {name: [] for name in checks}
     results = {}
-    with ThreadPoolExecutor(config.jobs) as pool:
+    with ExitStack() as stack:
+        logs = {name: stack.enter_context(TemporaryFile("w+", encoding="utf-8", newline="")) for name in checks}
+        pool = stack.enter_context(ThreadPoolExecutor(config.jobs))
         futures = {
-            name: pool.submit(_run_one, workspace, config, name, check, logs[name].append, run_probes)
+            name: pool.submit(_run_one, workspace, config, name, check, partial(_hold_back, logs[name]), run_probes)
             for name, check in checks.items()
         }
         try:
             for name, future in futures.items():
                 with log.running(_label(workspace, name, checks[name])):
                     results[name] = future.result()
-                    log.output("".join(logs.pop(name)))
+                    logs[name].seek(0)
+                    while text := logs[name].read(1 << 16):
+                        log.output(text)
                 _announce(workspace, results[name])
         except BaseException:
             workspace.shell.close()  # or leaving the pool would wait for the commands
             raise
     return results
+
+
+def _hold_back(log: IO[str], text: str) -> None:
+    log.write(text)
 
 
 def _run_one(
@@ -168,8 +178,8 @@ def _run_one(
         result = run_probes(workspace, name, check, spared=spared, echo=echo)
     else:
         # A quick command seldom measures coverage, and may write no report at all.
-        partial = name in config.checks and check.run != config.checks[name].run
-        result = run_check(workspace, name, check, spared=spared, echo=echo, partial=partial)
+        is_partial = name in config.checks and check.run != config.checks[name].run
+        result = run_check(workspace, name, check, spared=spared, echo=echo, partial=is_partial)
     return replace(result, fingerprint=config.fingerprint(name)) if name in config.checks else result
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from baseline_gate.model.diff import FileChange
 
 _WORD = re.compile(r"\w+")
+_LONGEST_LINE = 1000  # characters; a longer line is generated, and says nothing of what a person renamed
 
 
 class Replacement(NamedTuple):
@@ -21,6 +22,8 @@ def replacements(changes: Iterable[FileChange]) -> Iterator[Replacement]:
     for change in changes:
         for hunk in change.hunks:
             for removed, added in zip(hunk.removed, hunk.added, strict=False):
+                if len(added) > _LONGEST_LINE:
+                    continue
                 for old, new in _replaced(removed, added):
                     yield Replacement(old, new, change.name, added)
         for old, new in _replaced(change.old or "", change.new or ""):

@@ -1,13 +1,18 @@
-"""Runs project commands, each in a process group of its own, so that nothing outlives its tree."""
+"""Runs project commands, each below a supervisor, so that nothing outlives its tree."""
 
 import codecs
-import io
+import marshal
 import os
 import selectors
+import shutil
 import signal
+import socket
 import subprocess
+import sys
 import tempfile
+import threading
 import time
+import weakref
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
@@ -16,11 +21,14 @@ from typing import BinaryIO, Self
 
 from baseline_gate.formats.encoding import decode, strip_ansi
 from baseline_gate.model.errors import Cancelled, GateError
+from baseline_gate.workspace.disk import require_room
 from baseline_gate.workspace.host import Host
 
 _CHUNK = 1 << 16
-_GRACE = 1.0  # seconds between SIGTERM and SIGKILL
+_SILENCE = 0.05  # seconds without output, after which a command that has exited is done
+_LATE_OUTPUT = 1.0  # seconds for which its background children are heard at most
 _MAX_OUTPUT = 1 << 30
+_SUPERVISOR = str(Path(__file__).with_name("supervisor.py"))
 
 
 @dataclass(frozen=True)
@@ -51,13 +59,39 @@ class Finished:
         return f"{name}, which usually means that it ran out of memory" if number == signal.SIGKILL else name
 
 
+class _Supervisor:
+    """The gate's end of a process that runs supervisor.py."""
+
+    def __init__(self, stdin: BinaryIO) -> None:
+        self.channel, theirs = socket.socketpair()
+        with theirs:
+            self.process = subprocess.Popen(
+                [sys.executable, "-I", "-S", _SUPERVISOR, str(theirs.fileno())],
+                stdin=stdin,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                pass_fds=[theirs.fileno()],
+                # It gets none of the gate's secrets, only what its Python may need in order to start.
+                env={name: value for name, value in os.environ.items() if name == "LD_LIBRARY_PATH"},
+                start_new_session=True,
+            )
+        assert self.process.stdout and self.process.stderr
+        self.pipes = self.process.stdout, self.process.stderr
+        weakref.finalize(self, self.channel.close)
+
+    def hang_up(self) -> None:
+        """Have it end the command, and all that the command started."""
+        with suppress(OSError):  # it has ended by itself
+            self.channel.shutdown(socket.SHUT_WR)
+
+
 class Shell:
     """Commands in one folder. What they start in the background lives until the shell is closed."""
 
     def __init__(self, folder: Path, host: Host) -> None:
         self.folder = folder
         self.host = host
-        self._alive: set[subprocess.Popen[bytes]] = set()
+        self._alive: set[_Supervisor] = set()
         self._closed = False
 
     def __enter__(self) -> Self:
@@ -67,9 +101,13 @@ class Shell:
         self.close()
 
     def close(self) -> None:
+        """End all that the commands left running, and wait until it is gone."""
         self._closed = True
-        for process in list(self._alive):
-            _signal(process, signal.SIGKILL)
+        alive = list(self._alive)
+        for supervisor in alive:
+            supervisor.hang_up()
+        for supervisor in alive:
+            supervisor.process.wait()
 
     @contextmanager
     def run(
@@ -88,84 +126,83 @@ class Shell:
             source.seek(0)
             self.host.own(source.fileno())
             started = time.monotonic()
-            process = self._start(command, source, env)
+            supervisor = self._start(command, source, env)
             exit_code = None
             try:
-                exit_code = _drain(process, (stdout, stderr), started + timeout, echo)
+                exit_code = _drain(supervisor, (stdout, stderr), started + timeout, echo)
+            except OSError:
+                require_room(self.folder)
+                raise
             finally:
                 if exit_code is None:
-                    _end(process)
-                if not _signal(process, 0):
-                    self._alive.discard(process)
+                    supervisor.hang_up()
+                    supervisor.process.wait()
             stdout.seek(0)
             stderr.seek(0)
-            yield Finished(exit_code, round(time.monotonic() - started, 2), stdout, stderr)
+            finished = Finished(exit_code, round(time.monotonic() - started, 2), stdout, stderr)
+            if exit_code != 0:
+                require_room(self.folder, finished.tail())
+            yield finished
 
-    def _start(self, command: str, stdin: BinaryIO, env: Mapping[str, str] | None) -> "subprocess.Popen[bytes]":
-        if self._closed:
+    def _start(self, command: str, stdin: BinaryIO, env: Mapping[str, str] | None) -> _Supervisor:
+        options = self.host.spawn_options({"PWD": str(self.folder), **(env or {})})
+        bash = shutil.which("bash", path=options["env"].get("PATH", os.defpath))
+        if bash is None:
+            raise GateError(f"Cannot start bash in {self.folder}. Commands need bash on PATH.")
+        self._alive.difference_update([each for each in list(self._alive) if each.process.poll() is not None])
+        supervisor = _Supervisor(stdin)
+        self._alive.add(supervisor)
+        if self._closed:  # only now, since another thread may be closing the shell
+            supervisor.hang_up()
             raise Cancelled
-        try:
-            process = subprocess.Popen(
-                ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", command],
-                cwd=self.folder,
-                stdin=stdin,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                start_new_session=True,
-                **self.host.spawn_options({"PWD": str(self.folder), **(env or {})}),
-            )
-        except OSError as error:
-            raise GateError(f"Cannot start bash in {self.folder}: {error}. Commands need bash on PATH.") from None
-        self._alive.add(process)
-        for pipe in filter(None, (process.stdout, process.stderr)):
+        for pipe in supervisor.pipes:
             self.host.own(pipe.fileno())  # or the command could not open /dev/stdout
-        return process
+        args = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", command]
+        supervisor.channel.sendall(marshal.dumps({"program": bash, "args": args, "cwd": str(self.folder), **options}))
+        return supervisor
 
 
 def _drain(
-    process: "subprocess.Popen[bytes]",
-    files: tuple[BinaryIO, BinaryIO],
-    deadline: float,
-    echo: Callable[[str], None] | None,
+    supervisor: _Supervisor, files: tuple[BinaryIO, BinaryIO], deadline: float, echo: Callable[[str], None] | None
 ) -> int | None:
-    """Copy output until the command ends, without waiting for a background child that holds the pipes."""
+    """Copy output until the command ends, and return its exit code. A background child may go on holding the pipes."""
+    exit_code = None
     with selectors.DefaultSelector() as selector:
-        for pipe, file in zip((process.stdout, process.stderr), files, strict=True):
-            assert isinstance(pipe, io.BufferedReader)
+        selector.register(supervisor.channel, selectors.EVENT_READ)
+        for pipe, file in zip(supervisor.pipes, files, strict=True):
             selector.register(pipe, selectors.EVENT_READ, (file, codecs.getincrementaldecoder("utf-8")("replace")))
         while selector.get_map() and time.monotonic() < deadline:
-            ended = process.poll() is not None
-            if ended:
-                deadline = min(deadline, time.monotonic() + _GRACE)
-            ready = selector.select(0.05)
-            for key, _ in ready:
-                file, decoder = key.data
-                if not (data := os.read(key.fd, _CHUNK)):
-                    selector.unregister(key.fd)
-                elif file.tell() < _MAX_OUTPUT:
-                    file.write(data)
-                    if echo:
-                        echo(decoder.decode(data))
-            if ended and not ready:
+            ready = selector.select(_SILENCE)
+            if exit_code is not None and not ready:
                 break
-    with suppress(subprocess.TimeoutExpired):
-        code = process.wait(max(0, deadline - time.monotonic()))
-        return code if code >= 0 else 128 - code
-    return None
+            for key, _ in ready:
+                data = os.read(key.fd, _CHUNK)
+                if key.fileobj is supervisor.channel:
+                    exit_code = data[0] if data else 128 + signal.SIGKILL
+                    deadline = time.monotonic() + _LATE_OUTPUT
+                    selector.unregister(key.fd)
+                elif data:
+                    file, decoder = key.data
+                    _keep(data, file, decoder, echo)
+                else:
+                    selector.unregister(key.fd)
+        for key in selector.get_map().values():
+            if key.fileobj is not supervisor.channel:
+                threading.Thread(target=_discard, args=(os.dup(key.fd),), daemon=True).start()
+    for pipe in supervisor.pipes:
+        pipe.close()
+    return exit_code
 
 
-def _end(process: "subprocess.Popen[bytes]") -> None:
-    _signal(process, signal.SIGTERM)
-    with suppress(subprocess.TimeoutExpired):
-        process.wait(_GRACE)
-    _signal(process, signal.SIGKILL)
-    process.wait()
+def _keep(data: bytes, file: BinaryIO, decoder: codecs.IncrementalDecoder, echo: Callable[[str], None] | None) -> None:
+    if file.tell() < _MAX_OUTPUT:
+        file.write(data)
+        if echo:
+            echo(decoder.decode(data))
 
 
-def _signal(process: "subprocess.Popen[bytes]", number: int) -> bool:
-    """Whether the process group was still there."""
-    try:
-        os.killpg(process.pid, number)
-    except (ProcessLookupError, PermissionError):
-        return False
-    return True
+def _discard(pipe: int) -> None:
+    """Read what a background server logs, or it would block once the pipe is full."""
+    while os.read(pipe, _CHUNK):
+        pass
+    os.close(pipe)
