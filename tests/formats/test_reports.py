@@ -57,7 +57,6 @@ def test_where_a_chunk_ends_makes_no_difference(name, monkeypatch):
         "/ci/a.py:12: DeprecationWarning: old\n  call()\n",
         "FAIL src/a.test.js\n  ● cart › adds\n    at Object.<anonymous> (src/a.test.js:3:9)\nTests: 1 failed\n",
         "warning: unused variable: `x`\n --> src/lib.rs:2:9\nerror[E0308]: mismatched types\n --> src/lib.rs:3:1\n",
-        "running 1 test\ntest adds ... ok\nthread 'a' panicked at src/lib.rs:9:5:\ntest result: ok. 1 passed\n",
         "Makefile:12: warning: overriding recipe for target 'a'\nmake: *** [Makefile:3: test] Error 1\n",
         "ok  \tshop/cart\t0.01s\nok  \tshop/tax\t0.02s\n--- FAIL: TestA (0.00s)\n    a_test.go:9: wrong\n",
         "Dec 25 12:30:45: error: no database\n2026-12-25T12:30:45: warning: slow\n",

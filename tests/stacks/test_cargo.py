@@ -32,12 +32,13 @@ def test_a_regression_is_caught(shop):
         "src/cart.rs", "    return prices.iter().sum();", "    let unused = 1;\n    return prices.iter().product();"
     )
     run = shop.check(CARGO_NET_OFFLINE="true")
-    assert_held(run, "check-failed")
+    assert_held(run, "test-failing")
+    assert places(run, "test-failing") == [("src/cart.rs", 7)]
     assert places(run, "warning-introduced") == [("src/cart.rs", 2)]
     assert untracked(shop) == []
 
 
-def test_a_refactor_passes_and_says_that_tests_were_not_followed(shop):
+def test_a_refactor_passes(shop):
     shop.git("mv", "src/cart.rs", "src/basket.rs")
     shop.edit("src/basket.rs", "pub fn", "/// In cents.\npub fn")
     shop.edit("src/basket.rs", "adds_two_prices", "adds_two_items")
@@ -45,4 +46,4 @@ def test_a_refactor_passes_and_says_that_tests_were_not_followed(shop):
     run = shop.check(CARGO_NET_OFFLINE="true")
     assert_passed(run)
     assert run.report["current"]["lint_warnings"] == 1
-    assert "exit code" in run.unverified
+    assert run.names("test-renamed") == ["shop::basket::adds_two_items"]

@@ -42,6 +42,7 @@ _JSON = {
 _LINES = {
     "coverage.lcov": r"SF:.+\n\s*(?:[A-Z]{2,4}:|end_of_record)|TN:.*\s+SF:",
     "coverage.go_profile": r"mode: (?:set|count|atomic)[ \t]*$",
+    "cases.libtest": r"running \d+ tests?$| *Running (?:unittests )?\S.*\.rs \(.*-[0-9a-f]{16}(?:\.\w+)?\)$",
     "cases.tap": (
         r"TAP version \d+[ \t]*$"
         r"|1\.\.\d+[ \t]*(?:#.*)?\n(?:.*\n){0,200}? *(?:(?:not )?ok(?: \d| -|$| \w)|Bail out!)"

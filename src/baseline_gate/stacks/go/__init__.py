@@ -18,10 +18,14 @@ def _discover(project: Project) -> Recipe | None:
 STACK = Stack(
     name="go",
     discovery=(_discover,),
+    project_files=(r"go\.(?:mod|work)",),
     runners=(GO_TEST,),
     tools=(RUNTIME,),
     environment=Environment(
-        manifests=(r"go\.(?:mod|sum)",), build_folders=("bin",), toolchain_variables=(r"GOROOT\w*",)
+        manifests=(r"go\.(?:mod|sum|work)",),
+        build_folders=("bin",),
+        toolchain_variables=(r"GOROOT\w*",),
+        problem_matchers=("go",),
     ),
     languages=LANGUAGES,
     test_paths=TEST_PATHS,

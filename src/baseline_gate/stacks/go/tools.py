@@ -21,6 +21,7 @@ GO_TEST = Runner(
     parametrized=(r"((?:Test|Fuzz)\w*)/.*",),
     frame=r"goroutine \d",
     noise=r"(?<=\w\.go):\d+",  # lines move
+    checks_types=True,
 )
 
 RUNTIME = Tool(name="go", crash="^panic: ")

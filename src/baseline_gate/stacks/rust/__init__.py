@@ -4,8 +4,8 @@ from baseline_gate.stacks.environment import Environment
 from baseline_gate.stacks.recipe import Project, Recipe
 from baseline_gate.stacks.rust.language import LANGUAGES
 from baseline_gate.stacks.rust.settings import SETTINGS
+from baseline_gate.stacks.rust.tools import RUNNERS, RUNTIME
 from baseline_gate.stacks.stack import Stack
-from baseline_gate.stacks.tool import Tool
 
 
 def _discover(project: Project) -> Recipe | None:
@@ -17,12 +17,15 @@ def _discover(project: Project) -> Recipe | None:
 STACK = Stack(
     name="rust",
     discovery=(_discover,),
-    tools=(Tool(name="rust", crash=r"^thread '.*' .*panicked at"),),
+    project_files=(r"Cargo\.toml",),
+    runners=RUNNERS,
+    tools=(RUNTIME,),
     environment=Environment(
         manifests=(r"Cargo\.toml",),
         build_folders=("target",),
         output_variables=("CARGO_TARGET_DIR",),
         toolchain_variables=("CARGO_HOME", "RUSTUP_HOME"),
+        problem_matchers=("clippy", "rustfmt"),
     ),
     languages=LANGUAGES,
     settings=SETTINGS,
