@@ -73,3 +73,8 @@ def test_go_blocks_share_lines_and_profiles_may_be_joined():
     joined = SAMPLES["go-coverprofile"] + "mode: set\nshop/café.go:2.5,4.2 1 10\n"
     assert lines(read(joined))["shop/café.go"][1] == [1, 2, 3, 4]
     assert read("mode: atomic\n").coverage == {}
+
+
+def test_lcov_leaves_out_unreachable_branches():
+    report = "SF:a.c\nDA:1,1\nBRDA:1,0,Up,1\nBRDA:1,U0,1,0\nBRDA:1,fU1,0,-\nBRDA:1,e2,0,0\nend_of_record\n"
+    assert lines(read(report)) == {"a.c": ([1], [1], (1, 2))}

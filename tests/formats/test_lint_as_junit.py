@@ -39,13 +39,13 @@ def test_each_of_ruff_s_failures_is_a_diagnostic(tmp_path, source, lines):
             "a.go",
             'name="errcheck" classname="a.go:6:11"',
             '<failure message="a.go:6:11: Not checked" type="">: Not checked\nCategory: errcheck</failure>',
-            [("a.go", 6, "unstated", "errcheck", "Not checked")],
+            [("a.go", 6, "error", "errcheck", "Not checked")],
         ),
         (
             "rubocop",
             'name="Lint/Void" classname="lib.a"',
             '<failure message="Void.">\n lib/a.rb:1:1\n</failure><failure message="Void.">lib/a.rb:4:1</failure>',
-            [("lib/a.rb", line, "unstated", "Lint/Void", "Void.") for line in (1, 4)],
+            [("lib/a.rb", line, "error", "Lint/Void", "Void.") for line in (1, 4)],
         ),
         (
             "mypy",

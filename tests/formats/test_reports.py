@@ -101,7 +101,7 @@ def test_a_second_xml_document_is_not_passed_over(between):
 
 
 def test_joined_json_documents_are_all_read():
-    assert len(read(SAMPLES["sarif"] * 2).diagnostics) == 2
+    assert len(read(SAMPLES["sarif"] + SAMPLES["sarif"].replace("R1", "R2")).diagnostics) == 2
 
 
 def test_characters_that_xml_forbids_are_dropped():

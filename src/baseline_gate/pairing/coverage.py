@@ -33,7 +33,7 @@ def with_unlisted_debt(old: Coverage, new: Coverage, diff: Diff) -> Coverage:
 def as_now_read(old: Coverage, new: Coverage, diff: Diff | None) -> Coverage:
     """Mend the coverage that the first version of the readers stored.
 
-    It held files from outside the repository, missed some of its own, and gave a file the lines of its namesakes.
+    It held foreign files and unreachable branches, missed some files, and gave a file the lines of its namesakes.
     Where a file that the change left alone may have suffered from that, the head's measurement stands in.
     """
     changed = set(diff.paths) if diff else set()
@@ -43,8 +43,13 @@ def as_now_read(old: Coverage, new: Coverage, diff: Diff | None) -> Coverage:
     if diff:
         mended |= {path: new[path] for path in unlisted}
     for path, file in mended.items():
-        if path not in changed and (posixpath.basename(path) in confused or (diff and file.lines != new[path].lines)):
-            mended[path] = new[path]
+        if path in changed:
+            continue
+        now = new[path]
+        if posixpath.basename(path) in confused or (diff and file.lines != now.lines):
+            mended[path] = now
+        elif diff and file.branches != now.branches:
+            mended[path] = FileCoverage(file.lines, file.covered, now.branches, now.taken)
     return mended
 
 

@@ -63,10 +63,13 @@ def pair_results(base: CheckResult, head: CheckResult, diff: Diff | None) -> Dia
 
 
 def is_on_changed_line(diagnostic: Diagnostic, diff: Diff | None) -> bool:
-    """Whether the change wrote the diagnostic's line or, where it has none, touched its file."""
-    if diff is None or diff.change("new", diagnostic.path) is None:
+    """Whether the change wrote the diagnostic's line or, where that means nothing, added its file."""
+    change = diff.change("new", diagnostic.path) if diff else None
+    if change is None:
         return False
-    return not _place(diagnostic, "new", diff).line
+    if not diagnostic.line or floating.is_about_its_file(diagnostic):
+        return change.old is None
+    return _place(diagnostic, "new", diff).line is None
 
 
 def pair_diagnostics(old: Sequence[Diagnostic], new: Sequence[Diagnostic], diff: Diff | None) -> DiagnosticPairs:

@@ -42,6 +42,8 @@ def read(report: ReportText) -> Parsed:
         elif key == "BRDA":
             number, _, rest = value.partition(",")
             name, _, hits = rest.rpartition(",")
+            if "U" in name.partition(",")[0]:  # the flag of an unreachable branch, before its block's number
+                continue
             outcomes = branches[record.path][whole_number(number, "a branch's line")]
             outcomes[name] = outcomes.get(name, False) or ran(hits)
         elif key == "end_of_record":

@@ -135,3 +135,30 @@ def go_vet(line: str, _ahead: Sequence[str]) -> Diagnostic | None:
     if not found:
         return None
     return Diagnostic(found["path"], line_number(found["line"]), "unstated", "", found["message"])
+
+
+_GOLANGCI_LINE = re.compile(rf"{PATH}(?<=\.go){LINE}: (?P<message>.* \(\w+\))$")
+
+
+def golangci(line: str, _ahead: Sequence[str]) -> Diagnostic | None:
+    """Those of golangci-lint's linters that give no column: `path.go:line: message (linter)`."""
+    found = _GOLANGCI_LINE.match(line)
+    if not found:
+        return None
+    return Diagnostic(found["path"], line_number(found["line"]), "unstated", "", found["message"])
+
+
+_RUBOCOP_LINE = re.compile(
+    rf"{PATH}{LINE}{COLUMN}: (?P<level>[IRCWEF]): (?:\[\w+\] )?(?:(?P<code>\w+(?:/\w+)+): )?(?P<message>.*)"
+)
+# RuboCop fails on a convention as on an error, unless it is told otherwise.
+_RUBOCOP_LEVELS = {"I": "note", "E": "error", "F": "error"}
+
+
+def rubocop(line: str, _ahead: Sequence[str]) -> Diagnostic | None:
+    """RuboCop: `path:line:column: C: [Correctable] Department/Cop: message`."""
+    found = _RUBOCOP_LINE.match(line)
+    if not found:
+        return None
+    severity = level(_RUBOCOP_LEVELS.get(found["level"]))
+    return Diagnostic(found["path"], line_number(found["line"]), severity, found["code"] or "", found["message"])

@@ -9,6 +9,7 @@ _ABOUT_A_FILE = re.compile(
     r"^\S*\b(?:max-lines|max-classes-per-file|max-dependencies|max-imports)\)? "  # ESLint and its plugins
     r"|^\S*\b(?:C0302|too-many-lines|FileLength(?:Check)?|noExcessiveLinesPerFile) "  # pylint, Checkstyle, Biome
     r"|\b(?:file-length-limit|max-public-structs): "  # revive
+    r"|^unformatted | File is not (?:properly formatted|`\w+`-ed)"  # ruff format, golangci-lint
     r"|\blines are duplicate of "  # dupl
 )
 _ABOUT_SEVERAL_FILES = re.compile(

@@ -52,7 +52,7 @@ def _diagnostics(case: Element, failure: Element) -> Iterator[Diagnostic]:
     yield Diagnostic(
         place["path"] if place else _file(case),
         line_number(line),
-        level(next(filter(None, words), None)),
+        next((each for each in map(level, words) if each != "unstated"), "error"),
         _TOOL_PREFIX.sub("", case.get("name", "")),
         message[own_place.end() :] if own_place else message,
     )
