@@ -20,6 +20,7 @@ from baseline_gate.pairing.comparison import compare
 from baseline_gate.rules.facts import Facts
 from baseline_gate.workspace.clock import now
 from baseline_gate.workspace.git import Repo
+from baseline_gate.workspace.leases import remove_abandoned_worktrees
 from baseline_gate.workspace.trees import GitTree, diff_between
 
 
@@ -34,6 +35,7 @@ class Assessment:
 
 def assess(change: Change, store: Store) -> Assessment:
     """Run all that a verdict needs. The base goes first, so that `setup` leaves the machine set up for the head."""
+    remove_abandoned_worktrees(change.repo)
     baseline, base_config = find_baseline(change, store)
     head = measure_head(change, baseline)
     facts = _compare(baseline, base_config, head, _diffs(change, baseline))

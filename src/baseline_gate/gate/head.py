@@ -1,6 +1,6 @@
 """Measures a revision: in the user's checkout if it is the working tree, else in a worktree."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from baseline_gate.measure.commits import measure_commit
 from baseline_gate.measure.measurement import Echo, measure
 from baseline_gate.model.config import Check, Config
 from baseline_gate.model.snapshot import Baseline, CheckResult, Snapshot
+from baseline_gate.model.words import listed
 from baseline_gate.workspace.clock import now
 from baseline_gate.workspace.trees import GitTree
 from baseline_gate.workspace.worktree import Workspace, in_place
@@ -20,6 +21,7 @@ def measure_head(change: Change, baseline: Baseline) -> Snapshot:
     wanted = config.checks.keys() - results.keys()
     at_hand = {name: result for name, result in head.results(config).items() if name in wanted and result.complete}
     results |= at_hand | _run(change, wanted - at_hand.keys())
+    results |= _without_stale_reports(change, baseline, results)
     results = _confirm_probes(change, baseline, results)
 
     rank = {name: position for position, name in enumerate(config.ordered())}
@@ -51,6 +53,29 @@ def _run(change: Change, names: Collection[str]) -> dict[str, CheckResult]:
         with in_place(change.repo, change.head.tree) as workspace:
             return measure(workspace, change.config, names, run_probes=_run_probes, quick=change.options.quick)
     return measure_in_worktree(change, change.head.tree, change.config, names, "") if names else {}
+
+
+def _without_stale_reports(
+    change: Change, baseline: Baseline, results: Mapping[str, CheckResult]
+) -> dict[str, CheckResult]:
+    """Measure in a worktree the checks whose command left one of the base's reports as it found it.
+
+    A build tool skips tests whose reports are up to date, and the gate may not delete those of the user's own runs.
+    """
+    if not change.head_in_place:
+        return {}
+    names = []
+    for name, result in results.items():
+        expected = baseline.checks[name].reports if name in baseline.checks and result.exit_code == 0 else ()
+        unread = [path for path in {*expected} - {*result.reports} if path not in change.head.tree.paths]
+        quickened = change.options.quick and name in change.config.checks and change.config.checks[name].quick
+        if not quickened and any((change.repo.root / path).is_file() for path in unread):
+            names.append(name)
+    if not names:
+        return {}
+    change.repo.host.log.say(f"Reports of {listed(names)} are older than this run, so it runs in a clean worktree.")
+    again = measure_in_worktree(change, change.head.tree, change.config, names, "")
+    return {name: again[name] for name in names if again[name].complete}
 
 
 def _confirm_probes(change: Change, baseline: Baseline, results: dict[str, CheckResult]) -> dict[str, CheckResult]:

@@ -1,6 +1,7 @@
 """Snapshots on disk: files that the user names, and the store under the git directory."""
 
 import hashlib
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -48,5 +49,6 @@ class LocalStore:
 
     def keep(self, snapshot: Snapshot) -> None:
         write_atomically(self.path(snapshot.commit), dump_snapshot(snapshot))
-        for path in sorted(self.folder.glob("*.json"), key=lambda path: path.stat().st_mtime)[:-_KEPT]:
-            path.unlink(missing_ok=True)
+        with suppress(FileNotFoundError):  # another gate is doing the same
+            for path in sorted(self.folder.glob("*.json"), key=lambda path: path.stat().st_mtime)[:-_KEPT]:
+                path.unlink()

@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-import shlex
 from collections.abc import Iterable, Sequence
 
 from baseline_gate.model.cases import Cases
@@ -12,6 +11,7 @@ from baseline_gate.pairing.locate import Locator
 from baseline_gate.pairing.lookup import namesake_at
 from baseline_gate.stacks.recognition import RUNNERS, runner_of
 from baseline_gate.stacks.runner import Test
+from baseline_gate.workspace.quoting import fill
 
 _LEADING_CD = re.compile(r"\s*\(?\s*cd\s+['\"]?([\w./ -]+?)['\"]?\s*(?:&&|;|\n)")
 _MODULE_EXTENSIONS = tuple(extension for runner in RUNNERS for extension in runner.module_extensions)
@@ -48,4 +48,4 @@ def rerun_command(check: Check, tests: Iterable[Test], folder: str, *, wide: boo
     arguments = runner_of(check).select(local, wide) if local else []
     if not arguments or any("\0" in argument for argument in arguments):
         return None
-    return check.rerun.replace("{tests}", shlex.join(arguments))
+    return fill(check.rerun, "{tests}", arguments)

@@ -16,6 +16,7 @@ from baseline_gate.model.errors import ReportError, UnknownFormatError
 from baseline_gate.model.parsed import Parsed
 from baseline_gate.model.snapshot import CheckResult
 from baseline_gate.model.words import listed
+from baseline_gate.workspace.disk import require_room
 from baseline_gate.workspace.isolation import escaped
 from baseline_gate.workspace.shell import Finished
 from baseline_gate.workspace.worktree import Workspace
@@ -51,6 +52,8 @@ def run_check(
         problem = escaped(command, env, started) if check.kind == "tests" and result.complete else None
         if problem:
             result = replace(result, status="error", problem=problem, ran_checkout_code=True)
+        if result.status == "error":
+            require_room(workspace.repo.folder, finished.tail())
         if result.status == "error" or result.failed_outright:
             return replace(result, output=finished.tail().replace(f"{workspace.repo.root}/", ""))
         return result

@@ -10,6 +10,7 @@ from tempfile import TemporaryFile
 from typing import IO, Protocol
 
 from baseline_gate.measure.check import run_check
+from baseline_gate.measure.own_reports import noting_written
 from baseline_gate.model.config import SETUP, Check, Config
 from baseline_gate.model.errors import GateError
 from baseline_gate.model.scratch import SCRATCH
@@ -173,13 +174,17 @@ def _run_one(
     # Reports that an earlier step made must outlive the clearing of this check's old ones.
     given = [pattern for other in config.checks.values() if not other.runnable for pattern in other.reports]
     spared = {path for pattern in given for path in matching_files(workspace.repo.folder, pattern)}
-    if check.kind == "probes":
-        assert run_probes, "only setup and builds run without a probe runner"
-        result = run_probes(workspace, name, check, spared=spared, echo=echo)
-    else:
-        # A quick command seldom measures coverage, and may write no report at all.
-        is_partial = name in config.checks and check.run != config.checks[name].run
-        result = run_check(workspace, name, check, spared=spared, echo=echo, partial=is_partial)
+    # A setup or a build may write another check's reports, as by running the tests.
+    writers = config.checks.values() if check.kind == "build" else [check]
+    watched = {pattern for each in writers if check.runnable and each.runnable for pattern in each.reports}
+    with noting_written(workspace, watched):
+        if check.kind == "probes":
+            assert run_probes, "only setup and builds run without a probe runner"
+            result = run_probes(workspace, name, check, spared=spared, echo=echo)
+        else:
+            # A quick command seldom measures coverage, and may write no report at all.
+            is_partial = name in config.checks and check.run != config.checks[name].run
+            result = run_check(workspace, name, check, spared=spared, echo=echo, partial=is_partial)
     return replace(result, fingerprint=config.fingerprint(name)) if name in config.checks else result
 
 

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from baseline_gate.formats.reports import read_report
+from baseline_gate.measure.own_reports import Stamp, own_files, stamp
 from baseline_gate.model.errors import ReportError, UnknownFormatError
 from baseline_gate.model.parsed import Parsed
 from baseline_gate.workspace.files import matching_files
@@ -16,25 +17,21 @@ from baseline_gate.workspace.worktree import Workspace
 _LARGE = 2 << 20  # from this size, a second process pays for its start
 _SAMPLE = 1 << 16
 
-Stamps = dict[Path, tuple[int, int]]
+Stamps = dict[Path, Stamp | None]
 
 
 def name_of(workspace: Workspace, path: Path) -> str:
-    return os.path.normpath(path).removeprefix(f"{workspace.repo.root}/")
+    name = os.path.normpath(path).removeprefix(f"{workspace.repo.root}/")
+    return os.fsencode(name).decode(errors="replace")  # as a tree spells a name that is not UTF-8
 
 
 def clear_old(workspace: Workspace, patterns: Iterable[str], spared: Collection[Path]) -> Stamps:
-    """Delete old untracked reports. Whatever else matches is the user's, and is only noted so that it is not read."""
-    stamps = {}
-    for path in {path for pattern in patterns for path in matching_files(workspace.repo.folder, pattern)}:
-        ours = (
-            path.resolve().is_relative_to(workspace.repo.root) and name_of(workspace, path) not in workspace.tree.paths
-        )
-        if ours and path not in spared and _is_report(path):
+    """Delete the reports that an earlier check wrote. Whatever else matches is only noted, so that it is not read."""
+    paths = {path for pattern in patterns for path in matching_files(workspace.repo.folder, pattern)}
+    for path in own_files(workspace, paths - set(spared)):
+        if path.exists() and _is_report(path):  # two names may lead to one file
             path.unlink()
-        else:
-            stamps[path] = _stamp(path)
-    return stamps
+    return {path: stamp(path) for path in paths}
 
 
 def fresh(workspace: Workspace, patterns: Iterable[str], old: Stamps) -> tuple[list[Path], list[str]]:
@@ -43,7 +40,7 @@ def fresh(workspace: Workspace, patterns: Iterable[str], old: Stamps) -> tuple[l
     problems = []
     for pattern in patterns:
         found = matching_files(workspace.repo.folder, pattern)
-        written = [path for path in found if old.get(path) != _stamp(path)]
+        written = [path for path in found if old.get(path) != stamp(path)]
         paths.update(dict.fromkeys(written))
         if not written:
             stale = ": the file there is older than this run" if found else ""
@@ -76,11 +73,6 @@ def read_all(paths: Sequence[Path], names: Sequence[str], *, of_analyser: bool =
         ]
         own = iter(list(map(read, paths[::cores], names[::cores])))
         return [future.result() if future else next(own) for future in futures]
-
-
-def _stamp(path: Path) -> tuple[int, int]:
-    status = path.stat()
-    return status.st_mtime_ns, status.st_ctime_ns
 
 
 def _is_report(path: Path) -> bool:

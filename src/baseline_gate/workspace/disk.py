@@ -3,6 +3,8 @@
 import errno
 import os
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from baseline_gate.model.errors import DiskFull
@@ -19,6 +21,17 @@ def require_room(folder: Path, output: str = "") -> None:
     fullest = min(room, key=room.__getitem__, default=None)
     if fullest and room[fullest] < limit:
         raise DiskFull(fullest)
+
+
+@contextmanager
+def naming_full_disk() -> Iterator[None]:
+    """Name the temporary folder in the error of a nameless file there that could not be written."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno == errno.ENOSPC and error.filename is None:
+            raise DiskFull(tempfile.gettempdir()) from None
+        raise
 
 
 def _room(folder: Path) -> float:

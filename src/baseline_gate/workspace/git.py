@@ -1,5 +1,6 @@
 """The repository, through the git command."""
 
+import os
 import shutil
 import subprocess
 from collections.abc import Mapping, Sequence
@@ -9,10 +10,13 @@ from pathlib import Path
 from typing import Self
 
 from baseline_gate.model.errors import GateError
+from baseline_gate.workspace.disk import require_room
 from baseline_gate.workspace.host import Host
 
 # The project's hooks and monitors have no part in measuring it.
-GIT = ("git", "-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false", "-c", "gc.auto=0")
+GIT: tuple[str, ...] = ("git", "-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false", "-c", "gc.auto=0")
+# Recording the working tree changes no file, so git need not refuse line ends that it could not restore.
+GIT += ("-c", "core.safecrlf=false")
 _LFS_COMMANDS = ("filter.lfs.process", "filter.lfs.smudge", "filter.lfs.clean")
 
 
@@ -42,10 +46,10 @@ class Repo:
         if not directory.is_dir():
             raise GateError(f"The working directory {directory} does not exist. Name a folder of the repository.")
         try:
-            root = cls(directory, directory, host).git("rev-parse", "--show-toplevel")
+            root = cls(directory, directory, host).git_path("--show-toplevel")
         except GitError as error:
             raise GateError(f"{directory} is not in a git checkout ({error}). Check out or `git init` first.") from None
-        repo = cls(Path(root), directory, host)
+        repo = cls(root, directory, host)
         if repo.lfs_settings and not repo.can_filter_lfs:
             # As in a container, of a checkout that the runner made. Git would fail on each file that LFS tracks.
             off = [*((name, "") for name in _LFS_COMMANDS), ("filter.lfs.required", "false")]
@@ -105,6 +109,7 @@ class Repo:
             raise GateError(f"Cannot run git: {error}. Install it and put it on PATH.") from None
         if done.returncode:
             words = done.stderr.decode(errors="replace").strip() or f"exit code {done.returncode}"
+            require_room(self.root, words)
             raise GitError(f"git {args[0]} failed: {words}")
         return bytes(done.stdout)
 
@@ -137,7 +142,7 @@ class Repo:
         return self.ask("log", "-1", "--no-show-signature", "--format=%s", commit, "--") or ""
 
     def git_path(self, *question: str) -> Path:
-        return self.root / self.git("rev-parse", *question)
+        return self.root / os.fsdecode(self.raw("rev-parse", *question).removesuffix(b"\n"))
 
     def default_branches(self) -> list[str]:
         """The default branch, on the remote and here. On the branch itself, unpushed commits are the change."""

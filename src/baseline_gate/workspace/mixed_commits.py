@@ -19,10 +19,11 @@ def mixed_commit(
         mode, _, blob = donor.entries.get(path, f"0 - {'0' * len(start.commit)}").split()
         if texts and path in texts:
             blob = repo.git("hash-object", "-w", "--stdin", stdin=texts[path])
-        rows.append(f"{mode} {blob}\t{path}\0")
+        name = (donor if path in donor.entries else start).exact_name(path)
+        rows.append(f"{mode} {blob}\t".encode() + name + b"\0")
     with temporary(repo.host) as folder:
         env = {"GIT_INDEX_FILE": str(folder / "index")}
         repo.git("read-tree", start.commit, env=env)
-        repo.git("update-index", "-z", "--index-info", env=env, stdin="".join(rows).encode())
+        repo.git("update-index", "-z", "--index-info", env=env, stdin=b"".join(rows))
         tree = repo.git("write-tree", "--missing-ok", env=env)  # or a partial clone would fetch every file
     return GitTree(repo, repo.git("commit-tree", "--no-gpg-sign", "-p", start.commit, "-m", "Trial", tree, env=_STAMP))

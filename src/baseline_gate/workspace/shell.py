@@ -21,7 +21,7 @@ from typing import BinaryIO, Self
 
 from baseline_gate.formats.encoding import decode, strip_ansi
 from baseline_gate.model.errors import Cancelled, GateError
-from baseline_gate.workspace.disk import require_room
+from baseline_gate.workspace.disk import naming_full_disk, require_room
 from baseline_gate.workspace.host import Host
 
 _CHUNK = 1 << 16
@@ -120,7 +120,7 @@ class Shell:
         echo: Callable[[str], None] | None = None,
     ) -> Iterator[Finished]:
         """The output is kept in temporary files, which last as long as the context."""
-        with ExitStack() as stack:
+        with naming_full_disk(), ExitStack() as stack:
             source, stdout, stderr = (stack.enter_context(tempfile.TemporaryFile()) for _ in range(3))
             source.write(stdin)
             source.seek(0)
@@ -130,9 +130,6 @@ class Shell:
             exit_code = None
             try:
                 exit_code = _drain(supervisor, (stdout, stderr), started + timeout, echo)
-            except OSError:
-                require_room(self.folder)
-                raise
             finally:
                 if exit_code is None:
                     supervisor.hang_up()

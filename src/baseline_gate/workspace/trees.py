@@ -7,7 +7,7 @@ import threading
 import weakref
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from baseline_gate.formats.encoding import decode
 from baseline_gate.formats.git_diff import read_diff
@@ -16,6 +16,7 @@ from baseline_gate.source.paths import matcher
 from baseline_gate.workspace.environments import LEFTOVERS, PACKAGE_MARKERS, is_manifest
 from baseline_gate.workspace.git import GIT, Repo
 from baseline_gate.workspace.lfs import hide_unedited
+from baseline_gate.workspace.line_ends import hide_renormalized
 from baseline_gate.workspace.scratch import temporary
 
 _MAX_SOURCE = 4 << 20
@@ -47,6 +48,14 @@ class GitTree:
     @property
     def paths(self) -> dict[str, str]:
         return self.entries
+
+    def exact_name(self, path: str) -> bytes:
+        """A path as git stores it. `paths` spell the bytes that are not UTF-8 as a replacement character."""
+        if "\ufffd" in path:
+            for name in self.repo.raw("ls-tree", "-r", "-z", "--full-tree", "--name-only", self.commit).split(b"\0"):
+                if name.decode(errors="replace") == path:
+                    return name
+        return path.encode()
 
     def read(self, path: str) -> bytes | None:
         _, kind, object_id = self.entries.get(path, "- absent -").split()
@@ -136,7 +145,9 @@ def capture(repo: Repo, *, untracked: bool, is_report: Callable[[str], bool] = l
         env = {"GIT_INDEX_FILE": str(index), **IDENTITY}
         if index.exists():
             hide_unedited(repo, env)
+            hide_renormalized(repo, env)
             repo.git("add", "--update", env=env)
+            _add_submodule_edits(repo, env, untracked, is_report)
         if untracked:
             new = b"".join(os.fsencode(path) + b"\0" for path in _new_files(repo, env) if not is_report(path))
             repo.git("update-index", "--add", "-z", "--stdin", env=env, stdin=new)
@@ -146,6 +157,23 @@ def capture(repo: Repo, *, untracked: bool, is_report: Callable[[str], bool] = l
     parent = ["-p", commit] if commit else []
     made = repo.git("commit-tree", "--no-gpg-sign", *parent, "-m", "Working tree", tree, env=IDENTITY)
     return Head(commit, GitTree(repo, made))
+
+
+def _add_submodule_edits(repo: Repo, env: Mapping[str, str], untracked: bool, is_report: Callable[[str], bool]) -> None:
+    """Point the index at a commit of each submodule's working tree. Git itself records only the submodule's HEAD."""
+    if not (repo.root / ".gitmodules").exists():
+        return
+    for row in repo.raw("ls-files", "-z", "--stage", env=env).split(b"\0"):
+        path = os.fsdecode(row.partition(b"\t")[2])
+        if row.startswith(b"160000") and (repo.root / path / ".git").exists():
+            module = Repo(repo.root / path, repo.root / path, repo.host)
+            head = capture(module, untracked=untracked, is_report=partial(_holds_below, is_report, path))
+            if head.dirty:
+                repo.git("update-index", "--cacheinfo", "160000", head.tree.commit, path, env=env)
+
+
+def _holds_below(test: Callable[[str], bool], folder: str, path: str) -> bool:
+    return test(f"{folder}/{path}")
 
 
 def _new_files(repo: Repo, env: Mapping[str, str]) -> list[str]:
@@ -176,7 +204,7 @@ def diff_between(old: GitTree, new: GitTree) -> Diff:
 
 
 def _changes(old: GitTree, new: GitTree, *more: str) -> list[FileChange]:
-    options = ["-r", "-z", "--patch-with-raw", "-U0", "-M", f"-l{_RENAME_LIMIT}", "--histogram", "--no-ext-diff"]
+    options = ["-r", "-z", "--patch-with-raw", "-U0", "-M", f"-l{_RENAME_LIMIT}", "--patience", "--no-ext-diff"]
     words = ["diff-tree", *options, "--no-textconv", old.commit, new.commit, *more]
     return read_diff(new.repo.git(*words, env={"GIT_DIFF_OPTS": ""}))
 

@@ -1,6 +1,6 @@
 """A checkout that commands run in: the user's own, or a temporary worktree of any commit."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,8 +12,8 @@ from baseline_gate.pairing.paths import Resolver
 from baseline_gate.workspace.environments import PACKAGE_FOLDERS, VARIABLES
 from baseline_gate.workspace.git import GitError, Repo
 from baseline_gate.workspace.isolation import clear_caches, repoint, share_dependencies, worktree_env
+from baseline_gate.workspace.leases import RUNNING_VARIABLE, WorktreeFolder, worktree_folder
 from baseline_gate.workspace.lfs import POINTERS_ONLY, fill_pointers
-from baseline_gate.workspace.scratch import temporary
 from baseline_gate.workspace.shell import Shell
 from baseline_gate.workspace.trees import GitTree
 
@@ -37,17 +37,17 @@ class Workspace:
 def in_place(repo: Repo, tree: GitTree) -> Iterator[Workspace]:
     """The user's own checkout, which holds `tree`."""
     clear_caches(repo, tree)
-    with _shell(repo) as shell:
+    with _shell(repo, {RUNNING_VARIABLE: str(repo.root)}) as shell:
         yield Workspace(repo, tree, shell)
 
 
 @contextmanager
 def worktree(repo: Repo, tree: GitTree, config: Config, label: str) -> Iterator[Workspace]:
     """A checkout of `tree` outside the user's folder, removed afterwards."""
-    with temporary(repo.host) as parent, ExitStack() as cleanup:
-        root = parent / repo.root.name
-        _check_out(repo, tree, root, cleanup)
-        host = replace(repo.host, env=worktree_env(repo, root, parent))
+    with worktree_folder(repo) as parent, ExitStack() as cleanup:
+        root = parent.path / repo.root.name
+        _check_out(repo, tree, root, parent)
+        host = replace(repo.host, env=worktree_env(repo, root, parent.path))
         cleanup.callback(repoint, host.env)
         copy = Repo(root, root / repo.prefix, host)
         if not copy.folder.is_dir():
@@ -71,20 +71,20 @@ def switch(repo: Repo, workspace: Workspace, tree: GitTree, config: Config) -> I
         yield replace(workspace, tree=tree, shell=shell)
 
 
-def _shell(repo: Repo) -> Shell:
-    return Shell(repo.folder, replace(repo.host, env={**repo.host.env, **VARIABLES}))
+def _shell(repo: Repo, variables: Mapping[str, str] | None = None) -> Shell:
+    return Shell(repo.folder, replace(repo.host, env={**repo.host.env, **VARIABLES, **(variables or {})}))
 
 
-def _check_out(repo: Repo, tree: GitTree, root: Path, cleanup: ExitStack) -> None:
+def _check_out(repo: Repo, tree: GitTree, root: Path, parent: WorktreeFolder) -> None:
     """Add a git worktree of `tree` at `root`, and one for each submodule."""
+    parent.announce(repo)
     repo.git("worktree", "add", "--quiet", "--detach", "--force", str(root), tree.commit, env=POINTERS_ONLY)
-    cleanup.callback(repo.ask, "worktree", "remove", "--force", "--force", str(root))
     fill_pointers(repo, root)
     for path, entry in tree.entries.items():
         # Submodules come from the user's own copies, so no network or credential is needed.
         if entry.startswith("160000") and (repo.root / path / ".git").exists():
             module = Repo(repo.root / path, repo.root / path, repo.host)
             try:
-                _check_out(module, GitTree(module, entry.split()[2]), root / path, cleanup)
+                _check_out(module, GitTree(module, entry.split()[2]), root / path, parent)
             except GitError as error:
                 raise GateError(f"its commit of the submodule {path} is not available ({error})") from None

@@ -31,10 +31,13 @@ exec {program} "$@"
 class _PythonIsolation(Isolation):
     def clear_caches(self, root: Path, paths: Collection[str]) -> None:
         # Python trusts bytecode by its source's size and whole-second time, so a quick edit could go unseen.
-        folders = {path.rpartition("/")[0] for path in paths if path.endswith(".py")}
-        tracked = {path.partition("__pycache__/")[0].rstrip("/") for path in paths if "__pycache__/" in path}
-        for folder in folders - tracked:
-            shutil.rmtree(root / folder / "__pycache__", ignore_errors=True)
+        for folder in {path.rpartition("/")[0] for path in paths if path.endswith(".py")}:
+            for bytecode in (root / folder).glob("__pycache__/*.pyc"):
+                source = bytecode.parents[1] / f"{bytecode.name.partition('.')[0]}.py"
+                with suppress(OSError):
+                    is_outdated = bytecode.stat().st_mtime_ns <= source.stat().st_ctime_ns
+                    if is_outdated and bytecode.relative_to(root).as_posix() not in paths:
+                        bytecode.unlink()
 
     def redirect(self, checkouts: Checkouts, env: Mapping[str, str], private: Path) -> dict[str, str]:
         hook = private / ".python"
