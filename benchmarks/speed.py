@@ -12,6 +12,7 @@ from statistics import median
 from typing import NamedTuple
 
 import baseline_gate
+from benchmarks.shapes import SHAPES
 from benchmarks.workload import Workload, commit
 from tests.loopback import GitHub, Runner
 from tests.support.project import BIN, GATE, Project, environment
@@ -129,10 +130,25 @@ def _pull_request(hub: GitHub, runner: Runner, runs: int) -> None:
     )
 
 
+def awkward_shapes(folder: Path, runs: int) -> None:
+    for what, shape in SHAPES.items():
+        costs = []
+        for size in (1, 10):
+            project = Project(folder / f"{shape.__name__}-{size}")
+            base, change = shape(size)
+            project.start(base)
+            project.commit(change)
+            first = project.check()  # stores the baseline
+            if first.code:
+                raise SystemExit(f"A fast wrong answer does not count: {what} gave {first.result}")
+            costs.append(typical([CHECK], project.root, runs)[0])
+        ratios(f"{what}, size 10 / size 1", costs[1], costs[0], (12, 12))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=5, help="runs per figure, of which the median counts")
-    parser.add_argument("--short", action="store_true", help="leave out the three large workloads")
+    parser.add_argument("--short", action="store_true", help="leave out the large workloads and the awkward shapes")
     args = parser.parse_args()
     large = {
         "Every file changed": Workload(1, every_file_changed=True),
@@ -144,6 +160,8 @@ def main() -> None:
         folder = Path(name)
         gate = against_other_tools(folder / "one", args.runs)
         on_github(folder, args.runs)
+        if not args.short:
+            awkward_shapes(folder, min(args.runs, 3))
         for what, workload in ({} if args.short else large).items():
             prepare(workload, folder / what)
             ratios(f"{what} / scale 1", typical([CHECK], folder / what, min(args.runs, 3))[0], gate, (12, 12))

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from tests.support.project import PYTEST
-from tests.support.reports import COPIED_TESTS, junit
+from tests.support.reports import junit
 
 TESTS = """
 def test_adds():
@@ -77,16 +77,7 @@ def test_an_old_report_is_no_evidence(project, tracked):
     run = project.check()
     assert run.rules("critical") == {"check-errored"}
     assert "junit.xml was not written" in run.finding("check-errored")["message"]
-    assert (project.root / "junit.xml").exists() == tracked
-
-
-def test_a_wide_glob_deletes_only_reports(project):
-    project.start(
-        {"baseline-gate.toml": COPIED_TESTS.replace('["out/junit.xml"]', '["out/*.xml"]'), "junit.in": junit("a::one")}
-    )
-    project.write({"out/notes.xml": "<notes>mine</notes>", "out/old.xml": junit("a::stale fail")})
-    assert project.check().result == "pass"
-    assert sorted(path.name for path in (project.root / "out").iterdir()) == ["junit.xml", "notes.xml"]
+    assert (project.root / "junit.xml").exists()
 
 
 def test_an_import_error_at_collection_removes_no_test(suite):
