@@ -38,8 +38,8 @@ def test_a_read_only_run_gives_its_verdict_and_workflow_run_publishes_it(hub, ru
     assert f"/runs/{job.run.id}/" in hub.statuses[0].target_url
     assert not relay.called("git") and not relay.complaints
 
-    again = runner.run(hub.workflow_run(job.run))
-    assert again.called() == ["list_statuses"]
+    runner.run(hub.workflow_run(job.run))
+    assert (hub.states(pull.head_sha), len(hub.comments)) == ([state], 1)
 
 
 def test_a_run_that_published_is_left_alone(hub, runner):

@@ -160,6 +160,16 @@ def test_a_publisher_that_is_run_again_after_an_outage_publishes(hub, runner, ca
     assert hub.state(pull.head_sha) == "success" and ["Ship" in said for said in hub.said(pull)] == [True]
 
 
+@pytest.mark.parametrize("call", ["list_comments", "create_comment"])
+def test_a_publisher_that_is_run_again_writes_the_comment_that_it_lost(hub, runner, call):
+    pull = propose(hub, GOOD, fork=True)
+    publisher = hub.workflow_run(runner.run(hub.pull_request(pull)).run)
+    for fault in (call, "list_pulls", "get_blob", "none"):
+        hub.faults = [Fault(fault, 503)]
+        runner.run(publisher)
+        assert (hub.states(pull.head_sha), len(hub.comments)) == (["success"], int(fault == "none"))
+
+
 def test_the_publisher_keeps_the_cause_that_a_run_gave_for_its_error(hub, runner):
     pull = propose(hub, GOOD)
     run = runner.run(hub.pull_request(pull), {"apt-packages": "--bad"}).run

@@ -164,12 +164,12 @@ def _git_credentials(job: Job) -> tuple[tuple[str, str], ...]:
     """The git settings that send the token to this GitHub server, and read its SSH addresses as HTTPS ones."""
     server = job.runner.server_url.rstrip("/")
     hostname = urlsplit(server).hostname
+    ssh = (f"git@{hostname}:", f"ssh://git@{hostname}/", f"org-{job.runner.repository_owner_id}@{hostname}:")
     header = f"http.{server}/.extraheader"
     return (
         (header, ""),  # forgets a header that the checkout persisted: GitHub refuses two
         (header, f"AUTHORIZATION: basic {git_credential(job.token)}"),
-        (f"url.{server}/.insteadOf", f"git@{hostname}:"),
-        (f"url.{server}/.insteadOf", f"ssh://git@{hostname}/"),
+        *((f"url.{server}/.insteadOf", address) for address in ssh),
         ("credential.helper", ""),
         ("http.lowSpeedLimit", "1"),
         ("http.lowSpeedTime", str(job.retries.timeout * 8)),

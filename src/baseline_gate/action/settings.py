@@ -69,6 +69,7 @@ class RunnerEnvironment(_Environment):
     event_name: str
     event_path: Path
     repository: str = Field(pattern=r"^[^/\s]+/[^/\s]+$")
+    repository_owner_id: str = ""
     sha: str = Field(pattern=r"^[0-9a-f]{40,64}$")
     ref: str = ""
     run_id: int

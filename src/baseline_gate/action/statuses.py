@@ -69,8 +69,11 @@ def gives_way(job: Job, target: Target, report: Report, history: Sequence[Commit
 
 def set_result(job: Job, target: Target, report: Report, history: Sequence[CommitStatus]) -> ApiError | None:
     """Sets the report's status. A later run that was under way in `history` may have ended just before."""
-    fault = set_status(job, target, status_of(job, target, report))
-    if any(status.state == "pending" for status in _of_later_runs(history, target)):
+    status = status_of(job, target, report)
+    if history and history[0] == status:
+        return None
+    fault = set_status(job, target, status)
+    if any(later.state == "pending" for later in _of_later_runs(history, target)):
         gives_way(job, target, report, read_history(job, target))
     return fault
 

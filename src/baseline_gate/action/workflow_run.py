@@ -25,7 +25,7 @@ def run(job: Job) -> int:
     attempt = RunAttempt(finished.id, finished.run_attempt)
     history = job.api.statuses(finished.head_sha, job.inputs.name)
     own = [status for status in history if status.run == finished.id]
-    if own and _is_settled(own[0], attempt):
+    if own and _is_settled(own[0], attempt) and not _is_second_try(job, own, attempt):
         return _nothing(job, "that run has set the status")
     target = Target(
         commit=finished.head_sha,
@@ -38,7 +38,7 @@ def run(job: Job) -> int:
     try:
         pulls = _pulls(job, finished)
     except ApiError as error:
-        if finished.conclusion == "cancelled":
+        if finished.conclusion == "cancelled" or _has_result(own, attempt):
             raise
         publish_error(job, target, str(error))
         return NO_VERDICT
@@ -62,6 +62,16 @@ def _is_settled(status: CommitStatus, attempt: RunAttempt) -> bool:
     return status.attempt > attempt or (status.attempt == attempt and status.is_verdict)
 
 
+def _is_second_try(job: Job, own: Sequence[CommitStatus], attempt: RunAttempt) -> bool:
+    """Whether this workflow has published the attempt before. It may have set the status and lost the comment."""
+    could_write = any(status.state == "pending" for status in own)
+    return own[0].attempt == attempt and (job.attempt.number > 1 or not could_write)
+
+
+def _has_result(own: Sequence[CommitStatus], attempt: RunAttempt) -> bool:
+    return bool(own) and own[0].attempt == attempt and own[0].state != "pending"
+
+
 def _pulls(job: Job, finished: WorkflowRun) -> list[Pull]:
     """The open pull requests with the run's head commit and repository. The event lists none for a fork."""
     if not (finished.head_repository and finished.head_branch):
@@ -73,25 +83,25 @@ def _pulls(job: Job, finished: WorkflowRun) -> list[Pull]:
 def _relay(job: Job, target: Target, finished: WorkflowRun, pulls: list[Pull], own: Sequence[CommitStatus]) -> int:
     """Publishes the run's stored report. `own` are the run's statuses so far, newest first."""
     cancelled = finished.conclusion == "cancelled"
-    has_error = bool(own) and own[0].state == "error" and own[0].attempt == target.attempt
+    has_result = _has_result(own, target.attempt)
     try:
         report = stored_report(job, finished.id, target.commit, target.head_repository)
     except GateError as error:
-        if not (cancelled or has_error):
+        if not (cancelled or has_result):
             raise
-        job.warn(error)  # it must replace neither another run's verdict nor the cause of this run's error
-        if has_error and isinstance(error, ApiError):
+        job.warn(error)  # it must replace neither another run's verdict nor this run's own result
+        if has_result and isinstance(error, ApiError):
             return NO_VERDICT
         report = None
 
     # Re-running other jobs makes a new attempt in which the gate has no part, and its report is the old one.
     measured = RunAttempt(finished.id, min(report.run_attempt or 1, finished.run_attempt) if report else 0)
-    if own and own[0].is_verdict and _is_settled(own[0], measured):
+    if own and own[0].is_verdict and not has_result and _is_settled(own[0], measured):
         return _nothing(job, "the gate gave no new verdict in that attempt")
     if any(status.state == "pending" and _is_settled(status, measured) for status in own):
         report = None  # the gate began again after it stored that one
 
-    if report is None and has_error:
+    if report is None and has_result:
         return _nothing(job, "that run has set the status")
     if report is None and cancelled:
         return NO_VERDICT if publish_cancel(job, target).took_status else 0
