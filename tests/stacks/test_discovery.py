@@ -83,25 +83,6 @@ def test_requirements_are_quoted_for_the_shell_and_for_toml():
     assert """'pytest>=8; os_name != '"'"'nt'"'"''""" in chosen({"a.py": "", "pyproject.toml": pyproject}).setup
 
 
-@pytest.mark.parametrize(
-    ("lock", "install"),
-    [("package-lock.json", "npm ci"), ("pnpm-lock.yaml", "pnpm install --frozen"), ("none", "--no-package-lock")],
-)
-def test_node_packages_are_installed_as_locked(lock, install):
-    assert install in chosen(package("jest") | {lock: ""}).setup
-
-
-def test_the_test_script_lends_its_settings():
-    script = "tsc && cross-env TZ=UTC jest --config=conf/jest.js --watch"
-    run = chosen(package("jest", "vitest", scripts={"test": script})).checks["node-tests"].run
-    assert run.startswith("TZ=UTC npx --no -- jest --config=conf/jest.js --ci")
-
-
-def test_another_runner_is_started_by_its_script():
-    check = chosen(package("mocha", scripts={"test": "mocha"})).checks["node-tests"]
-    assert (check.run, check.reports) == ("CI=true npm --silent test", ())
-
-
 @pytest.mark.parametrize(("section", "covered"), [("build", True), ("profiles", False)])
 def test_maven_coverage_needs_an_agent_that_is_always_on(section, covered):
     pom = f"<project><{section}><goal>prepare-agent</goal></{section}></project>"

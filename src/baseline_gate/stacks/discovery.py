@@ -41,7 +41,7 @@ def discover(root: Project) -> Discovered | None:
     obstacles = tuple(recipe.obstacle for recipe in recipes if recipe.obstacle)
     if not (checks or obstacles):
         return None
-    used = [recipe for recipe in recipes if recipe.checks]
+    used = [recipe for recipe in recipes if recipe.checks or recipe.sets_up_members]
     table: dict[str, object] = {"checks": {name: _check_table(check) for name, check in checks.items()}}
     if setup := _setup(used):
         table["setup"] = setup

@@ -74,6 +74,7 @@ class Recipe:
     obstacle: Obstacle | None = None  # the project has tests, and no command for them can be chosen
     covers: Sequence[str] = ()  # folders whose sub-projects these checks include; "." for all
     programs: Sequence[str] = ()  # a sub-project is left unverified on a machine that lacks one of these
+    sets_up_members: bool = False  # sub-projects need its setup, even if it has no check itself
 
 
 def not_run(script: str, source: str) -> str:

@@ -18,6 +18,7 @@ def _discover(project: Project) -> Recipe | None:
 STACK = Stack(
     name="node",
     discovery=(_discover,),
+    project_files=(r"package\.json",),
     runners=RUNNERS,
     tools=TOOLS,
     environment=ENVIRONMENT,

@@ -1,98 +1,143 @@
-"""Node: vitest, jest or the `test` script, tsc and ESLint."""
+"""The checks of a Node package, from its own scripts."""
 
-import json
 import re
-from typing import Any
+from collections import Counter
+from dataclasses import replace
 
-from baseline_gate.model.scratch import SCRATCH
-from baseline_gate.stacks.node.managers import PackageManager, package_manager
-from baseline_gate.stacks.recipe import CheckSpec, Project, Recipe, command
+from baseline_gate.stacks.node.analysers import analyser_check, check_name, configured_types
+from baseline_gate.stacks.node.build_output import members_load_builds, tests_load_build
+from baseline_gate.stacks.node.coverage import has_thresholds
+from baseline_gate.stacks.node.managers import fetch_command, install_script
+from baseline_gate.stacks.node.package import Package, package_in
+from baseline_gate.stacks.node.plan import Plan, plan_of
+from baseline_gate.stacks.node.runner_commands import runner_check
+from baseline_gate.stacks.node.steps import COMPILERS, Step, shell_command
+from baseline_gate.stacks.recipe import CheckSpec, Project, Recipe, not_run
 from baseline_gate.stacks.toolchain import Toolchain
 
-_ESLINT_CONFIG = r"eslint\.config\.\w+|\.eslintrc(?:\.\w+)?"
-_NO_THRESHOLDS = " ".join(f"--coverage.thresholds.{of}=0" for of in ("lines", "branches", "functions", "statements"))
 _NODE = Toolchain(
     uses="actions/setup-node@820762786026740c76f36085b0efc47a31fe5020 # v7.0.0",
     version_input="node-version",
     version_files=(".nvmrc", ".node-version"),
     default_version="lts/*",
 )
+_RUNNER_SETTINGS = r"(?:vitest|vite|jest)\.(?:config|workspace|projects)\.\w+"
+_BY_EXIT_CODE = "Judged by its exit code, unless it prints TAP. Add `reports` to follow each test."
 
 
 def recipe(project: Project) -> Recipe | None:
-    try:
-        manifest = json.loads(project.text("package.json"))
-    except (ValueError, RecursionError):
+    package = package_in(project)
+    if package is None:
         return None
-    packages = {*_table(manifest, "dependencies"), *_table(manifest, "devDependencies")}
-    manager = package_manager(project)
-    checks = []
-    if tests := _tests(project, packages, str(_table(manifest, "scripts").get("test", "")), manager):
-        checks.append(tests)
-    if "typescript" in packages and project.has("tsconfig.json"):
-        # Without --build, a tsconfig.json that only refers to others checks nothing.
-        build = "--build" if '"references"' in project.text("tsconfig.json") else ""
-        checks.append(CheckSpec("types", command(manager.start, "tsc", build, "--noEmit --pretty false")))
-    if "eslint" in packages and (project.matching(_ESLINT_CONFIG) or _table(manifest, "eslintConfig")):
-        checks.append(CheckSpec("lint", f"{manager.start} eslint --format json ."))
-    if not checks:
-        return None
-    if not packages and "workspaces" not in manifest:  # nothing to install
-        return Recipe("node", checks, toolchains=[_NODE])
-    return Recipe("node", checks, manager.install, [_NODE, *manager.toolchains])
+    plan = _plan(package)
+    checks, fetches = _checks(package, plan)
+    if package.workspace:  # which installs for it
+        return Recipe("node", checks, unverified=_unverified(plan), programs=["node"])
+    members = [_checks(member, _plan(member)) for member in package.members]
+    if not checks and not any(member_checks for member_checks, _ in members):
+        return Recipe("node", [], unverified=_unverified(plan))
+    fetches += [fetch for _, member_fetches in members for fetch in member_fetches]
+    setup = "\n".join(dict.fromkeys(filter(None, [_install(package), *fetches])))
+    toolchains = [_NODE, *package.manager.toolchains] if _has_packages(package) else [_NODE]
+    return Recipe("node", checks, setup, toolchains, _unverified(plan), programs=["node"], sets_up_members=True)
 
 
-def _table(manifest: object, key: str) -> dict[str, Any]:
-    """An object of package.json, or an empty one."""
-    value = manifest.get(key) if isinstance(manifest, dict) else None
-    return value if isinstance(value, dict) else {}
+def _plan(package: Package) -> Plan:
+    """The package's plan, so that each test and each file of a workspace is checked once."""
+    plan = plan_of(package)
+    if package.workspace:
+        _leave_to_workspace(package.workspace, plan)
+    elif _guesses_runner(plan) and not _runs_projects(package) and _members_have_runners(package):
+        plan.runners = []
+    needs_build = members_load_builds(package) or ((plan.runners or plan.other_tests) and tests_load_build(package))
+    if needs_build and not plan.builds and "build" in package.scripts:
+        plan.builds.append(Step((*package.manager.run.split(), "build"), "build", is_whole=True))
+    return plan
 
 
-def _tests(project: Project, packages: set[str], script: str, manager: PackageManager) -> CheckSpec | None:
-    """A known runner if the project has one, else its `test` script."""
-    prefers_jest = "jest" in packages and re.search(r"\bjest\b", script)
-    if "vitest" in packages and not prefers_jest:
-        return _vitest(project, packages, _as_scripted(script, manager.start, "vitest"))
-    if "jest" in packages:
-        return _jest(_as_scripted(script, manager.start, "jest"))
-    if not script or "no test specified" in script:
-        return None
-    comment = "Judged by its exit code, unless it prints TAP. Add `reports` to follow each test."
-    return CheckSpec("tests", f"CI=true {manager.run_script} test", comment=comment)
+def _leave_to_workspace(workspace: Package, plan: Plan) -> None:
+    """Drops from a member's plan what the workspace's own checks do for it."""
+    shared = plan_of(workspace)
+    has_runner = bool(shared.runners) and not _guesses_runner(shared)
+    if (shared.runners and _runs_projects(workspace)) or (has_runner and _guesses_runner(plan)):
+        plan.runners = [step for step in plan.runners if step.program != shared.runners[0].program]
+    everywhere = {step.program for step in shared.analysers if "." in step.arguments and step.script}
+    plan.analysers = [step for step in plan.analysers if step.program not in everywhere]
 
 
-def _as_scripted(script: str, start: str, runner: str) -> str:
-    """The runner, with the variables and the configuration file that the `test` script gives it."""
-    call = next((part for part in re.split(r"&&|\|\||;", script) if re.search(rf"\b{runner}\b", part)), "")
-    before, _, after = call.partition(runner)
-    variables = re.findall(r"""(?<!\S)[A-Z_][A-Z0-9_]*=(?:"[^"]*"|'[^']*'|\S*)""", before)
-    if "--experimental-vm-modules" in before and "NODE_OPTIONS" not in before:
-        variables.append("NODE_OPTIONS=--experimental-vm-modules")
-    options = re.findall(r"(?<!\S)(?:(?:--config|-c|--root|--env|--environment)[= ]\S+|--runInBand|--globals)", after)
-    return command(*variables, start, runner, "run" if runner == "vitest" else "", *options)
+def _members_have_runners(workspace: Package) -> bool:
+    return any(plan_of(member).runners for member in workspace.members)
 
 
-def _vitest(project: Project, packages: set[str], vitest: str) -> CheckSpec:
-    report = f"{SCRATCH}/vitest.xml"
-    run = f"{vitest} --bail=0 --passWithNoTests --reporter=default --reporter=junit --outputFile.junit={report}"
-    rerun = f"{run} --coverage.enabled=false {{tests}}"
-    providers = [name for name in ("v8", "istanbul") if f"@vitest/coverage-{name}" in packages]
-    if not providers:
-        return CheckSpec("tests", run, [report], rerun)
-    coverage = command(
-        f"--coverage.enabled --coverage.provider={providers[0]} --coverage.reportOnFailure",
-        f"--coverage.reporter=cobertura --coverage.reportsDirectory={SCRATCH}/vitest",
-        _NO_THRESHOLDS if "thresholds" in project.text(*project.matching(r"vite(?:st)?\.config\.\w+")) else "",
-    )
-    return CheckSpec("tests", f"{run} {coverage}", [report, f"{SCRATCH}/vitest/cobertura-coverage.xml"], rerun)
+def _guesses_runner(plan: Plan) -> bool:
+    return any(not step.script for step in plan.runners)
 
 
-def _jest(jest: str) -> CheckSpec:
-    report = f"{SCRATCH}/jest.json"
-    run = f"{jest} --ci --bail=0 --passWithNoTests --json --outputFile={report}"
-    # A relative folder would be taken from jest's rootDir, which may lie elsewhere.
-    coverage = (
-        f'--coverage --coverageReporters=cobertura --coverageDirectory="$PWD/{SCRATCH}/jest" --coverageThreshold={{}}'
-    )
-    reports = [report, f"{SCRATCH}/jest/cobertura-coverage.xml"]
-    return CheckSpec("tests", f"{run} {coverage}", reports, f"{run} --coverage=false {{tests}}")
+def _runs_projects(workspace: Package) -> bool:
+    """Whether the workspace's runner is set to run the tests of its packages."""
+    files = workspace.project.matching(_RUNNER_SETTINGS)
+    settings = " ".join([*files, workspace.project.text(*files), str(workspace.manifest.get("jest"))])
+    return bool(re.search(r"""\b(?:projects|workspace)["']?\s*[:.]""", settings))
+
+
+def _checks(package: Package, plan: Plan) -> tuple[list[CheckSpec], list[str]]:
+    """The checks, and the commands that fetch their coverage tools."""
+    checks, fetches = [], []
+    names: Counter[str] = Counter()
+
+    def numbered(name: str) -> str:
+        names[name] += 1
+        return name if names[name] == 1 else f"{name}-{names[name]}"
+
+    if plan.builds:
+        checks.append(CheckSpec("build", _in_order(package, plan.builds)))
+    for step in plan.runners:
+        check, fetch = runner_check(package, step, numbered("tests"))
+        checks.append(check)
+        fetches.append(fetch)
+    if plan.other_tests:
+        run = f"export CI=true && {_in_order(package, plan.other_tests)}"
+        checks.append(CheckSpec("tests", run, name="script" if plan.runners else "tests", comment=_BY_EXIT_CODE))
+    if not any(step.program in COMPILERS for step in plan.analysers) and (types := _unscripted_types(package)):
+        checks.append(replace(types, name=numbered("types")))
+    checks += [analyser_check(package, step, numbered(check_name(step))) for step in plan.analysers]
+    return checks, fetches
+
+
+def _unscripted_types(package: Package) -> CheckSpec | None:
+    workspace = package.workspace
+    is_referenced = workspace and '"references"' in workspace.project.text("tsconfig.json")
+    return None if is_referenced else configured_types(package)
+
+
+def _in_order(package: Package, steps: list[Step]) -> str:
+    commands = [shell_command(package, step) for step in steps]
+    if any(step.context for step in steps) and len(steps) > 1:
+        return " && ".join(f"({each})" for each in commands)
+    parts = [part for each in commands for part in each.split(" && ", 1 if each.startswith("export ") else 0)]
+    once = [part for at, part in enumerate(parts) if not (part.startswith("export ") and part in parts[:at])]
+    return " && ".join(once)
+
+
+def _has_packages(package: Package) -> bool:
+    return bool(package.own_dependencies or package.workspace_globs)
+
+
+def _install(package: Package) -> str:
+    manager, lines = package.manager, []
+    home = package.fetched_manager
+    if home:
+        has_it = "yarn --version 2>/dev/null | grep -qv '^1\\.'" if manager.start else f"command -v {manager.program}"
+        lines.append(f'export PATH="$PWD/{home}/node_modules/.bin:$PATH"')
+        lines.append(f"{has_it} >/dev/null || {fetch_command(manager.package, home)}")
+    if _has_packages(package) or manager.start:
+        globs = [glob for glob in package.workspace_globs if re.fullmatch(r"[\w@.*/-]+", glob)]
+        lines.append(install_script(manager, package.project, [f"{glob}/package.json" for glob in globs]))
+    return "\n".join(lines)
+
+
+def _unverified(plan: Plan) -> list[str]:
+    lines = [not_run(step.text, f"the `{step.script}` script") for step in plan.left_out]
+    if any(map(has_thresholds, plan.runners)):
+        lines.append("The test script's coverage thresholds are not applied; the gate compares coverage with the base.")
+    return lines

@@ -1,38 +1,145 @@
-"""Node's package managers, told apart by their lock files."""
+"""Node's package managers: which one a project uses, and how it installs packages and runs scripts."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 from baseline_gate.stacks.recipe import Project
 from baseline_gate.stacks.toolchain import Toolchain
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class PackageManager:
-    install: str
+    program: str
+    locks: tuple[str, ...]
+    install: str  # exactly what the lock file says
+    install_unlocked: str  # and writes no lock file
+    update: str = ""  # replaces `install` where that would delete a node_modules that exists
+    record: str = ""  # a file that each install writes; without one, the install always runs
+    run: str = "npm run --silent"  # goes before a script's name
+    before_arguments: str = "--"
+    start: str = ""  # goes before a program that may not be in node_modules/.bin
+    package: str = ""  # the npm package that has the manager itself, with a version
     toolchains: tuple[Toolchain, ...] = ()  # beyond Node itself
-    start: str = "npx --no --"  # goes before a package's program
-    run_script: str = "npm --silent"  # goes before a script's name
 
 
 _COREPACK = Toolchain(run="npm install --global --force corepack && corepack enable")
-_GLOBAL_BUN = Toolchain(run="npm install --global bun")
-_UNLESS_INSTALLED = "[ -d node_modules ] ||"
+_QUIET = "--no-audit --no-fund"
 
-_NPM = PackageManager(f"{_UNLESS_INSTALLED} npm ci --no-audit --no-fund")
-_NPM_UNLOCKED = PackageManager(f"{_UNLESS_INSTALLED} npm install --no-package-lock --no-audit --no-fund")
-_BUN = PackageManager(f"{_UNLESS_INSTALLED} bun install --frozen-lockfile", (_GLOBAL_BUN,))
-_MODERN_YARN = PackageManager("yarn install --immutable", (_COREPACK,), start="yarn", run_script="yarn")
-_BY_LOCK_FILE = {
-    "pnpm-lock.yaml": PackageManager(f"{_UNLESS_INSTALLED} pnpm install --frozen-lockfile", (_COREPACK,)),
-    "yarn.lock": PackageManager(f"{_UNLESS_INSTALLED} yarn install --frozen-lockfile"),
-    "bun.lock": _BUN,
-    "bun.lockb": _BUN,
-    "package-lock.json": _NPM,
-    "npm-shrinkwrap.json": _NPM,
-}
+_NPM = PackageManager(
+    program="npm",
+    locks=("package-lock.json", "npm-shrinkwrap.json"),
+    install=f"npm ci {_QUIET}",
+    install_unlocked=f"npm install --no-package-lock {_QUIET}",
+    update=f"npm install --no-save {_QUIET}",
+    record="node_modules/.package-lock.json",
+)
+_PNPM = PackageManager(
+    program="pnpm",
+    locks=("pnpm-lock.yaml",),
+    install="pnpm install --frozen-lockfile",
+    install_unlocked="pnpm install --no-lockfile",
+    record="node_modules/.modules.yaml",
+    run="pnpm --silent run",
+    before_arguments="",
+    package="pnpm@10",
+    toolchains=(_COREPACK,),
+)
+_YARN_1 = PackageManager(
+    program="yarn",
+    locks=("yarn.lock",),
+    install="yarn install --frozen-lockfile",
+    install_unlocked="yarn install --no-lockfile",
+    record="node_modules/.yarn-integrity",
+    package="yarn@1",
+)
+_MODERN_YARN = PackageManager(
+    program="yarn",
+    locks=("yarn.lock",),
+    install="yarn install --immutable",
+    install_unlocked="yarn install --immutable",  # it has no such mode, and says that the lock file is missing
+    run="yarn run",
+    before_arguments="",
+    start="yarn exec",
+    package="@yarnpkg/cli-dist@4",
+    toolchains=(_COREPACK,),
+)
+_BUN = PackageManager(
+    program="bun",
+    locks=("bun.lock", "bun.lockb"),
+    install="bun install --frozen-lockfile",
+    install_unlocked="bun install --no-save",
+    record="node_modules",
+    package="bun@1",
+    toolchains=(Toolchain(run="npm install --global bun"),),
+)
+_MANAGERS = (_PNPM, _YARN_1, _BUN, _NPM)
+# A lock file's format -> the last release that installs from it.
+_PNPM_RELEASES = {"5": "pnpm@7", "6": "pnpm@8"}
 
 
-def package_manager(project: Project) -> PackageManager:
-    if project.has("yarn.lock") and project.has(".yarnrc.yml"):
-        return _MODERN_YARN
-    return next((manager for lock, manager in _BY_LOCK_FILE.items() if project.has(lock)), _NPM_UNLOCKED)
+def package_manager(project: Project, manifest: dict[str, Any]) -> PackageManager:
+    """The manager that package.json names, else the one whose lock file the project has."""
+    name, version = _declared(manifest)
+    named = [manager for manager in _MANAGERS if manager.program == name]
+    locked = [manager for manager in _MANAGERS if project.has(*manager.locks)]
+    by_workspace = [_PNPM] if project.has("pnpm-workspace.yaml") else []
+    manager = [*named, *locked, *by_workspace, _NPM][0]
+    if manager is _YARN_1 and _is_modern_yarn(project, version):
+        manager = _MODERN_YARN
+    if version and manager.package:
+        return replace(manager, package=f"{manager.package.rpartition('@')[0]}@{version}")
+    lock_format = re.match(r"lockfileVersion: '?(\d+)", project.text("pnpm-lock.yaml"))
+    if manager is _PNPM and lock_format:
+        return replace(manager, package=_PNPM_RELEASES.get(lock_format[1], manager.package))
+    return manager
+
+
+def is_missing(manager: PackageManager, project: Project) -> bool:
+    """Whether this machine may lack the manager. Its `yarn` is often Yarn 1, which refuses a modern project."""
+    is_checked_in = "yarnPath" in project.text(".yarnrc.yml")
+    is_doubtful = manager.start == _MODERN_YARN.start and not is_checked_in
+    return bool(manager.package) and (is_doubtful or not project.which(manager.program))
+
+
+def install_script(manager: PackageManager, project: Project, other_manifests: Sequence[str]) -> str:
+    """Installs the packages, unless that was done after the last edit of the files that decide them."""
+    locks = [lock for lock in manager.locks if project.has(lock)]
+    install = manager.install if locks else manager.install_unlocked
+    if not manager.record:
+        return install
+    if locks and manager.update:
+        install = f"if [ -d node_modules ]; then {manager.update}; else {install}; fi"
+    files = " ".join(["package.json", *(locks or other_manifests)])
+    return (
+        f"installed={manager.record}; [ -e $installed ] || installed=node_modules\n"
+        f"for file in {files}; do\n"
+        f'  if [ "$file" -nt $installed ]; then {install}; break; fi\n'
+        "done"
+    )
+
+
+def fetch_command(package: str, folder: str) -> str:
+    """Installs a tool that the project lacks into a folder of the gate's own."""
+    options = f"--no-save --no-package-lock --legacy-peer-deps --prefer-offline --fetch-retries=0 {_QUIET}"
+    return f"npm install --silent --prefix {folder} {options} {package}"
+
+
+def _declared(manifest: dict[str, Any]) -> tuple[str, str]:
+    """The manager's name and version from `packageManager` or `devEngines`, as far as they are given."""
+    name, _, version = str(manifest.get("packageManager", "")).partition("@")
+    engines = manifest.get("devEngines")
+    entry = engines.get("packageManager") if isinstance(engines, dict) else None
+    if isinstance(entry, list) and entry:
+        entry = entry[0]
+    if not name and isinstance(entry, dict):
+        name, version = str(entry.get("name", "")), str(entry.get("version", ""))
+    number = re.match(r"[\^~>= v]*(\d+(?:\.\d+){0,2}(?:-[\w.]+)?)", version)
+    return name, number[1] if number else ""
+
+
+def _is_modern_yarn(project: Project, version: str) -> bool:
+    if version:
+        return version.partition(".")[0] != "1"
+    return project.has(".yarnrc.yml") or "__metadata:" in project.text("yarn.lock")[:1000]

@@ -1,9 +1,11 @@
-"""vitest, jest, ESLint, tsc and the runtime."""
+"""The test runners, ESLint, tsc and the runtime."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from baseline_gate.stacks.runner import Runner, Test, escape_pattern, unique
 from baseline_gate.stacks.tool import Tool
+
+_AVA_SEPARATOR = " \N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK} "
 
 
 def _select_vitest(tests: Sequence[Test], wide: bool) -> list[str]:
@@ -21,9 +23,46 @@ def _select_jest(tests: Sequence[Test], wide: bool) -> list[str]:
     return _select_vitest(escaped, wide)
 
 
+def _select_mocha(tests: Sequence[Test], wide: bool) -> list[str]:
+    """Selects by title, since a file would only be added to those that the command names. `wide` takes the suites."""
+    if wide:
+        return ["--grep", _any_of(f"{escape_pattern(test.suite)}.*" for test in tests)]
+    return ["--grep", _any_of(escape_pattern(f"{test.suite} {test.name}".strip()) for test in tests)]
+
+
+def _select_ava(tests: Sequence[Test], wide: bool) -> list[str]:
+    """Selects by title alone: a report's names start with their files, but only in a run of several files."""
+    if wide:
+        return []
+    return unique(f"--match=*{test.name.rpartition(_AVA_SEPARATOR)[2]}" for test in tests)
+
+
+def _select_node_test(tests: Sequence[Test], wide: bool) -> list[str]:
+    """Selects each test's outermost ancestor, since a subtest runs only if its parent does."""
+    if wide:
+        return []
+    outermost = (test.suite.partition(" > ")[0] or test.name for test in tests)
+    titles = (f"{escape_pattern(title)}(?: > .*)?" for title in outermost)  # a title may hold " > " itself
+    return [f"--test-name-pattern={_any_of(titles)}"]
+
+
+def _any_of(patterns: Iterable[str]) -> str:
+    return rf"^\s*(?:{'|'.join(unique(patterns))})\s*$"
+
+
 RUNNERS = (
     Runner(name="vitest", command="vitest", wrappers="npm|pnpm|yarn", select=_select_vitest, frame=r"at \S|❯ "),
     Runner(name="jest", command="jest", select=_select_jest, frame=r"at \S"),
+    Runner(name="mocha", command="_?mocha", select=_select_mocha, frame=r"at \S"),
+    Runner(name="ava", command="ava", select=_select_ava),
+    Runner(
+        name="node:test",
+        command=r"(?:node|tsx)(?: [^\s;&|]+)*? --test",
+        select=_select_node_test,
+        noise=r"duration_ms: \S+",
+    ),
+    Runner(name="tape", command="tape"),
+    Runner(name="tap", command="tap"),
 )
 
 TOOLS = (
