@@ -49,7 +49,7 @@ def test_the_matchers_of_setup_steps_are_removed_before_any_command_prints(hub, 
     old = "old.ts(1,1): error TS2304: Cannot find name"
     job = runner.run(hub.pull_request(propose(hub, GOOD, toml=config(f"echo '{old}'"))))
     removed = {command.properties["owner"] for command in job.commands if command.name == "remove-matcher"}
-    assert {"tsc", "eslint-stylish", "python", "javac", "csc"} <= removed
+    assert {"tsc", "eslint-stylish", "go", "clippy", "python", "javac", "csc"} <= removed
     assert job.log.rindex("::remove-matcher") < job.log.index(old)
 
 
