@@ -212,3 +212,12 @@ def test_killing_the_gate_at_random_moments_changes_none_of_the_users_files(proj
     assert project.check().code == 1
     assert len(project.git("worktree", "list").splitlines()) == 1
     assert users_files(project) == before
+
+
+def test_a_name_is_not_run_as_a_command_and_the_report_gives_the_fix(project, tmp_path):
+    name = f"cart::expands[$(touch {tmp_path}/ran)]"
+    project.start(config(more=f"rerun = 'sh -c \"{COPY}; : {{tests}}\"'\n") | {"junit.in": junit(name)})
+    project.write({"junit.in": junit(f"{name} fail")})
+    run = project.check()
+    assert (run.result, (tmp_path / "ran").exists()) == ("fail", False)
+    assert "outside quotes" in run.out

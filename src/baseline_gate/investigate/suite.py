@@ -15,6 +15,7 @@ from baseline_gate.pairing.cases import UNPAIRED, CasePairs
 from baseline_gate.pairing.locate import Locator, locator
 from baseline_gate.pairing.lookup import Lookup
 from baseline_gate.stacks.runner import Test
+from baseline_gate.workspace.quoting import takes_any_text
 from baseline_gate.workspace.trees import GitTree
 
 _MAX_COMMAND = 100_000  # bytes; a command is one argument of bash, and Linux allows those 128 KiB
@@ -109,7 +110,10 @@ class Suite:
             half = len(tests) // 2
             first = self._run_selection(tree, tests[:half], ignored_files, wide=wide)
             return first | self._run_selection(tree, tests[half:], ignored_files, wide=wide)
-        return {} if wide else dict.fromkeys(tests, RunResult(None, "`rerun` cannot select it"))
+        why = "`rerun` cannot select it"
+        if not takes_any_text(self.check.rerun or "", "{tests}"):
+            why += "; make `{tests}` a plain argument of the command, outside quotes"
+        return {} if wide else dict.fromkeys(tests, RunResult(None, why))
 
     def _read(self, result: CheckResult, tests: Iterable[Test]) -> RunResults:
         """Look the tests up in a run's result, which may be that of a failed setup or build."""

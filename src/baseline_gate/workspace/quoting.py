@@ -24,6 +24,11 @@ def fill(command: str, placeholder: str, arguments: Sequence[str]) -> str | None
     return filled
 
 
+def takes_any_text(command: str, placeholder: str) -> bool:
+    """Whether the placeholder stands where no argument has to be refused."""
+    return fill(command, placeholder, ["$(text)"]) is not None
+
+
 def _text_after(before: str, arguments: Sequence[str]) -> str | None:
     """The arguments as they must be written after the text `before`."""
     quote, inside = _open_quote(before)
