@@ -9,11 +9,14 @@ conda go go-nocgo=1.26.3
 ln -sf ../go/bin/go "$tools/bin/go"
 
 # Debian's Maven repository lets Maven and Gradle build offline.
-debian default-jdk-headless junit4 libjacoco-java \
+debian default-jdk-headless junit4 junit5 libjacoco-java \
   maven libmaven-compiler-plugin-java libmaven-resources-plugin-java libsurefire-java
 
 conda gradle --no-deps gradle=9.3.1
 ln -sf ../gradle/bin/gradle "$tools/bin/gradle"
+
+# Not in bin/, since discovery uses it wherever it is on the PATH.
+conda nextest --no-deps cargo-nextest=0.9.132
 
 if ! cargo clippy --version >/dev/null 2>&1; then
   conda rust rust=1.95.0

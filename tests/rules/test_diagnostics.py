@@ -10,3 +10,19 @@ def test_the_exit_code_grades_only_the_new_diagnostics_of_no_stated_severity(cod
     base = Commit({"a.py": "a\nb\n"}, lint=linted(old))
     head = base.changed(lint=linted(old, "a.py:2 unstated F821 undefined", exit_code=code))
     assert judged(base, head).names(rule) == ["F821"]
+
+
+@pytest.mark.parametrize(
+    ("code", "exit_code", "old_level", "rule"),
+    [
+        ("detekt.MagicNumber", 1, "warning", "error-introduced"),
+        ("detekt.MagicNumber", 0, "warning", "warning-introduced"),
+        ("detekt.MagicNumber", 1, "error", "warning-introduced"),
+        ("W0611", 1, "warning", "warning-introduced"),
+    ],
+)
+def test_a_new_warning_is_an_error_where_its_tool_fails_on_warnings(code, exit_code, old_level, rule):
+    old = f"A.kt:1 {old_level} detekt.LongMethod too long"
+    base = Commit({"A.kt": "a\nb\n"}, lint=linted(old))
+    head = base.changed(lint=linted(old, f"A.kt:2 warning {code} new", exit_code=exit_code))
+    assert judged(base, head).names(rule) == [code]

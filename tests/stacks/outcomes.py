@@ -5,8 +5,10 @@ import shutil
 import subprocess
 
 from baseline_gate.formats.reports import read_report
+from baseline_gate.investigate.selectors import rerun_command
 from baseline_gate.stacks.discovery import discover
 from baseline_gate.stacks.recipe import Project
+from baseline_gate.stacks.runner import Test
 from tests.support.project import environment
 
 
@@ -22,6 +24,18 @@ def rerun(project, selection, **env):
         or read_report(io.BytesIO(done.stdout), "output").cases
     )
     return [name for row, name in enumerate(cases.names) if cases.outcome(row).word != "skipped"]
+
+
+def rerun_tests(project, tests, **env):
+    """The outcome of each case, by suite and name, after the discovered setup and `rerun` for these tests."""
+    config = discover(Project(project.git("ls-files").split(), project.read, shutil.which)).config
+    check = next(check for check in config.checks.values() if check.rerun)
+    project.write({".baseline-gate/.gitignore": "*\n"})
+    script = f"{config.setup or ''}\n{rerun_command(check, [Test(*test) for test in tests], '')}"
+    done = subprocess.run(["bash", "-c", script], cwd=project.root, env=environment(**env), capture_output=True)
+    files = [path.read_bytes() for glob in check.reports for path in project.root.glob(glob)]
+    reports = [read_report(io.BytesIO(data), done.stdout[-2000:].decode()).cases for data in files or [done.stdout]]
+    return {cases.key(row): cases.outcome(row).word for cases in filter(None, reports) for row in range(len(cases))}
 
 
 def places(run, rule):

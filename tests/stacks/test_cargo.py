@@ -1,7 +1,9 @@
+import os
+
 import pytest
 
-from tests.stacks.outcomes import assert_held, assert_passed, places, untracked
-from tests.support.tools import need
+from tests.stacks.outcomes import assert_held, assert_passed, places, rerun_tests, untracked
+from tests.support.tools import TOOLS, need
 
 FILES = {
     ".gitignore": "target/\n",
@@ -47,3 +49,24 @@ def test_a_refactor_passes(shop):
     assert_passed(run)
     assert run.report["current"]["lint_warnings"] == 1
     assert run.names("test-renamed") == ["shop::basket::adds_two_items"]
+
+
+def test_rerun_selects_tests_and_an_items_doctests(shop):
+    examples = (
+        "/// ```\n/// ```\n///\n/// ```\n/// panic!();\n/// ```\npub fn pay() {}\n/// ```\n/// ```\npub fn tip() {}\n"
+    )
+    shop.commit({"src/lib.rs": f"pub mod cart;\n{examples}"})
+    unit, second = ("shop::cart", "adds_two_prices"), ("src/lib.rs", "pay (doctest 2)")
+    assert rerun_tests(shop, [unit, second], CARGO_NET_OFFLINE="true") == {
+        unit: "passed",
+        ("src/lib.rs", "pay (doctest 1)"): "passed",
+        second: "failed",
+    }
+
+
+def test_nextest_writes_a_report_of_the_selected_tests(shop, monkeypatch):
+    need("nextest")
+    monkeypatch.setenv("PATH", f"{TOOLS / 'nextest/bin'}{os.pathsep}{os.environ['PATH']}")
+    shop.commit({".config/nextest.toml": "", "tests/pay.rs": "#[test]\nfn a() {}\n#[test]\nfn ab() {}\n"})
+    tests = [("shop", "cart::adds_two_prices"), ("shop::pay", "a")]
+    assert rerun_tests(shop, tests, CARGO_NET_OFFLINE="true") == dict.fromkeys(tests, "passed")

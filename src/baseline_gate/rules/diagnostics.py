@@ -1,15 +1,19 @@
 """Rules about what linters and type checkers report."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import filterfalse
 
 from baseline_gate.model.diagnostics import Diagnostic
 from baseline_gate.model.report import Finding, Item
+from baseline_gate.model.snapshot import CheckResult
 from baseline_gate.model.words import count
 from baseline_gate.pairing.comparison import CheckPair
 from baseline_gate.pairing.diagnostics import DiagnosticPairs, masked
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.rule import Findings, Rule
+from baseline_gate.stacks.recognition import TOOLS
 
 _PREFIXES = {"types": "type ", "lint": "lint "}
 
@@ -23,7 +27,7 @@ _PREFIXES = {"types": "type ", "lint": "lint "}
 )
 def error_introduced(facts: Facts) -> Findings:
     for pair, found in _compared(facts):
-        errors = [d for d in found.new if pair.head.level(d) == "error"]
+        errors = list(filter(_error_test(pair.head), found.new))
         yield from _introduced(facts, error_introduced, pair, errors, "error")
 
 
@@ -36,7 +40,7 @@ def error_introduced(facts: Facts) -> Findings:
 )
 def warning_introduced(facts: Facts) -> Findings:
     for pair, found in _compared(facts):
-        lesser = [d for d in found.new if pair.head.level(d) != "error"]
+        lesser = list(filterfalse(_error_test(pair.head), found.new))
         yield from _introduced(facts, warning_introduced, pair, lesser, "warning")
 
 
@@ -64,6 +68,14 @@ def diagnostic_fixed(facts: Facts) -> Findings:
             items = [_item(d, before=pair.base.level(d), at_base=True) for d in found.fixed]
             message = f"{count(len(items), _noun(pair, 'diagnostic'))} fixed"
             yield _finding(facts, diagnostic_fixed, pair, message, items)
+
+
+def _error_test(result: CheckResult) -> Callable[[Diagnostic], bool]:
+    """What counts as an error among new diagnostics. A warning does where it is why its own tool failed."""
+    if not result.exit_code or result.at_level("error"):
+        return lambda diagnostic: result.level(diagnostic) == "error"
+    codes = re.compile("|".join(tool.failing_warnings for tool in TOOLS if tool.failing_warnings))
+    return lambda diagnostic: diagnostic.level == "warning" and bool(codes.fullmatch(diagnostic.code))
 
 
 def _compared(facts: Facts) -> Iterator[tuple[CheckPair, DiagnosticPairs]]:

@@ -18,6 +18,7 @@ class Tool:
     crash: str = ""  # the pattern of what it prints when it dies
     broken_exits: tuple[int, ...] = ()  # it could not do its job, as opposed to having found something
     ambiguous_exits: bool = False  # it reports ordinary findings by a code that means "broken" for other tools
+    failing_warnings: str = ""  # the pattern of its rules' codes, if it fails on findings that it calls warnings
     checks_types: bool = False  # it compiles the code, so a project that runs it needs no type check
 
 

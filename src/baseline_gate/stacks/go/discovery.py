@@ -5,6 +5,7 @@ import re
 import shlex
 from collections.abc import Sequence
 
+from baseline_gate.model.discovery import Obstacle
 from baseline_gate.stacks.own_commands import OwnCommand, not_run_lines, own_commands, shared_options
 from baseline_gate.stacks.recipe import CheckSpec, Project, Recipe, command
 from baseline_gate.stacks.toolchain import Toolchain
@@ -33,7 +34,7 @@ def recipe(project: Project) -> Recipe | None:
     sources = {module: _sources(project, module) for module in in_workspace or ["."]}
     modules = [module for module, paths in sources.items() if paths]
     if not modules:
-        return None
+        return _without_module(project)
     packages = shlex.join("./..." if module == "." else f"./{module}/..." for module in modules)
     # Go refuses a module that the go.work above it does not list.
     variables = "GOWORK=off" if above else ""
@@ -66,6 +67,15 @@ def recipe(project: Project) -> Recipe | None:
         unverified=unverified,
         programs=["go"],
     )
+
+
+def _without_module(project: Project) -> Recipe | None:
+    """Go no longer runs the tests of a project from before modules, unless it lies in GOPATH under its import path."""
+    if project.folder or project.matching(r"(?:.*/)?go\.mod") or not project.matching(r"[^/]+_test\.go"):
+        return None
+    cause = "The project has Go tests and no go.mod. Commit one that `go mod init` writes, or let `setup` make it."
+    lines = 'setup = "go mod init THE/IMPORT/PATH && go mod tidy"\n\n[checks.tests]\nrun = "go test -json ./..."'
+    return Recipe("go", [], obstacle=Obstacle(cause, lines))
 
 
 def _workspace_modules(project: Project) -> list[str]:

@@ -4,7 +4,7 @@ from baseline_gate.stacks.environment import Environment
 from baseline_gate.stacks.jvm.language import LANGUAGES, TEST_PATHS
 from baseline_gate.stacks.jvm.settings import SETTINGS
 from baseline_gate.stacks.jvm.symbols import Jvm
-from baseline_gate.stacks.jvm.tools import RUNNERS, RUNTIME
+from baseline_gate.stacks.jvm.tools import DETEKT, RUNNERS, RUNTIME
 from baseline_gate.stacks.recipe import Project, Recipe
 from baseline_gate.stacks.stack import Stack
 
@@ -24,8 +24,9 @@ def _discover_gradle(project: Project) -> Recipe | None:
 STACK = Stack(
     name="jvm",
     discovery=(_discover_maven, _discover_gradle),
+    project_files=(r"pom\.xml", r"(?:build|settings)\.gradle(?:\.kts)?"),
     runners=RUNNERS,
-    tools=(RUNTIME,),
+    tools=(DETEKT, RUNTIME),
     environment=Environment(
         manifests=(r"pom\.xml", r"[^/]*\.gradle(?:\.kts)?"),
         caches=(r"\.gradle",),

@@ -9,6 +9,7 @@ from baseline_gate.stacks.tool import Tool
 _JUNIT_NAMES = (
     r"([^\s\[(]+) ?\[.*\]",  # JUnit 4
     r"([^\s\[(]+)\(.*[)\]]",  # JUnit 5
+    r"([\w$]+)\{[\w$\[\], ]*\}(?:\[\d+\])*",  # JUnit 5 under Surefire 2.22
     r"([^(]+)\([^()]*\)\[\d+\]",  # JUnit 5, with spaces in the name
 )
 
@@ -45,6 +46,7 @@ RUNNERS = (
         stops={r"^\[INFO\] \S.* \.+ ?SKIPPED$": "Maven skipped the modules after the one that failed"},
         frame=r"at \S",
         coverage_word="jacoco",
+        checks_types=True,
     ),
     Runner(
         name="gradle",
@@ -53,7 +55,9 @@ RUNNERS = (
         parametrized=(*_JUNIT_NAMES, r"()\[\d+\] .*"),  # it names a case by its parameters alone
         frame=r"at \S",
         coverage_word="jacoco",
+        checks_types=True,
     ),
 )
 
+DETEKT = Tool(name="detekt", failing_warnings=r"detekt\..+")
 RUNTIME = Tool(name="java", crash="^Exception in thread ")
