@@ -51,3 +51,15 @@ def read_ignore_file(text: str) -> Any:
         "ignored": [line for line in lines if not line.startswith("!")],
         "unignored": [line for line in lines if line.startswith("!")],
     }
+
+
+def table(value: object) -> dict[str, Any]:
+    """A value of a settings file if it is a table, else an empty one."""
+    return value if isinstance(value, dict) else {}
+
+
+def strings(value: object) -> list[str]:
+    """The strings in a value of a settings file, which may be one string or a list."""
+    if isinstance(value, str):
+        return [value]
+    return [item for item in value if isinstance(item, str)] if isinstance(value, list) else []

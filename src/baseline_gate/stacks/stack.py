@@ -22,6 +22,8 @@ class Stack:
     discovery: tuple[Callable[[Project], Recipe | None], ...] = ()
     # Patterns of the file names that make a folder a project. Discovery is asked about each such folder too.
     project_files: tuple[str, ...] = ()
+    # Files of this package, from stacks/, that a discovered command runs. Each is copied into the scratch folder.
+    scripts: tuple[str, ...] = ()
     runners: tuple[Runner, ...] = ()
     tools: tuple[Tool, ...] = ()  # other than test runners
     coverage_data: CoverageData | None = None  # which probes may name in `reports`

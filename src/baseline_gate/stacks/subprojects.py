@@ -3,7 +3,7 @@
 import posixpath
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from baseline_gate.stacks import STACKS
@@ -26,7 +26,7 @@ _TEST_INPUT = re.compile(r"(?:^|/)_*(?:tests?|testing|specs?)_*/[^/]+/")
 def recipes_of(stack: Stack, root: Project) -> Iterator[tuple[Project, Recipe]]:
     """A stack's recipes for the root, then for each project below it that no earlier recipe covers."""
     covered: list[str] = []
-    for folder in ["", *_folders(stack, root)]:
+    for folder in ["", *project_folders(root, stack.project_files)]:
         if any(f"{folder}/".startswith(prefix) for prefix in covered):
             continue
         project = root.below(folder) if folder else root
@@ -51,11 +51,11 @@ def from_root(project: Project, recipe: Recipe) -> Recipe:
     )
 
 
-def _folders(stack: Stack, root: Project) -> list[str]:
-    """The folders that hold one of the stack's project files, each before those inside it."""
-    if not stack.project_files:
+def project_folders(root: Project, project_files: Sequence[str]) -> list[str]:
+    """The folders that hold a file named by one of the patterns, each before those inside it."""
+    if not project_files:
         return []
-    files = root.matching(rf".+/(?:{'|'.join(stack.project_files)})")
+    files = root.matching(rf".+/(?:{'|'.join(project_files)})")
     return sorted(
         {posixpath.dirname(path) for path in files if not (SAMPLE_PATH.search(path) or _TEST_INPUT.search(path))}
     )

@@ -2,12 +2,15 @@
 
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from importlib.resources import files
 from pathlib import Path
 
 from baseline_gate.model.errors import GateError
 from baseline_gate.model.scratch import SCRATCH
+from baseline_gate.stacks import STACKS
+from baseline_gate.workspace.files import write_atomically
 from baseline_gate.workspace.host import Host
 
 
@@ -22,6 +25,16 @@ def scratch(folder: Path, host: Host) -> Path:
         ignore.write_text("*\n")
         host.own(ignore)
     return path
+
+
+def provide_scripts(folder: Path, host: Host, commands: Sequence[str]) -> None:
+    """Copy into the scratch folder those of the stacks' scripts that a command names there."""
+    for script in (script for stack in STACKS for script in stack.scripts):
+        copy = f"{SCRATCH}/{script.rpartition('/')[2]}"
+        if any(copy in command for command in commands):
+            (folder / copy).unlink(missing_ok=True)  # it may be a link to anywhere
+            write_atomically(folder / copy, files("baseline_gate.stacks").joinpath(script).read_bytes())
+            host.own(folder / copy)
 
 
 @contextmanager

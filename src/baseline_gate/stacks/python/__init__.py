@@ -1,11 +1,11 @@
 """Python."""
 
 from baseline_gate.stacks.python.coverage_data import COVERAGE_PY
-from baseline_gate.stacks.python.environment import ENVIRONMENT
+from baseline_gate.stacks.python.environment import ENVIRONMENT, PROJECT_FILES
 from baseline_gate.stacks.python.language import LANGUAGES, TEST_PATHS
 from baseline_gate.stacks.python.settings import SETTINGS
 from baseline_gate.stacks.python.symbols import Python
-from baseline_gate.stacks.python.tools import PYTEST, TOOLS
+from baseline_gate.stacks.python.tools import RUNNERS, TOOLS
 from baseline_gate.stacks.recipe import Project, Recipe
 from baseline_gate.stacks.stack import Stack
 
@@ -21,7 +21,9 @@ def _discover(project: Project) -> Recipe | None:
 STACK = Stack(
     name="python",
     discovery=(_discover,),
-    runners=(PYTEST,),
+    project_files=PROJECT_FILES,
+    scripts=("python/run_tests.py",),
+    runners=RUNNERS,
     tools=TOOLS,
     coverage_data=COVERAGE_PY,
     environment=ENVIRONMENT,

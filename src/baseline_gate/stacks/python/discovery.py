@@ -1,106 +1,121 @@
-"""Python: pytest or unittest, ruff and mypy."""
+"""Python: the project's tests, linters, type checkers and formatter, and what it runs beyond them."""
 
 import re
-import shlex
+from collections.abc import Iterator, Sequence
 
-from baseline_gate.model.scratch import SCRATCH
-from baseline_gate.stacks.python.installation import installation
-from baseline_gate.stacks.python.packages import Packages
-from baseline_gate.stacks.recipe import CheckSpec, Project, Recipe, command
+from baseline_gate.model.words import clipped, listed
+from baseline_gate.stacks.python.analysers import Analyser, analysers_of
+from baseline_gate.stacks.python.dependencies import usable
+from baseline_gate.stacks.python.installation import (
+    Wanted,
+    installation,
+    isolated_installation,
+    manager_of,
+    setup_script,
+)
+from baseline_gate.stacks.python.layout import is_under, stands_alone
+from baseline_gate.stacks.python.needs import Needs
+from baseline_gate.stacks.python.suites import Suite, check_of, suite_of
+from baseline_gate.stacks.python.survey import Survey
+from baseline_gate.stacks.python.tasks.calls import Call
+from baseline_gate.stacks.recipe import Project, Recipe
+from baseline_gate.stacks.toolchain import Toolchain
 
-_SETTINGS = ("pyproject.toml", "setup.cfg", "tox.ini")
-# Tool -> the files that are its alone.
-_OWN_FILES = {
-    "pytest": ("pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml", "conftest.py", "tests/conftest.py"),
-    "ruff": ("ruff.toml", ".ruff.toml"),
-    "mypy": ("mypy.ini", ".mypy.ini"),
-}
-_TEST_FILES = r"(?:tests?/(?:.*/)?)?(?:test_[^/]*|[^/]*_test)\.py"
-_PYTEST_STYLE = re.compile(r"^(?:import pytest|from pytest |(?:async )?def test|class Test\w*:)", re.MULTILINE)
-_JUNIT = f"{SCRATCH}/pytest.xml"
-_COVERAGE = f"{SCRATCH}/python-coverage.xml"
+_PYTHON = Toolchain(
+    uses="actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0",
+    version_input="python-version",
+    version_files=(".python-version",),
+    default_version="3.x",
+    in_image=True,
+)
+_UV = Toolchain(uses="astral-sh/setup-uv@c18668ad3cf93ea998bef934396af7bb5c839dc7 # v10.2.0", in_image=True)
 
-
-def recipe(project: Project) -> Recipe:
-    packages = Packages(project)
-    tests = project.matching(_TEST_FILES)
-    tools = _tools(project, packages, tests)
-    setup, python, toolchains = installation(project, packages, tools)
-    checks = []
-    if "pytest" in tools:
-        checks.append(_pytest(project, packages, python, covered="pytest-cov" in tools))
-    elif any(path.rpartition("/")[2].startswith("test") for path in tests):
-        checks.append(_unittest(project, tests, python))
-    if "mypy" in tools:
-        checks.append(CheckSpec("types", command(python, "-m mypy", _mypy_targets(project, packages))))
-    if "ruff" in tools:
-        checks.append(CheckSpec("lint", f"{python} -m ruff check --no-fix --output-format=json"))
-    return Recipe("python", checks, setup, toolchains)
-
-
-def _tools(project: Project, packages: Packages, tests: list[str]) -> set[str]:
-    """The tools that the project declares, configures or needs."""
-    settings = project.text(*_SETTINGS)
-    tools = {
-        tool
-        for tool, files in _OWN_FILES.items()
-        if tool in packages.declared
-        or project.has(*files)
-        or re.search(rf"^\[+(?:tool[.:])?{tool}[\].]", settings, re.MULTILINE)
-    }
-    if "pytest-cov" in packages.declared or "--cov" in project.text(*_SETTINGS, "pytest.ini"):
-        tools |= {"pytest", "pytest-cov"}
-    if "pytest" not in tools and any(_PYTEST_STYLE.search(project.text(path)) for path in tests):
-        tools.add("pytest")  # unittest would pass over these tests
-    return tools
+# Programs that check nothing, or that only start tasks which are read anyway.
+_NO_CHECKS = re.compile(
+    r"echo|printf|cat|ls|rm|cp|mv|mkdir|touch|find|sed|grep|tee|tar|chmod|set|source|exit|true|sudo|git|gh|curl|which"
+    r"|if|fi|else|elif|for|done|test|\W.*|apt(?:-get)?|brew|pip3?|pipx?|uv|poetry|pdm|hatch|pipenv|venv|virtualenv"
+    r"|[tn]ox|pre[-_]commit|prek|make|poe|coverage|codecov|coveralls"
+)
+_NO_CHECKING_TASK = re.compile(r".*(?:release|publish|deploy|upload|update|bump|clean|serve|live|auto).*")
 
 
-def _pytest(project: Project, packages: Packages, python: str, *, covered: bool) -> CheckSpec:
-    pytest = f"{python} -m pytest --maxfail=0 --junitxml={_JUNIT}"
-    if not covered:
-        return CheckSpec("tests", pytest, [_JUNIT], f"{pytest} {{tests}}")
-    run = command(
-        f"COVERAGE_FILE={SCRATCH}/.coverage",
-        pytest,
-        _coverage_targets(project, packages),
-        f"--cov-report=xml:{_COVERAGE} --cov-fail-under=0",
+def recipe(project: Project) -> Recipe | None:
+    if not stands_alone(project):
+        return None
+    survey = Survey(project)
+    suite, analysers = suite_of(survey), _not_run_by_root(project, analysers_of(survey))
+    shared = [each for each in analysers if not each.isolated]
+    steps: list[str] = []
+    checks, python = [], ""
+    if suite or shared:
+        steps, python = installation(survey, _wanted(survey, suite, shared))
+    if suite:
+        checks.append(check_of(survey, suite, python))
+    for analyser in analysers:
+        own = isolated_installation(survey, analyser.tool.package, usable(survey, analyser.needs))
+        steps += own.steps if analyser.isolated else []
+        checks.append(analyser.check(own.python if analyser.isolated else python))
+    return Recipe(
+        "python",
+        checks,
+        setup_script(survey, steps),
+        [_PYTHON, _UV] if manager_of(survey) == "uv" else [_PYTHON],
+        unverified=[*_tests_left_out(survey, suite), *_calls_left_out(survey, suite, analysers)] if checks else (),
+        covers=[folder for folder in survey.layout.sub_projects if suite and _reaches(suite, folder)],
+        programs=["python3"],
     )
-    return CheckSpec("tests", run, [_JUNIT, _COVERAGE], f"{pytest} --no-cov {{tests}}")
 
 
-def _coverage_targets(project: Project, packages: Packages) -> str:
-    """The options that say what to measure, as far as the project's own settings do not."""
-    if "--cov=" in project.text("pyproject.toml", "pytest.ini", "setup.cfg"):
-        return ""
-    in_ini = re.search(r"^(?:source\w*|include)\s*=", project.text(".coveragerc", "setup.cfg", "tox.ini"), re.MULTILINE)
-    in_toml = packages.table("tool", "coverage", "run").keys() & {"source", "source_pkgs", "source_dirs", "include"}
-    if in_ini or in_toml:
-        return "--cov"
-    return shlex.join(f"--cov={folder}" for folder in _sources(project))
+def _not_run_by_root(project: Project, analysers: list[Analyser]) -> list[Analyser]:
+    """Leaves out a sub-project's tools where the root runs them on all its files."""
+    if project.root is None:
+        return analysers
+    at_root = analysers_of(Survey(project.root))
+    everywhere = [each.tool for each in at_root if each.tool.package == "ruff" and each.checks_everything]
+    return [each for each in analysers if each.tool not in everywhere]
 
 
-def _unittest(project: Project, tests: list[str], python: str) -> CheckSpec:
-    folder, nested, _ = tests[-1].partition("/")
-    start = f"-s {folder}" if nested and not project.has(f"{folder}/__init__.py") else ""
-    comment = "Judged by its exit code. With pytest, each test would be followed."
-    return CheckSpec("tests", command(python, "-m unittest discover", start), comment=comment)
+def _wanted(survey: Survey, suite: Suite | None, analysers: Sequence[Analyser]) -> Wanted:
+    tools = {each.tool.package for each in analysers}
+    for_analysers = sum((usable(survey, each.needs) for each in analysers), Needs())
+    if suite is None:
+        return Wanted(None, for_analysers, tools, coverage=False)
+    for_tests = usable(survey, suite.call.needs) if suite.call else Needs()
+    return Wanted(for_tests, for_analysers, tools | suite.tools, coverage=not suite.coverage_plugin)
 
 
-def _mypy_targets(project: Project, packages: Packages) -> str:
-    """The folders to check, unless mypy's own settings choose them."""
-    chosen = re.search(
-        r"^\[mypy\][^\[]*^(?:files|packages|modules)\s*=",
-        project.text("mypy.ini", ".mypy.ini", "setup.cfg"),
-        re.MULTILINE,
-    )
-    if chosen or packages.table("tool", "mypy").keys() & {"files", "packages", "modules"}:
-        return ""
-    return shlex.join(_sources(project))
+def _reaches(suite: Suite, folder: str) -> bool:
+    """Whether the root's command runs the tests of the sub-project in a folder."""
+    if suite.runner != "pytest" or f"--ignore={folder}" in suite.words:
+        return False
+    return is_under(f"{folder}/tests", suite.reaches) or any(each.startswith(f"{folder}/") for each in suite.reaches)
 
 
-def _sources(project: Project) -> list[str]:
-    """The folders that hold the project's own code."""
-    if project.matching(r"src/.*\.py"):
-        return ["src"]
-    packages = project.matching(r"(?!(?:tests?|docs?|examples?|benchmarks?)/)\w+/__init__\.py")
-    return [path.partition("/")[0] for path in packages] or ["."]
+def _tests_left_out(survey: Survey, suite: Suite | None) -> Iterator[str]:
+    missed = [path for path in survey.layout.tests if suite and not is_under(path, suite.reaches)]
+    if missed:
+        yield f"The project's test command does not reach {listed(missed)}."
+    version = re.match(r"\d+\.\d+", survey.project.text(".python-version").strip())
+    if version and not survey.project.which(f"python{version[0]}"):
+        yield f"The project asks for Python {version[0]}. Where that cannot be had, the checks run on another version."
+
+
+def _calls_left_out(survey: Survey, suite: Suite | None, analysers: Sequence[Analyser]) -> Iterator[str]:
+    """One line for each file that declares commands which the gate does not run."""
+    run = [*(call for each in analysers for call in each.calls), *([suite.call] if suite and suite.call else [])]
+    known = [_essence(call) for call in run]
+    left: dict[str, list[str]] = {}
+    for call in survey.calls:
+        if _essence(call) not in known and not (
+            _NO_CHECKS.fullmatch(call.program) or _NO_CHECKING_TASK.fullmatch(call.task)
+        ):
+            known.append(_essence(call))
+            left.setdefault(call.source, []).append(f"`{clipped(str(call), 60)}`")
+    for source, commands in left.items():
+        yield f"The gate does not run {listed(commands, 5)} from {source}."
+
+
+def _essence(call: Call) -> list[str]:
+    """What tells a call from the same one in another file, which may differ in its options."""
+    words = [word.rstrip("/") for word in call.arguments if re.fullmatch(r"\w[\w./-]*", word)]
+    return [call.program, *words, *(word for word in call.arguments if word.startswith("--doctest"))]

@@ -3,6 +3,7 @@
 from baseline_gate.stacks.environment import Environment
 
 VIRTUAL_ENVIRONMENTS = (".venv", "venv")
+PROJECT_FILES = (r"pyproject\.toml", r"setup\.py", r"requirements\.txt", "Pipfile")
 
 ENVIRONMENT = Environment(
     manifests=(

@@ -1,135 +1,286 @@
 """The setup that installs a Python project and its tools."""
 
+import posixpath
 import re
 import shlex
-from collections.abc import Mapping, Set
+from collections.abc import Sequence, Set
+from dataclasses import replace
 from typing import NamedTuple
 
-from baseline_gate.model.scratch import SCRATCH
-from baseline_gate.stacks.python.packages import TEST_GROUPS, USUAL_GROUPS, Packages, requirement_names
+from baseline_gate.stacks.documents import table
+from baseline_gate.stacks.python.dependencies import completed
+from baseline_gate.stacks.python.layout import Layout, is_under
+from baseline_gate.stacks.python.needs import Needs, requirement_name, requirement_names
+from baseline_gate.stacks.python.packages import Packages
+from baseline_gate.stacks.python.survey import Survey
 from baseline_gate.stacks.recipe import Project
-from baseline_gate.stacks.toolchain import Toolchain
 
-_PYTHON = Toolchain(
-    uses="actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0",
-    version_input="python-version",
-    version_files=(".python-version",),
-    default_version="3.x",
-    in_image=True,
-)
-_UV = Toolchain(uses="astral-sh/setup-uv@c18668ad3cf93ea998bef934396af7bb5c839dc7 # v10.2.0", in_image=True)
-
-_VENV = f"{SCRATCH}/venv"
-_RUNTIME_REQUIREMENTS = ("requirements.txt", "requirements/base.txt")
-_PRIVATE_VENV = """
-# The active Python serves if it has everything. It is never installed into.
-venv={venv}
-if [ -d $venv ] || ! python3 -m pip install --dry-run --no-index {needed} >/dev/null 2>&1; then
-  if command -v uv >/dev/null; then
-    uv venv --quiet --allow-existing $venv
-    uv pip install --quiet --python $venv {wanted}
+# uv does not read pip's settings, so it would ask the public index for what a private one holds.
+_FUNCTIONS = """\
+with_uv() { command -v uv >/dev/null && ! python3 -m pip config list 2>/dev/null | grep "index-url='http" >/dev/null; }
+new_venv() { if command -v uv >/dev/null; then uv venv --quiet --allow-existing "$1"; else python3 -m venv "$1"; fi; }
+install_in() {
+  local venv=$1; shift
+  if with_uv; then
+    uv pip install --quiet --python "$venv" "$@"
   else
-    python3 -m venv $venv{upgrade}
-    $venv/bin/python -m pip install --quiet {wanted}
+    "$venv/bin/python" -c 'import pip' 2>/dev/null || "$venv/bin/python" -m ensurepip >/dev/null
+    [[ "$*" != *--group=* ]] || "$venv/bin/python" -m pip install --quiet 'pip>=25.1'
+    "$venv/bin/python" -m pip install --quiet "$@"
   fi
-fi
+}"""
+_OTHER_VERSION = """\
+# If the version in .python-version cannot be had, another one serves. Outside the project, that file does not apply.
+python3 -c '' 2>/dev/null || PATH="$(cd / && python3 -c 'import os, sys; print(os.path.dirname(sys.executable))'):$PATH"
+uv run --quiet --no-project python -c '' 2>/dev/null || export UV_PYTHON={request}"""
+_UNLESS_ACTIVE = """\
+# The active Python serves if it has everything. It is never installed into.
+if [ -d {venv} ] || ! python3 -m pip install --dry-run --no-index {needed} >/dev/null 2>&1; then
+  {steps}
+{otherwise}fi"""
+_COVERAGE_BESIDE = """\
+elif [ ! -d {folder} ] && ! python3 -c 'import coverage' 2>/dev/null; then
+  python3 -m pip install --quiet --retries=0 --target {folder} coverage || true
 """
-_PIP_WITH_GROUPS = "\n    $venv/bin/python -m pip install --quiet 'pip>=25.1'"
 
 
 class Installation(NamedTuple):
-    setup: str
+    steps: list[str]
     python: str  # the command that starts Python after the setup
-    toolchains: list[Toolchain]
 
 
-def installation(project: Project, packages: Packages, tools: Set[str]) -> Installation:
-    """Provides these tools from uv's lock file if there is one, else in a virtual environment of the gate's own."""
-    if project.has("uv.lock") and project.which("uv"):
-        return _from_uv_lock(packages, tools)
-    return _in_private_venv(project, packages, tools)
+class Wanted(NamedTuple):
+    """What the checks in the project's own environment need."""
+
+    for_tests: Needs | None  # of the project's own test command; None without tests
+    for_analysers: Needs
+    tools: Set[str]
+    coverage: bool  # coverage.py, which the checks can do without
 
 
-def _from_uv_lock(packages: Packages, tools: Set[str]) -> Installation:
-    missing = tools - requirement_names(packages.dependencies) - packages.groups.get("dev", set())
-    groups, missing = _choose(packages.groups, missing)
-    extras, missing = _choose(packages.extras, missing)
-    sync = ["uv", "sync", "--quiet", "--frozen", "--inexact"]
-    if packages.table("tool", "uv", "workspace"):
-        sync.append("--all-packages")
-    sync += [f"--group={name}" for name in groups if name != "dev"]
-    sync += [f"--extra={name}" for name in extras]
-    run = ["uv", "run", "--quiet", "--frozen", "--no-sync", *(f"--with={tool}" for tool in sorted(missing)), "python"]
-    return Installation(shlex.join(sync), shlex.join(run), [_PYTHON, _UV])
+def manager_of(survey: Survey) -> str | None:
+    """The program that alone can read the project's lock file or its sources of packages."""
+    project, packages = survey.project, survey.packages
+    if project.has("uv.lock") or _is_uv_member(project):
+        return "uv"
+    poetry = packages.table("tool", "poetry").keys() & {"group", "dev-dependencies", "source"}
+    if project.has("poetry.lock") or poetry or packages.poetry_dependencies:
+        return "poetry"
+    if project.has("pdm.lock") or packages.table("tool", "pdm").keys() & {"dev-dependencies", "source"}:
+        return "pdm"
+    if packages.table("tool", "uv").keys() & {"sources", "index", "workspace"}:
+        return "uv"
+    if project.has("Pipfile") and not (packages.files or packages.dependencies):
+        return "pipenv"
+    return None
 
 
-def _in_private_venv(project: Project, packages: Packages, tools: Set[str]) -> Installation:
-    runtime_files = [path for path in _RUNTIME_REQUIREMENTS if path in packages.files]
-    at_runtime = requirement_names(packages.dependencies).union(*(packages.files[path] for path in runtime_files))
-    files, missing = _choose(packages.files, tools - at_runtime)
-    groups, missing = _choose({name: packages.groups[name] for name in packages.table("dependency-groups")}, missing)
-    extras, missing = _choose(packages.extras, missing)
-
-    file_options = [word for path in dict.fromkeys([*runtime_files, *files]) for word in ("-r", path)]
-    needed = [*sorted(tools), *file_options]  # the active Python serves if it has these
-    wanted = [*file_options, *(f"--group={name}" for name in groups)]  # else these are installed
-    if _is_installable(project, packages):
-        needed += _own_package(project, packages)
-        wanted += ["-e", f".[{','.join(extras)}]" if extras else "."]
-    else:
-        requirements = [*packages.dependencies, *(line for name in extras for line in packages.extra(name))]
-        needed += requirements
-        wanted += requirements
-    unread_by_pip = [*packages.poetry_tools, *packages.uv_tools]
-    wanted += [*unread_by_pip, *sorted(missing - requirement_names(unread_by_pip))]
-    if project.has("setup.py", "setup.cfg"):
-        wanted += sorted(name for name in packages.declared - tools if name.startswith("pytest-"))
-
-    setup = _PRIVATE_VENV.format(
-        venv=_VENV,
-        needed=shlex.join(needed or ["pip"]),
-        wanted=shlex.join(wanted or ["pip"]),
-        upgrade=_PIP_WITH_GROUPS if groups else "",
+def installation(survey: Survey, wanted: Wanted) -> Installation:
+    """Installs by the project's manager if it has one, else in a virtual environment of the gate's own."""
+    manager = manager_of(survey)
+    has_tests = wanted.for_tests is not None
+    needs = completed(
+        survey,
+        wanted.for_tests or Needs(),
+        wanted.tools & {"pytest", "pytest-cov"},
+        for_tests=has_tests,
+        locked=bool(manager),
     )
-    return Installation(setup, f'PATH="$PWD/{_VENV}/bin:$PATH" python3', [_PYTHON])
+    needs = completed(
+        survey,
+        needs + _without_repeats(survey, wanted.for_analysers, needs),
+        wanted.tools,
+        for_tests=False,
+        locked=bool(manager),
+    )
+    venv = f"{survey.project.scratch}/venv"
+    if manager == "uv" and survey.project.which("uv") and _lock_file(survey.project):
+        return _in_uv_environment(survey, needs, wanted)
+    if manager:
+        steps = [*_by_manager(survey, manager, needs, venv), *_install(survey, venv, _beyond_lock(survey, needs))]
+    else:
+        steps = _install(survey, venv, *_with_project(survey, needs))
+    steps = [f"new_venv {venv}", *steps, *([f"install_in {venv} coverage || true"] if wanted.coverage else [])]
+    if not manager:
+        otherwise = _COVERAGE_BESIDE.format(folder=f"{survey.project.scratch}/packages") if wanted.coverage else ""
+        needed = shlex.join(_needed(survey, needs, wanted))
+        steps = [_UNLESS_ACTIVE.format(venv=venv, needed=needed, steps="\n  ".join(steps), otherwise=otherwise)]
+    return Installation(steps, f'PATH="$PWD/{venv}/bin:$PATH" python3')
 
 
-def _choose(lists: Mapping[str, Set[str]], missing: Set[str]) -> tuple[list[str], Set[str]]:
-    """The lists to install for the missing tools, and the tools that none of them has. Usual names come first."""
-
-    def preference(name: str) -> tuple[bool, int]:
-        is_unusual = set(re.split(r"\W|_", name)).isdisjoint(USUAL_GROUPS)
-        return is_unusual, len(name)
-
-    chosen = []
-    for name in sorted(lists, key=preference):
-        if lists[name] & missing or name in TEST_GROUPS:
-            chosen.append(name)
-            missing = missing - lists[name]
-    return chosen, missing
+def isolated_installation(survey: Survey, package: str, needs: Needs) -> Installation:
+    """An environment for one tool. If it cannot be installed, only that tool's check fails."""
+    venv = f"{survey.project.scratch}/tools/{package}"
+    words = shlex.join([*needs.indexes, *needs.requirements])
+    return Installation([f"new_venv {venv} && install_in {venv} {words} || true"], f"{venv}/bin/python")
 
 
-def _is_installable(project: Project, packages: Packages) -> bool:
+def setup_script(survey: Survey, steps: Sequence[str]) -> str:
+    """The steps, after the definitions that they use."""
+    lines = []
+    if survey.project.has(".python-version") or (survey.project.root and survey.project.root.has(".python-version")):
+        request = survey.packages.table("project").get("requires-python") or "python3"
+        lines.append(_OTHER_VERSION.format(request=shlex.quote(str(request))))
+    if any("new_venv " in step for step in steps):
+        lines.append(_FUNCTIONS)
+    return "\n".join([*lines, *dict.fromkeys(steps)]) if steps else ""
+
+
+def _without_repeats(survey: Survey, later: Needs, earlier: Needs) -> Needs:
+    """Leaves out the lines for packages that are chosen already, since two tasks may pin different versions."""
+    chosen = survey.packages.names_in(earlier)
+    return replace(
+        later, requirements=tuple(line for line in later.requirements if requirement_name(line) not in chosen)
+    )
+
+
+def _is_uv_member(project: Project) -> bool:
+    if project.root is None:
+        return False
+    workspace = Packages(project.root).table("tool", "uv", "workspace")
+    members, excluded = ([str(each) for each in workspace.get(key, [])] for key in ("members", "exclude"))
+    return is_under(project.folder, members) and not is_under(project.folder, excluded)
+
+
+def _lock_file(project: Project) -> bool:
+    return project.has("uv.lock") or bool(project.root and project.root.has("uv.lock") and _is_uv_member(project))
+
+
+def _uv_sync(survey: Survey, needs: Needs) -> list[str]:
+    words = ["sync", "--quiet", "--frozen", "--inexact"]
+    if survey.packages.table("tool", "uv", "workspace"):
+        words.append("--all-packages")
+    has_own_defaults = "default-groups" in survey.packages.table("tool", "uv")
+    words += [f"--group={name}" for name in needs.groups if name != "dev" or has_own_defaults]
+    return words + [f"--extra={name}" for name in needs.extras]
+
+
+def _in_uv_environment(survey: Survey, needs: Needs, wanted: Wanted) -> Installation:
+    rest = _beyond_lock(survey, needs)
+    lines = list(rest.requirements)
+    if wanted.coverage and "coverage" not in survey.packages.names_in(needs):
+        lines.append("coverage")
+    added = [
+        *rest.indexes,
+        *(f"--with={line}" for line in lines),
+        *(f"--with-requirements={path}" for path in rest.files),
+    ]
+    run = ["uv", "run", "--quiet", "--frozen", "--no-sync", *added, "python"]
+    return Installation([shlex.join(["uv", *_uv_sync(survey, needs)])], shlex.join(run))
+
+
+def _beyond_lock(survey: Survey, needs: Needs) -> Needs:
+    """What the project's manager does not install."""
+    packages = survey.packages
+    managed = packages.names_in(Needs(tuple(packages.dependencies), extras=needs.extras, groups=needs.groups))
+    managed |= packages.poetry_dependencies | table(packages.table("tool", "uv").get("sources")).keys()
+    lines = tuple(line for line in needs.requirements if requirement_name(line) not in managed)
+    return Needs(requirements=lines, files=needs.files, constraints=needs.constraints, indexes=needs.indexes)
+
+
+def _by_manager(survey: Survey, manager: str, needs: Needs, venv: str) -> list[str]:
+    """Has the manager install into the gate's environment, and leaves no new lock file."""
+    project = survey.project
+    steps, program = [], manager
+    if not project.which(manager):
+        own = f"{project.scratch}/tools/{manager}"
+        steps.append(f"new_venv {own}; install_in {own} {manager}")
+        program = f"{own}/bin/{manager}"
+    extras = [f"--extras={name}" for name in needs.extras]
+    variables = f'VIRTUAL_ENV="$PWD/{venv}"'
+    if manager == "poetry":
+        # Poetry fails on a project that is no package, unless told not to install it.
+        root = [] if _is_installable(survey) else ["--no-root"]
+        words = ["install", "--quiet", "--no-interaction", *root, *extras, *(f"--with={name}" for name in needs.groups)]
+    elif manager == "pdm":
+        groups = [] if project.has("pdm.lock") else [f"--group={name}" for name in (*needs.extras, *needs.groups)]
+        words = ["sync", "--quiet"] if project.has("pdm.lock") else ["install", "--quiet", "--frozen-lockfile", *groups]
+        variables = f'PDM_PYTHON="$PWD/{venv}/bin/python" PDM_CHECK_UPDATE=0'
+    elif manager == "pipenv":
+        words = ["sync", "--dev"] if project.has("Pipfile.lock") else ["install", "--dev", "--skip-lock"]
+    else:
+        words = [word for word in _uv_sync(survey, needs) if word != "--frozen" or _lock_file(project)]
+        variables = f'UV_PROJECT_ENVIRONMENT="$PWD/{venv}"'
+    step = f"{variables} {program} {shlex.join(words)}"
+    if manager in ("poetry", "uv"):
+        up = posixpath.relpath("/", f"/{project.folder}") if manager == "uv" and _is_uv_member(project) else "."
+        lock = posixpath.normpath(f"{up}/{manager}.lock")
+        step = f"([ -e {lock} ] || trap 'rm -f {lock}' EXIT; {step})"
+    return [*steps, step]
+
+
+def _with_project(survey: Survey, needs: Needs) -> tuple[Needs, list[str]]:
+    """Adds the project itself: as a package if it is one, else by its requirements. Gives the editable folders too."""
+    packages = survey.packages
+    lines = [*packages.uv_tools] if "dev" in needs.groups else []
+    editable = []
+    if _is_installable(survey):
+        editable.append(f".[{','.join(needs.extras)}]" if needs.extras else ".")
+    else:
+        lines += [*packages.dependencies, *(line for name in needs.extras for line in packages.extra_lines[name])]
+    groups = tuple(name for name in needs.groups if name in packages.table("dependency-groups"))
+    needs = replace(needs, groups=groups) + Needs(requirements=tuple(lines))
+    return needs, [*editable, *_siblings(survey, packages.names_in(needs) | requirement_names(packages.dependencies))]
+
+
+def _siblings(survey: Survey, names: set[str]) -> list[str]:
+    """The folders of the repository's other projects that these names, or those projects in turn, require."""
+    project = survey.project
+    root = project.root or project
+    folders = [folder for folder in ["", *Layout(root).sub_projects] if folder != project.folder]
+    others = {folder: Packages(root.below(folder) if folder else root) for folder in folders}
+    found: list[str] = []
+    while required := [folder for folder, each in others.items() if each.name in names and folder not in found]:
+        found += required
+        names = names.union(*(requirement_names(others[folder].dependencies) for folder in required))
+    return [f"./{posixpath.relpath(f'/{folder}', f'/{project.folder}')}" for folder in found]
+
+
+def _install(survey: Survey, venv: str, needs: Needs, editable: Sequence[str] = ()) -> list[str]:
+    """One hash makes an installer demand hashes for the whole call, so a file with hashes gets a call of its own."""
+    hashed = [path for path in needs.files if "--hash" in survey.packages.file_text(path)]
+    words = [word for path in needs.files if path not in hashed for word in ("-r", path)]
+    words += [*(f"--group={name}" for name in needs.groups), *(word for each in editable for word in ("-e", each))]
+    words += needs.requirements
+    calls = [["-r", path] for path in hashed]
+    if words:
+        calls.append([*(word for path in needs.constraints for word in ("-c", path)), *words])
+    return [f"install_in {venv} {shlex.join([*needs.indexes, *call])}" for call in calls]
+
+
+def _needed(survey: Survey, needs: Needs, wanted: Wanted) -> list[str]:
+    """What the active Python must have. Of a list with tools for other work, only those that the checks use count."""
+    packages = survey.packages
+    used = wanted.tools | {name for name in packages.names_in(needs) if name.startswith("pytest-")}
+    used |= packages.names_in(needs) & {module.lower().replace("_", "-") for module in survey.layout.test_imports}
+    lines = [
+        *sorted(used - {packages.name}),
+        *needs.requirements,
+        *(word for path in needs.files for word in ("-r", path)),
+    ]
+    if not _is_installable(survey):
+        return [*lines, *packages.dependencies] or ["pip"]
+    is_off_path = _has_src_layout(survey.project) and "pythonpath" not in survey.project.text(
+        "pyproject.toml", "pytest.ini"
+    )
+    has_dependencies = packages.dependencies or "install_requires" in survey.project.text("setup.py")
+    if is_off_path or has_dependencies:  # it would not work from its folder alone
+        lines.append(packages.name or "the-project-itself")
+    return lines or ["pip"]
+
+
+def _is_installable(survey: Survey) -> bool:
     """Whether the project is a package, as opposed to a folder of scripts."""
+    project, packages = survey.project, survey.packages
     poetry = packages.table("tool", "poetry")
     if packages.table("tool", "uv").get("package") is False or poetry.get("package-mode") is False:
         return False
     if project.has("setup.py"):
         return True
-    has_metadata = packages.table("project") or poetry or "[metadata]" in project.text("setup.cfg")
+    if poetry and "packages" not in poetry:
+        return bool(project.matching(rf"(?i)(?:src/)?{re.escape(packages.name.replace('-', '_'))}(?:/.*)?\.py"))
+    has_metadata = packages.name or packages.table("tool", "flit", "metadata")
     return bool(has_metadata and (packages.table("build-system") or _has_src_layout(project)))
-
-
-def _own_package(project: Project, packages: Packages) -> list[str]:
-    """The project's own name, where it would not work from its folder alone."""
-    legacy = project.text("setup.cfg", "setup.py")
-    name = packages.table("project").get("name") or packages.table("tool", "poetry").get("name")
-    if not name and (found := re.search(r"""\bname\s*=\s*["']?([\w.-]+)""", legacy)):
-        name = found[1]
-    poetry_dependencies = len(packages.table("tool", "poetry", "dependencies")) > 1  # one is Python itself
-    has_dependencies = packages.dependencies or poetry_dependencies or "_requires" in legacy
-    off_path = _has_src_layout(project) and "pythonpath" not in project.text("pyproject.toml", "pytest.ini")
-    return [str(name)] if name and (has_dependencies or off_path) else []
 
 
 def _has_src_layout(project: Project) -> bool:

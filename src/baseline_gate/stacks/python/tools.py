@@ -1,7 +1,8 @@
-"""pytest, mypy, ruff and the interpreter."""
+"""Python's test runners, its analysers and the interpreter."""
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from baseline_gate.stacks.runner import NoTests, Runner, Test, unique
 from baseline_gate.stacks.tool import Tool
@@ -35,7 +36,19 @@ def _report_id(node_id: str) -> str:
     return ".".join([path.replace("/", "."), *classes]) + f"::{name}"
 
 
-PYTEST = Runner(
+def _select_dotted(tests: Sequence[Test], wide: bool) -> list[str]:
+    """Names tests as unittest and Django take them. A subtest or a failed setUpClass adds words after a space."""
+    if wide:
+        return unique(test.suite.rpartition(".")[0] or test.suite for test in tests if test.suite)
+    names = [test.name.partition(" (")[0] for test in tests]
+    parts = [
+        (test.suite, "" if name.startswith(("setUp", "tearDown")) else name)
+        for test, name in zip(tests, names, strict=True)
+    ]
+    return unique(".".join(filter(None, each)) for each in parts)
+
+
+_PYTEST = Runner(
     name="pytest",
     command=r"py\.?test(?:-3)?",
     wrappers="tox|nox",
@@ -55,6 +68,16 @@ PYTEST = Runner(
     noise=r"""(?<![\w/])(?:\.\.)?(?:/[\w.@+-]+)*/pytest-\d+/[^\s'"]*|datetime\([^()]*\)""",
 )
 
+_UNITTEST = Runner(
+    name="unittest",
+    command="unittest|xmlrunner",
+    select=_select_dotted,
+    module_extensions=(".py",),
+    no_tests=NoTests(5, "NO TESTS RAN"),
+)
+_DJANGO = replace(_UNITTEST, name="django", command=r"(?:manage\.py|django(?:-admin)?)\s+test")
+RUNNERS = (_PYTEST, _UNITTEST, _DJANGO)
+
 TOOLS = (
     Tool(name="python", crash=r"^Traceback \(most recent call last\):"),
     Tool(
@@ -65,4 +88,6 @@ TOOLS = (
         broken_exits=(2,),
     ),
     Tool(name="ruff", command="ruff", crash="^ruff failed", broken_exits=(2,)),
+    Tool(name="black", command="black", broken_exits=(123,)),
+    Tool(name="pyright", command="pyright", broken_exits=(2, 3, 4)),
 )

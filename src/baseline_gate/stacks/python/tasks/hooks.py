@@ -1,0 +1,85 @@
+"""pre-commit's hooks, at the revisions that the project pins."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from baseline_gate.stacks.documents import read_yaml, strings, table
+from baseline_gate.stacks.python.needs import Needs
+from baseline_gate.stacks.python.tasks.calls import Call, commands_in, task_calls
+from baseline_gate.stacks.recipe import Project
+
+SOURCE = ".pre-commit-config.yaml"
+
+# The command of each published hook. Its repository's tags are the versions of the package that starts it.
+_ENTRIES = {
+    "ruff": "ruff check --force-exclude",
+    "ruff-check": "ruff check --force-exclude",
+    "ruff-format": "ruff format --force-exclude",
+    "black": "black",
+    "black-jupyter": "black",
+    "flake8": "flake8",
+    "mypy": "mypy",
+    "pylint": "pylint",
+    "pyright": "pyright",
+}
+_DEFAULT_ARGUMENTS = {"mypy": ["--ignore-missing-imports", "--scripts-are-modules"]}
+_NEED_THE_PROJECT = ("pylint", "pyright")
+_VERSION = re.compile(r"v?(\d+\.\d[\w.]*)")
+
+
+def calls(project: Project) -> Iterator[Call]:
+    text = project.text(SOURCE)
+    try:
+        settings = table(next(iter(read_yaml(text)), None))
+    except (ValueError, RecursionError):
+        return
+    files = _selected(settings, project.matching(r".*\.pyi?"))
+    for repository in _tables(settings.get("repos")):
+        version = _version("".join(strings(repository.get("rev"))), text)
+        for hook in _tables(repository.get("hooks")):
+            if repository.get("repo") != "meta" and strings(hook.get("stages")) != ["manual"]:
+                yield _call(hook, version, files)
+
+
+def _call(hook: Mapping[str, Any], version: str, files: list[str]) -> Call:
+    name = str(hook.get("id", ""))
+    template = Call(program=name, source=SOURCE, task=name, label=name)
+    entry = "".join(strings(hook.get("entry"))) or _ENTRIES.get(name, "")
+    call = next(iter(task_calls(list(commands_in(entry)), template)), template)
+    arguments = strings(hook.get("args", _DEFAULT_ARGUMENTS.get(name) if version else None))
+    requirements = strings(hook.get("additional_dependencies"))
+    is_pinned = bool(version) and name in _ENTRIES and hook.get("language") != "system"
+    if is_pinned:
+        requirements.insert(0, f"{_ENTRIES[name].split()[0]}=={version}")
+    return replace(
+        call,
+        arguments=(*call.arguments, *arguments),
+        needs=call.needs + Needs(requirements=tuple(requirements)),
+        isolated=is_pinned and name not in _NEED_THE_PROJECT,
+        files=None if str(hook.get("pass_filenames")).lower() == "false" else _selected(hook, files),
+    )
+
+
+def _version(revision: str, text: str) -> str:
+    """The version that a tag names. `pre-commit autoupdate --freeze` puts it in a comment after the commit."""
+    frozen = (
+        re.search(rf"""{re.escape(revision)}['"]?[ \t]+#[ \t]*(?:frozen:[ \t]*)?(\S+)""", text) if revision else None
+    )
+    found = _VERSION.fullmatch(revision) or (frozen and _VERSION.fullmatch(frozen[1]))
+    return found[1] if found else ""
+
+
+def _selected(scope: Mapping[str, Any], files: list[str]) -> list[str]:
+    """The files that pass the `files` and `exclude` patterns of a hook, or of all hooks."""
+    try:
+        wanted = re.compile("".join(strings(scope.get("files"))))
+        unwanted = re.compile("".join(strings(scope.get("exclude"))) or "^$")
+    except re.error:
+        return files
+    return [path for path in files if wanted.search(path) and not unwanted.search(path)]
+
+
+def _tables(value: object) -> list[dict[str, Any]]:
+    return list(map(table, value)) if isinstance(value, list) else []
