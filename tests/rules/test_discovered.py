@@ -54,3 +54,10 @@ def test_a_real_finding_holds_despite_an_obstacle():
     report = discovered(base, omissions, tests=ran("a::x", "a::y fail"))
     assert report.result == "fail"
     assert {"It needs a key.", "It does not smoke."} <= set(report.unverified)
+
+
+def test_a_sub_project_that_never_built_withholds_only_the_verdict_on_its_own_changes():
+    broken = CheckResult("", "build", "fail", "cd kit && make", 2, output="No rule")
+    base = Commit(tests=ran("a::x"), **{"make-build:kit": broken})
+    assert discovered(base).result == "warn"
+    assert report_of(base, base.changed({"kit/a.c": ""}), omissions=Omissions()).result == "error"

@@ -48,7 +48,7 @@ def test_nothing_to_discover_even_with_tools_on_the_path(files):
     [
         ({"requirements/dev.txt": "PyTest==8.0 \\\n  --hash=sha256:00"}, "python-tests"),
         ({"requirements.txt": "flask\r\nruff\r\n"}, "python-lint"),
-        ({"tox.ini": "[testenv]\ndeps = mypy>=1\ncommands = ruff check"}, "python-types"),
+        ({"tox.ini": "[testenv]\ndeps = mypy>=1\ncommands = black-box"}, "python-types"),
         ({"tests/test_a.py": "def test_a(): ..."}, "python-tests"),
         ({"setup.cfg": "[tool:pytest]"}, "python-tests"),
         ({"setup.py": "setup(extras_require={'dev': ['mypy>=1']})"}, "python-types"),
@@ -64,7 +64,7 @@ def test_a_uv_project_is_synced_without_touching_its_lock():
     pyproject = '[dependency-groups]\nqa = ["pytest"]\ndocs = ["sphinx"]\n[tool.ruff]'
     config = chosen({"a.py": "", "uv.lock": "", "pyproject.toml": pyproject}, ["uv"])
     assert config.setup == "uv sync --quiet --frozen --inexact --group=qa"
-    assert "--no-sync --with=ruff python -m ruff" in config.checks["python-lint"].run
+    assert "--no-sync --with=ruff --with=coverage python -m ruff" in config.checks["python-lint"].run
 
 
 def test_other_python_projects_are_installed_in_a_private_environment():
@@ -74,8 +74,8 @@ def test_other_python_projects_are_installed_in_a_private_environment():
         optional-dependencies = {test = ["pytest"], docs = ["sphinx"]}
         """
     setup = chosen({"src/a.py": "", "pyproject.toml": pyproject}).setup
-    assert "uv pip install --quiet --python $venv -e '.[test]'" in setup
-    assert all("$venv" in line or "--dry-run" in line for line in setup.splitlines() if "pip install" in line)
+    assert "install_in .baseline-gate/venv -e '.[test]'" in setup
+    assert all(re.search(r"\$venv|--dry-run|--target", line) for line in setup.splitlines() if "pip install" in line)
 
 
 def test_requirements_are_quoted_for_the_shell_and_for_toml():
@@ -112,9 +112,9 @@ def test_a_second_stack_leaves_the_first_ones_checks_as_they_are():
 def test_the_written_file_shows_commands_without_escapes_and_keeps_the_comments():
     files = {"tests/test_a.py": "import unittest"}
     found = discover(Project(files, files.get, lambda name: None))
-    text = config_text(found.config, found.comments)
+    text = config_text(found.config, {"python-tests": "A remark."})
     assert f"setup = '''\n{found.config.setup}'''\n" in text and found.config.setup.endswith("fi\n")
-    assert "[checks.python-tests]\n# Judged by its exit code." in text
+    assert "[checks.python-tests]\n# A remark." in text
     assert "run = 'PATH=\"$PWD/" in text
 
 

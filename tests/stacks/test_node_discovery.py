@@ -222,5 +222,5 @@ def test_what_the_workspace_checks_for_all_is_not_repeated():
 
 def test_a_package_outside_any_workspace_installs_for_itself():
     config = chosen(package("mocha", folder="web", scripts={"test": "mocha"}) | {"web/package-lock.json": ""}, MANAGERS)
-    assert list(config.checks) == ["node-tests:web"]
-    assert re.search(r"cd web\n.*npm ci", config.setup, re.DOTALL)
+    assert list(config.checks) == ["node-setup:web", "node-tests:web"]
+    assert re.search(r"cd web\b.*npm ci", config.checks["node-setup:web"].run, re.DOTALL)

@@ -70,8 +70,10 @@ def test_a_refactor_passes(shop):
     assert {"test-renamed", "error-outstanding"} <= run.rules()
 
 
-def test_unittest_is_judged_by_its_exit_code(project):
+def test_unittest_is_followed_test_by_test(project):
     test = "import unittest\n\nclass Sums(unittest.TestCase):\n    def test_sum(self):\n        assert 1 + 1 == 2\n"
     project.start({"tests/test_sums.py": test})
     project.edit("tests/test_sums.py", "== 2", "== 3")
-    assert_held(project.check(), "check-failed")
+    run = project.check()
+    assert_held(run, "test-failing")
+    assert places(run, "test-failing") == [("tests/test_sums.py", 4)]

@@ -30,11 +30,12 @@ def discovered(monkeypatch):
 
 def test_each_project_gets_checks_that_start_at_the_root(discovered):
     found = discovered({"Makefile": "", "libs/a/Makefile": "smoke"})
-    assert list(found.config.checks) == ["make-tests", "make-tests:libs/a"]
+    assert list(found.config.checks) == ["make-tests", "make-setup:libs/a", "make-tests:libs/a"]
     check = found.config.checks["make-tests:libs/a"]
     assert (check.run, check.folder, check.runner) == ("cd libs/a && make test", "libs/a", "pytest")
     assert check.reports == (".baseline-gate/projects/libs/a/junit.xml",)
-    assert "(\ncd libs/a\nmkdir -p ../../.baseline-gate/projects/libs/a\nmake deps\n)" in found.config.setup
+    assert found.config.setup == "make deps\nmkdir -p .baseline-gate/projects/libs/a\n"
+    assert found.config.checks["make-setup:libs/a"].run == "cd libs/a && make deps"
     assert found.omissions.unverified == ("In libs/a: The gate does not run `make smoke` from Makefile.",)
 
 
@@ -59,3 +60,15 @@ def test_runner_overrides_recognition_and_keeps_the_fingerprint():
     plain, named = (Config(checks={"a": Check(run="npx jest", runner=runner)}) for runner in (None, "pytest"))
     assert [runner_of(config.checks["a"]).name for config in (plain, named)] == ["jest", "pytest"]
     assert plain.fingerprint("a") == named.fingerprint("a")
+
+
+def test_a_sub_projects_failed_build_stops_only_its_own_checks(project):
+    config = """
+        [checks]
+        "build:a" = {kind = "build", run = "cd a && false"}
+        "lint:a" = {kind = "lint", run = "cd a && true"}
+        "lint:b" = {kind = "lint", run = "cd b && echo 'x.py:1:1: E1 wrong'"}
+        """
+    project.start({"baseline-gate.toml": config, "a/x.py": "", "b/x.py": "", "x.py": ""})
+    run = project.check()
+    assert [check["status"] for check in run.report["checks"]] == ["fail", "not-run", "pass"]

@@ -70,8 +70,9 @@ def _conclude(
             reports += _read_output(check, finished, reports)
         except ReportError as error:
             problems.append(str(error))
-    merger = Merger(workspace.resolver, workspace.tree.paths, str(workspace.repo.root))
-    covered = covered_files(workspace.resolver, workspace.tree.paths, reports)
+    resolver = workspace.resolver.entering(check.folder)
+    merger = Merger(resolver, workspace.tree.paths, str(workspace.repo.root))
+    covered = covered_files(resolver, workspace.tree.paths, reports)
     cases = merger.cases(reports, succeeded=result.exit_code == 0)
     result = replace(
         result,

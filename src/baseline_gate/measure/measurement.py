@@ -11,12 +11,12 @@ from typing import IO, Protocol
 
 from baseline_gate.measure.check import run_check
 from baseline_gate.measure.own_reports import noting_written
-from baseline_gate.model.config import SETUP, Check, Config
+from baseline_gate.model.config import SETUP, Check, Config, sub_project
 from baseline_gate.model.errors import GateError
 from baseline_gate.model.scratch import SCRATCH
 from baseline_gate.model.snapshot import CheckResult
 from baseline_gate.workspace.files import matching_files
-from baseline_gate.workspace.scratch import scratch
+from baseline_gate.workspace.scratch import provide_scripts, scratch
 from baseline_gate.workspace.worktree import Workspace
 
 _SETUP_TIMEOUT = 3600
@@ -84,9 +84,13 @@ def prepare_or_raise(workspace: Workspace, config: Config) -> None:
     raise_on_failure(prepare(workspace, config, select(config, config.builds())))
 
 
-def first_failure(prepared: Mapping[str, CheckResult]) -> CheckResult | None:
-    """The setup or build after which no check can run. A build that lists what it found stops nothing."""
-    return next((result for result in prepared.values() if result.status == "error" or result.failed_outright), None)
+def first_failure(prepared: Mapping[str, CheckResult], folder: str = "") -> CheckResult | None:
+    """The setup or build after which no check can run, or none of the sub-project in `folder`.
+
+    A build that lists what it found stops nothing.
+    """
+    failed = [result for result in prepared.values() if result.status == "error" or result.failed_outright]
+    return next((result for result in failed if sub_project(result.name, result.command) in ("", folder)), None)
 
 
 def raise_on_failure(prepared: Mapping[str, CheckResult]) -> None:
@@ -104,13 +108,13 @@ def run_checks(
 ) -> dict[str, CheckResult]:
     """Run the checks that `prepare` has left. Returns their results after those of `prepare`."""
     results = dict(prepared)
-    rest = {name: check for name, check in checks.items() if name not in prepared}
-    failed = first_failure(prepared)
-    if failed:
-        for name, check in rest.items():
+    for name, check in checks.items():
+        failed = first_failure(prepared, sub_project(name, check.run))
+        if failed and name not in prepared:
             problem = f"'{failed.name}' failed before it"
             results[name] = CheckResult(name, check.kind, "not-run", check.run, problem=problem)
-    elif config.jobs > 1 and len(rest) > 1:
+    rest = {name: check for name, check in checks.items() if name not in results}
+    if config.jobs > 1 and len(rest) > 1:
         results |= _run_in_parallel(workspace, config, rest, run_probes)
     else:
         for name, check in rest.items():
@@ -123,7 +127,7 @@ def _build(
 ) -> dict[str, CheckResult]:
     results: dict[str, CheckResult] = {}
     for name, check in checks.items():
-        if check.kind == "build" and not first_failure(results):
+        if check.kind == "build" and not first_failure(results, sub_project(name, check.run)):
             results[name] = run(workspace, config, name, check)
     return results
 
@@ -135,6 +139,7 @@ def _make_report_folder(workspace: Workspace, config: Config) -> None:
         texts += [check.run, check.rerun, check.quick, check.score, check.cases, *check.reports]
     if any(SCRATCH in text for text in texts if text):
         scratch(workspace.repo.folder, workspace.repo.host)
+        provide_scripts(workspace.repo.folder, workspace.repo.host, list(filter(None, texts)))
 
 
 def _run_in_parallel(

@@ -29,6 +29,12 @@ def entered_folder(command: str) -> str:
     return entered[1] if entered else ""
 
 
+def sub_project(name: str, command: str | None) -> str:
+    """The folder of a check that is named NAME:FOLDER and starts there; empty for any other check."""
+    folder = name.partition(":")[2]
+    return folder if folder == entered_folder(command or "") else ""
+
+
 def _command(text: str) -> str:
     if not text.strip() or "\0" in text:
         raise ValueError("write a shell command here, or remove the key")

@@ -11,6 +11,7 @@ class Obstacle:
 
     cause: str  # whole sentences
     lines: str  # of baseline-gate.toml
+    folder: str = ""  # of the sub-project that it concerns
 
     def __str__(self) -> str:
         advice = f"Put lines like these in {FILE_NAME}. `baseline-gate init` starts the file with what was discovered."

@@ -32,6 +32,13 @@ class Resolver:
         self._folder = folder
         self._lines = lines
 
+    def entering(self, folder: str) -> "Resolver":
+        """The resolver for a command that first changes to this folder."""
+        if not folder or folder.startswith("/"):
+            return self
+        inner = posixpath.normpath(posixpath.join(self._folder, folder))
+        return Resolver(self._tracked, self._root[:-1], "" if inner == "." else inner)
+
     def resolve(self, written: str, roots: Sequence[str] = (), near: str = "") -> str:
         """The tracked file that `written` means; else a name for it that is the same in every checkout."""
         options = self.exact(written, roots, near) or self.similar(written, roots, near)

@@ -1,8 +1,10 @@
 """Keeps discovery's mistakes from being charged to a change, and from passing for evidence."""
 
 import json
+import posixpath
+from collections.abc import Iterator
 
-from baseline_gate.model.config import SETUP
+from baseline_gate.model.config import SETUP, sub_project
 from baseline_gate.model.discovery import Obstacle
 from baseline_gate.model.snapshot import CheckResult
 from baseline_gate.model.words import clipped, listed
@@ -25,20 +27,33 @@ def never_worked(facts: Facts, pair: CheckPair) -> bool:
 
 
 def obstacle(facts: Facts) -> Obstacle | None:
-    """Why the discovered checks say nothing about the project's tests, if so."""
+    """Why there can be no verdict, if so."""
+    return next((each for each in _obstacles(facts) if _prevents_verdict(facts, each)), None)
+
+
+def _obstacles(facts: Facts) -> Iterator[Obstacle]:
+    """Why the discovered checks say nothing about the tests of the project, or of a sub-project."""
     if facts.omissions is None:
-        return None
-    if facts.omissions.obstacles:
-        return facts.omissions.obstacles[0]
+        return
+    yield from facts.omissions.obstacles
     for pair in facts.pairs:
         if pair.head.kind in ("build", "tests") and never_worked(facts, pair):
-            return _failing(facts, pair.head, "fails")
+            yield _failing(facts, pair.head, "fails")
         if pair.base and _all_failed(pair.base) and _all_failed(pair.head):
-            return _failing(facts, pair.head, "passes no test")
+            yield _failing(facts, pair.head, "passes no test")
     files = [] if facts.quick or _may_have_tested(facts) else _test_files(facts)
     if files:
-        return Obstacle(f"No discovered command runs the tests in {listed(files)}.", _TESTS_TABLE)
-    return None
+        yield Obstacle(f"No discovered command runs the tests in {listed(files)}.", _TESTS_TABLE)
+
+
+def _prevents_verdict(facts: Facts, obstacle: Obstacle) -> bool:
+    """A sub-project's obstacle does so only if the change touches it, or if no other tests passed."""
+    if not obstacle.folder or facts.diff is None:
+        return True
+    prefix = posixpath.join(facts.folder, obstacle.folder, "")
+    is_touched = any(path.startswith(prefix) for path in facts.diff.paths)
+    heads = [pair.head for pair in facts.pairs if pair.head.kind == "tests" and pair.head.complete]
+    return is_touched or not any(head.status == "pass" or (head.cases and head.cases.passed) for head in heads)
 
 
 def _all_failed(result: CheckResult) -> bool:
@@ -67,4 +82,4 @@ def _failing(facts: Facts, result: CheckResult, how: str) -> Obstacle:
         lines += ["", f"[checks.{json.dumps(result.name)}]", f'kind = "{check.kind}"', f"run = {json.dumps(check.run)}"]
         if check.reports:
             lines.append(f"reports = {json.dumps(check.reports)}")
-    return Obstacle(cause, "\n".join(lines))
+    return Obstacle(cause, "\n".join(lines), sub_project(result.name, result.command))

@@ -40,14 +40,17 @@ def from_root(project: Project, recipe: Recipe) -> Recipe:
     folder = project.folder
     if not folder:
         return recipe
-    steps = [f"cd {shlex.quote(folder)}", f"mkdir -p {project.scratch}", recipe.setup.strip()]
+    # As a build of its own, a setup that fails stops only this sub-project's checks.
+    setup = [CheckSpec("build", recipe.setup.strip(), name="setup")] if recipe.setup and recipe.checks else []
+    causes = [recipe.obstacle.cause] if recipe.obstacle else []  # a change elsewhere still gets its verdict
     return replace(
         recipe,
-        checks=[_check_from_root(check, folder) for check in recipe.checks],
-        setup="\n".join(["(", *filter(None, steps), ")"]),
+        checks=[_check_from_root(check, folder) for check in [*setup, *recipe.checks]],
+        setup=shlex.join(["mkdir", "-p", posixpath.normpath(f"{folder}/{project.scratch}")]),
         toolchains=[_toolchain_from_root(toolchain, folder) for toolchain in recipe.toolchains],
-        unverified=[f"In {folder}: {line}" for line in recipe.unverified],
-        obstacle=recipe.obstacle and replace(recipe.obstacle, cause=f"In {folder}: {recipe.obstacle.cause}"),
+        unverified=[f"In {folder}: {line}" for line in [*causes, *recipe.unverified]],
+        obstacle=recipe.obstacle
+        and replace(recipe.obstacle, cause=f"In {folder}: {recipe.obstacle.cause}", folder=folder),
     )
 
 

@@ -68,6 +68,12 @@ class Analyser:
     def checks_everything(self) -> bool:
         return all(word == "." or word.startswith("-") for word in self.words)
 
+    def includes(self, survey: Survey, call: Call) -> bool:
+        """Whether a call starts the same tool on nothing but these targets."""
+        if not _starts(call, self.tool):
+            return False
+        return self.checks_everything or set(_parts(survey, self.tool, call)[1]) <= {*self.words, "."}
+
     def check(self, python: str) -> CheckSpec:
         tool, variables = self.tool, variables_of(self.calls[0] if self.calls else None)
         run = command(variables, python, "-m", tool.package, tool.subcommand, tool.options, shell_words(self.words))

@@ -106,6 +106,8 @@ def _calls_left_out(survey: Survey, suite: Suite | None, analysers: Sequence[Ana
     known = [_essence(call) for call in run]
     left: dict[str, list[str]] = {}
     for call in survey.calls:
+        if any(each.includes(survey, call) for each in analysers) or (suite and suite.includes(survey, call)):
+            continue
         if _essence(call) not in known and not (
             _NO_CHECKS.fullmatch(call.program) or _NO_CHECKING_TASK.fullmatch(call.task)
         ):

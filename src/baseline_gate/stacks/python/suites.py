@@ -29,6 +29,7 @@ _PYTEST_VALUES |= {
 _PYTEST_DROPPED = (
     r"--(?:no-)?cov.*|--junit.*|-[vqsx]+|--(?:verbose|exitfirst|maxfail|color|durations|basetemp|pdb|html|lf)"
 )
+_ADDING = ("--doctest-modules", "--doctest-glob", "--pyargs")
 _UNITTEST_DROPPED = r"-f|--failfast|--parallel"
 _TEST_SCRIPT = re.compile(r"(?:.*/)?(?:run_?)?tests?\.py")
 _USUAL_TASK = re.compile(r"(?:.*:)?(?:|py\w*|(?:run[-_])?(?:unit[-_]?)?tests?|unit|run)")
@@ -50,6 +51,16 @@ class Suite:
         if self.runner != "pytest":
             return set()
         return {"pytest", "pytest-cov"} if self.coverage_plugin else {"pytest"}
+
+    def includes(self, survey: Survey, call: Call) -> bool:
+        """Whether a call runs no other tests than this suite does."""
+        if call.program != "pytest":
+            return call.program in survey.layout.tests and is_under(call.program, self.reaches)
+        options, targets = call.split(_PYTEST_VALUES, survey.project.paths)
+        ours = [*self.words, *self.targets]
+        adds_tests = any(option[0].startswith(_ADDING) and option[0] not in ours for option in options)
+        is_filtered = "-k" in ours or ours.count("-m") > 1
+        return not (adds_tests or is_filtered) and all(is_under(target, self.reaches) for target in targets)
 
 
 def suite_of(survey: Survey) -> Suite | None:
@@ -80,7 +91,7 @@ def check_of(survey: Survey, suite: Suite, python: str) -> CheckSpec:
     project = survey.project
     junit = f"{project.scratch}/{'pytest' if suite.runner == 'pytest' else 'unittest'}.xml"
     coverage = f"{project.scratch}/python-coverage.xml"
-    start = command(variables_of(suite.call), python)
+    start = command(variables_of(suite.call), _search_path(survey, suite), python)
     script = f"{start} {posixpath.relpath(f'/{_SCRIPT}', f'/{project.folder}')}"
     words, targets = shell_words(suite.words), shell_words(suite.targets)
     sources = _coverage_sources(survey)
@@ -105,6 +116,14 @@ def check_of(survey: Survey, suite: Suite, python: str) -> CheckSpec:
         f"--cov-report=xml:{coverage} --cov-fail-under=0",
     )
     return CheckSpec("tests", run, [junit, coverage], f"{start} {words} --no-cov {{tests}}", runner="pytest")
+
+
+def _search_path(survey: Survey, suite: Suite) -> str:
+    """Puts `src` first, since the active Python may hold a released copy of the project."""
+    has_own = suite.call and "PYTHONPATH" in suite.call.env
+    if has_own or survey.layout.sources != ["src"] or survey.project.has("src/__init__.py"):
+        return ""
+    return 'PYTHONPATH="$PWD/src${PYTHONPATH:+:$PYTHONPATH}"'
 
 
 def _preference(survey: Survey, suite: Suite) -> tuple[bool, bool, int]:
