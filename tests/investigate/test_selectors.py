@@ -3,8 +3,8 @@ import shlex
 import pytest
 
 from baseline_gate.investigate import selectors
-from baseline_gate.investigate.failures import Failure
 from baseline_gate.model.config import Check
+from baseline_gate.pairing.failures import Failure
 
 JAVA = [("shop.CartTest", "adds()"), ("shop.CartTest$Empty", "is free"), ("shop.TaxTest", "rate[0]")]
 

@@ -18,3 +18,15 @@ def test_a_check_that_stops_reporting():
 def test_coverage_may_move_to_another_check():
     head = BASE.changed(tests=ran("a::one"), more=ran("b::one", coverage={"a.py": "+-"}))
     assert "check-removed" not in judged(BASE, head).rules()
+
+
+def test_losing_the_weaker_of_two_coverage_reports_is_a_removal_and_no_rise():
+    base = BASE.changed(web=ran("b::one", coverage={"b.js": "++"}))
+    run = judged(base, base.changed(tests=ran("a::one")))
+    assert (run.rules(), run.names("check-removed")) == ({"check-removed"}, ["coverage"])
+    assert run.report["baseline"]["coverage_line"] == run.report["current"]["coverage_line"] == 100
+
+
+def test_a_check_that_begins_to_report_coverage_lowers_nothing():
+    base = BASE.changed({"b.js": "a\nb\n"}, web=ran("b::one"))
+    assert judged(base, base.changed(web=ran("b::one", coverage={"b.js": "--"}))).rules() == set()

@@ -6,11 +6,12 @@ from typing import Protocol
 
 from baseline_gate.gate.change import Change, Revision
 from baseline_gate.gate.head import measure_in_worktree
-from baseline_gate.model.config import Config
+from baseline_gate.measure.measurement import first_failure
+from baseline_gate.model.config import SETUP, Config
 from baseline_gate.model.errors import GateError
 from baseline_gate.model.history import Entry, best_coverage, extended
 from baseline_gate.model.snapshot import Baseline, CheckResult, Origin, Snapshot, totals
-from baseline_gate.model.words import listed
+from baseline_gate.model.words import clipped, listed
 from baseline_gate.workspace.clock import now
 
 _Results = dict[str, CheckResult]
@@ -56,6 +57,7 @@ def recorded_baseline(snapshot: Snapshot) -> Baseline:
         broken={name: each.status for name, each in snapshot.checks.items() if each.status in ("error", "not-run")},
         history=snapshot.history,
         notes=tuple(notes),
+        incomplete={name: each for name, each in snapshot.checks.items() if each.status == "error"},
     )
 
 
@@ -67,6 +69,7 @@ class _Search:
     base: Revision
     store: Store
     notes: list[str] = field(default_factory=list)
+    unprepared: dict[str, str] = field(default_factory=dict)
 
     @property
     def trusts_store(self) -> bool:
@@ -91,7 +94,10 @@ class _Search:
         commit = self.base.tree.commit
         checks = self._usable(stored)
         if stored and not self._lacking(checks):
-            return Baseline(commit, self.store.origin, checks, history=stored.history, notes=tuple(self.notes))
+            notes = tuple(self.notes)
+            return Baseline(
+                commit, self.store.origin, checks, history=stored.history, notes=notes, fresh=self.base.fresh
+            )
         self._note_absence(stored, checks)
 
         tried = self._measure(self._lacking(checks))
@@ -113,6 +119,9 @@ class _Search:
             ancestors=dict.fromkeys(older, ancestor.commit) if ancestor else {},
             history=history,
             notes=tuple(self.notes),
+            fresh=self.base.fresh.union([*measured, SETUP] if measured else ()),
+            incomplete={name: result for name, result in tried.items() if not result.complete},
+            unprepared=self.unprepared,
         )
 
     def _usable(self, snapshot: Snapshot | None) -> _Results:
@@ -147,10 +156,27 @@ class _Search:
                 results |= measure_in_worktree(change, self.base.tree, config, unmeasured, "base ")
             except GateError as error:
                 self.notes.append(f"The base could not be measured: {error}.")
+                if self._has_folder():
+                    self.unprepared = dict.fromkeys(unmeasured, str(error))
+        self._note_failures(results, unmeasured)
+        return results
+
+    def _has_folder(self) -> bool:
+        """Whether the project exists on the base. A new one has a true first assessment."""
+        prefix = self.change.repo.prefix
+        return not prefix or any(path.startswith(f"{prefix}/") for path in self.base.tree.paths)
+
+    def _note_failures(self, results: _Results, measured: Collection[str]) -> None:
+        """Quote why checks did not complete on the base. One that the base never had is not expected to."""
+        stop = first_failure({name: result for name, result in results.items() if result.kind == "build"})
+        if stop and stop.failed_outright:
+            self.notes.append(f"On the base, {cause_of(stop)}")
+        own = self.change.base_config.checks if self.change.base_config else {}
         for result in results.values():
             if not result.complete:
                 self.notes.append(f"On the base, `{result.name}` did not complete: {result.problem}.")
-        return results
+                if result.name in measured and (stop or result.name in own):
+                    self.unprepared[result.name] = cause_of(stop or result)
 
     def _ancestor(self) -> Snapshot | None:
         if self.change.missing_baseline == "fail" and not self.change.options.head_only:
@@ -191,3 +217,10 @@ class _Search:
 
 def _complete(results: Mapping[str, CheckResult]) -> _Results:
     return {name: result for name, result in results.items() if result.complete}
+
+
+def cause_of(result: CheckResult) -> str:
+    """Why a command failed, in its own closing words."""
+    ending = clipped(" ".join(result.output.strip().splitlines()[-3:]), 400)
+    said = " ".join(filter(None, [result.problem and f"{result.problem}.", ending]))
+    return f"`{result.name}` failed: {said or f'exit code {result.exit_code}.'}"

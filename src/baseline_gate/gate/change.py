@@ -10,8 +10,10 @@ from baseline_gate.model.config import Config, Policy
 from baseline_gate.model.diff import Diff
 from baseline_gate.model.snapshot import CheckResult, Snapshot
 from baseline_gate.source.paths import matcher
+from baseline_gate.workspace.environments import PACKAGE_FOLDERS
 from baseline_gate.workspace.files import matching_files
 from baseline_gate.workspace.git import Repo
+from baseline_gate.workspace.machine import edits_dependencies, taint
 from baseline_gate.workspace.trees import GitTree, capture, diff_between
 
 _QUICK_KINDS = ("build", "tests", "types")
@@ -24,6 +26,7 @@ class Revision:
     commit: str | None  # None before the repository's first commit
     tree: GitTree  # with uncommitted work, if there is any
     measured: Snapshot | None = None  # results that are at hand already, and are not measured again
+    fresh: frozenset[str] = frozenset()  # those of them that this run measured
 
     @property
     def dirty(self) -> bool:
@@ -108,6 +111,23 @@ class Change:
             elif self._is_untouched(name):
                 reasons[name] = "none of its paths changed"
         return reasons
+
+    @cached_property
+    def stale_in_head(self) -> set[str]:
+        """The head's checks whose results come from an earlier run."""
+        return {name for name, result in self.head.results(self.config).items() if result.complete} - self.head.fresh
+
+    @cached_property
+    def taints_base(self) -> str | None:
+        """Why the base, run after the head, would share something of the change."""
+        if not (self.base and self.diff):
+            return None
+        base_setup = self.config_for_base.setup
+        installs_others = edits_dependencies(self.diff) or base_setup != self.config.setup
+        has_own_packages = any((self.repo.folder / name).exists() for name in PACKAGE_FOLDERS)
+        if self.config.setup and installs_others and not (base_setup and has_own_packages):
+            return "`setup` may have left this change's dependencies where the base would use them"
+        return taint(self.base.tree, self.head.tree, self.config_for_base, self.diff)
 
     def may_carry(self, name: str) -> bool:
         """Whether the base's result for a skipped check holds for the head too."""

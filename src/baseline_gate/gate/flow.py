@@ -1,11 +1,14 @@
-"""The gate's one flow, over any two revisions: find the baseline, measure, compare, investigate, judge."""
+"""The gate's one flow, over any two revisions: find the baseline, measure, compare, investigate, confirm, judge."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from baseline_gate.gate.baseline import Store, find_baseline, recorded_baseline
+from baseline_gate.gate.broken_base import retry_broken_base
 from baseline_gate.gate.change import Change
 from baseline_gate.gate.configuration import config_path
+from baseline_gate.gate.confirmation import confirm, left_unconfirmed
+from baseline_gate.gate.first_configuration import dropped_checks
 from baseline_gate.gate.head import measure_head
 from baseline_gate.gate.summary import history_entry, summarize
 from baseline_gate.investigate import Investigation, investigate
@@ -38,6 +41,7 @@ def assess(change: Change, store: Store) -> Assessment:
     remove_abandoned_worktrees(change.repo)
     baseline, base_config = find_baseline(change, store)
     head = measure_head(change, baseline)
+    baseline = retry_broken_base(change, baseline, head)
     facts = _compare(baseline, base_config, head, _diffs(change, baseline))
     facts = replace(
         facts,
@@ -46,8 +50,14 @@ def assess(change: Change, store: Store) -> Assessment:
         tree=change.head.tree,
         folder=change.repo.prefix,
         branch_run=change.options.branch_run,
+        dropped_checks=dropped_checks(change, baseline),
+        empty_submodules=_empty_submodules(change),
         evidence=_investigate(change, facts),
     )
+    investigated = _new_failures(facts)
+    facts, head = confirm(change, store, facts, head)
+    if not _new_failures(facts) <= investigated:  # the base, measured now, no longer excuses them
+        facts = replace(facts, evidence=_investigate(change, facts))
     # Only comparing shows that a runner stopped early, and then the check did not complete after all.
     head = replace(head, checks={pair.name: pair.head for pair in facts.pairs})
     return Assessment(change, head, facts)
@@ -62,11 +72,13 @@ def conclude(assessment: Assessment, scope: Sequence[str] = (), requires: Sequen
 def judge_snapshots(base: Snapshot, head: Snapshot, repo: Repo | None) -> Report:
     """The flow for two revisions that are measured already. With both commits in `repo`, their diff is followed."""
     old, new = (repo.resolve(side.working_tree or side.commit) if repo else None for side in (base, head))
-    if not (repo and old and new):
-        return summarize(_compare(recorded_baseline(base), base.config, head, {}), head)
-    diff = diff_between(GitTree(repo, old), GitTree(repo, new))
-    facts = _compare(recorded_baseline(base), base.config, head, {base.commit: diff})
-    return summarize(replace(facts, tree=diff.new, folder=repo.prefix), head)
+    if repo and old and new:
+        diff = diff_between(GitTree(repo, old), GitTree(repo, new))
+        facts = _compare(recorded_baseline(base), base.config, head, {base.commit: diff})
+        facts = replace(facts, tree=diff.new, folder=repo.prefix)
+    else:
+        facts = _compare(recorded_baseline(base), base.config, head, {})
+    return summarize(left_unconfirmed(facts, "`compare` runs nothing"), head)
 
 
 def next_baseline(assessment: Assessment, report: Report) -> Snapshot:
@@ -117,6 +129,18 @@ def _investigate(change: Change, facts: Facts) -> Evidence:
         branch_run=change.options.branch_run,
     )
     return investigate(investigation)
+
+
+def _new_failures(facts: Facts) -> set[tuple[str, str]]:
+    complete = ((pair.name, tests) for pair, tests in facts.test_checks() if pair.head.complete)
+    return {(name, tests.new.id(row)) for name, tests in complete for row in tests.newly_failing()}
+
+
+def _empty_submodules(change: Change) -> list[str]:
+    """The submodules of either side that the user's checkout has no files of, and so no worktree has."""
+    trees = [change.head.tree, *([change.base.tree] if change.base else [])]
+    modules = {path for tree in trees for path, entry in tree.entries.items() if entry.startswith("160000")}
+    return sorted(path for path in modules if not any((change.repo.root / path).glob("*")))
 
 
 def _with_flakes_marked(result: CheckResult, evidence: Evidence) -> CheckResult:

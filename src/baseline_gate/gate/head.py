@@ -48,6 +48,23 @@ def measure_in_worktree(
     return measure_commit(tree, config, names, checkout=change.checkout, label=label, run_probes=_run_probes)
 
 
+def measure_after_head(
+    change: Change, tree: GitTree, config: Config, names: Collection[str], label: str, analysed: Collection[str] = ()
+) -> dict[str, CheckResult]:
+    """Measure in a worktree once the head has run, and leave the machine set up for the head."""
+    restore = change.config if change.head_in_place else None
+    return measure_commit(
+        tree,
+        config,
+        names,
+        checkout=change.checkout,
+        label=label,
+        run_probes=_run_probes,
+        restore=restore,
+        analysed=analysed,
+    )
+
+
 def _run(change: Change, names: Collection[str]) -> dict[str, CheckResult]:
     if change.head_in_place:
         with in_place(change.repo, change.head.tree) as workspace:

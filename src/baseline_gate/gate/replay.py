@@ -28,6 +28,7 @@ class Replayer:
     config: Config | None  # for every commit; None leaves each to discovery
     fresh: bool  # use nothing that was stored before this run
     _previous: Snapshot | None = None
+    _previous_fresh: frozenset[str] = frozenset()  # its checks that did not come from the store
     _history: dict[str | None, Entry] = field(default_factory=dict)
 
     @cached_property
@@ -60,9 +61,11 @@ class Replayer:
         return report
 
     def _judge(self, parent: str, commit: str) -> Report:
-        assessment = assess(self._change(parent, commit), self._store)
+        change = self._change(parent, commit)
+        assessment = assess(change, self._store)
         report = conclude(assessment)
         self._previous = next_baseline(assessment, report)
+        self._previous_fresh = frozenset({SETUP, *self._previous.checks} - change.stale_in_head)
         if setup := assessment.head.checks.get(SETUP):
             # It merged, so it could be set up in its day. What stops it now is no regression of its own.
             cause = setup.problem or setup.output.strip().rpartition("\n")[2] or f"exit code {setup.exit_code}"
@@ -75,6 +78,8 @@ class Replayer:
     def _change(self, parent: str, commit: str) -> Change:
         previous = self._previous if self._previous and self._previous.commit == parent else None
         base = at_commit(self.repo, parent, previous)
+        if previous:
+            base = replace(base, fresh=self._previous_fresh)
         head = at_commit(self.repo, commit, None if self.fresh else self._stored(commit))
         if self.config:
             loaded, base_config = LoadedConfig(self.config, "file"), self.config

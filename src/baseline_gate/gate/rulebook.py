@@ -7,6 +7,7 @@ from baseline_gate.rules import (
     cross_runs,
     dependents,
     diagnostics,
+    drift,
     gate_changes,
     missing_evidence,
     patch,
@@ -37,5 +38,6 @@ RULEBOOK = Rulebook.of(
     suppressions,
     weakened,
     dependents,
+    drift,
 )
 RULES = RULEBOOK.rules

@@ -5,12 +5,12 @@ from dataclasses import asdict, fields, replace
 from baseline_gate.gate.rulebook import RULEBOOK, RULES
 from baseline_gate.model.history import Entry
 from baseline_gate.model.report import BaselineTotals, CheckSummary, Report
-from baseline_gate.model.snapshot import Snapshot, totals
+from baseline_gate.model.snapshot import CheckResult, Snapshot, totals
 from baseline_gate.model.totals import Totals
 from baseline_gate.pairing.comparison import CheckPair
 from baseline_gate.probes.comparison import compare_probes
 from baseline_gate.probes.tables import probe_tables
-from baseline_gate.rules.coverage import next_best
+from baseline_gate.rules.coverage import lost_its_coverage, next_best
 from baseline_gate.rules.discovery import obstacle
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.judge import judge
@@ -27,7 +27,7 @@ def summarize(facts: Facts, head: Snapshot) -> Report:
     findings, unverified = judge(facts, RULEBOOK)
     baseline = facts.baseline
     patch, _ = patch_coverage(facts)
-    before = asdict(totals(baseline.checks.values(), baseline.commit))
+    before = asdict(totals(_comparable(facts), baseline.commit))
     report = Report(
         timestamp=head.timestamp,
         result="pass",
@@ -70,6 +70,15 @@ def _unless_untested(report: Report, facts: Facts) -> Report:
     if report.result == "fail":
         return replace(report, unverified=(found.cause.partition("\n")[0], *report.unverified))
     return replace(report, result="error", error=str(found))
+
+
+def _comparable(facts: Facts) -> list[CheckResult]:
+    """The baseline's results, without coverage that the head's total lacks, since that would pass for a rise."""
+    results = dict(facts.baseline.checks)
+    if any(pair.head.coverage for pair in facts.pairs):
+        lost = [pair.name for pair in facts.pairs if lost_its_coverage(facts, pair)]
+        results |= {name: replace(results[name], coverage=None) for name in lost}
+    return list(results.values())
 
 
 def _check(facts: Facts, pair: CheckPair) -> CheckSummary:

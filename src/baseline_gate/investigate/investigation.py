@@ -11,6 +11,7 @@ from baseline_gate.model.evidence import CrossRunFailure, RetryResult, TestKey
 from baseline_gate.model.words import clipped
 from baseline_gate.pairing.comparison import CheckPair
 from baseline_gate.source.paths import is_prose, is_test, supports_tests
+from baseline_gate.workspace.machine import taint
 from baseline_gate.workspace.trees import GitTree
 
 
@@ -67,6 +68,11 @@ class Investigation:
     @property
     def changes_code_and_tests(self) -> bool:
         return bool(self.split.code and self.split.tests)
+
+    @cached_property
+    def taints_base(self) -> str | None:
+        """Why a failure on the base may be the change's doing all the same."""
+        return taint(self.base, self.head, self.base_config, self.diff) if self.base and self.diff else None
 
     @property
     def comparable(self) -> bool:

@@ -11,7 +11,7 @@ from baseline_gate.investigate.culprits import find_culprits
 from baseline_gate.investigate.edits import Edits
 from baseline_gate.investigate.investigation import Answers, Investigation, as_reason
 from baseline_gate.investigate.renames import Renames
-from baseline_gate.investigate.retries import FailingTest, newly_failing, retry_on_base, retry_on_head
+from baseline_gate.investigate.retries import FailingTest, newly_failing, retry_on_base, retry_on_head, sample_base
 from baseline_gate.investigate.selectors import rerun_command
 from baseline_gate.investigate.suite import Suite
 from baseline_gate.investigate.timed_worktree import OutOfTime, TimedWorktree
@@ -28,6 +28,7 @@ class Topic(Enum):
 
     FLAKY = "whether the failing tests are flaky"
     FAILS_ON_BASE = "whether the failing tests fail on the base now"
+    STEADY_ON_BASE = "whether the unsteady tests are steady on the base"
     REWRITTEN = "whether the edited tests' base versions still pass"
     CULPRITS = "which files cause the failures"
     PROOF = "whether the added or edited tests fail without this change"
@@ -62,6 +63,7 @@ def answer_questions(investigation: Investigation) -> Evidence:
         rewritten=answers.rewritten,
         proofs=answers.proofs,
         proofs_complete=answers.proofs_complete,
+        settled=frozenset(name for name, tests in failing.items() if _is_settled(tests)),
         unverified=(*answers.unverified, *gaps),
     )
 
@@ -72,9 +74,7 @@ def _questions(
     """Yield the questions one by one, since an answer may settle later ones."""
     pairs = {pair.name: pair for pair in investigation.test_checks}
     complete = [suite for suite in suites if pairs[suite.name].head.complete]
-    for suite in complete:
-        if failing[suite.name]:
-            yield Question(suite, Topic.FLAKY, partial(retry_on_head, suite, failing[suite.name]))
+    yield from _about_chance(investigation, complete, failing)
 
     base, diff = investigation.base, investigation.diff
     if investigation.branch_run or base is None or diff is None:
@@ -101,9 +101,26 @@ def _questions(
             yield Question(edits.suite, Topic.PROOF, partial(find_proofs, edits, new_rows))
 
 
+def _about_chance(
+    investigation: Investigation, suites: Sequence[Suite], failing: Mapping[str, Sequence[FailingTest]]
+) -> Iterator[Question]:
+    for suite in suites:
+        if failing[suite.name]:
+            yield Question(suite, Topic.FLAKY, partial(retry_on_head, suite, failing[suite.name]))
+    for suite in suites:
+        unsteady = [each for each in failing[suite.name] if each.unsteady and each.base_version and not each.flaky]
+        if unsteady and investigation.base:
+            yield Question(suite, Topic.STEADY_ON_BASE, partial(sample_base, suite, investigation.base, unsteady))
+
+
 def _blamed(failing: Sequence[FailingTest]) -> list[FailingTest]:
-    """The failures that, so far, only the change can explain."""
-    return [failure for failure in failing if not failure.flaky and not failure.fails_on_base]
+    """The steady failures that, so far, only the change can explain."""
+    return [failure for failure in failing if not failure.unsteady and not failure.fails_on_base]
+
+
+def _is_settled(failing: Sequence[FailingTest]) -> bool:
+    """Whether the base was asked about each failure that it might share."""
+    return all(failure.tried_on_base for failure in _blamed(failing) if failure.base_version)
 
 
 def _edits(investigation: Investigation, suites: Sequence[Suite], base: GitTree, diff: Diff) -> list[Edits]:

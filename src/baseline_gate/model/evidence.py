@@ -33,4 +33,5 @@ class Evidence:
         default_factory=dict
     )  # added or edited tests that fail on the base
     proofs_complete: bool = False  # every added or edited test was tried on the base's code
+    settled: frozenset[str] = frozenset()  # the checks whose new failures were tried on the base, where that was due
     unverified: tuple[str, ...] = ()

@@ -109,6 +109,10 @@ class Baseline:
     ancestors: Mapping[str, str] = field(default_factory=dict)  # check -> the older commit that stands in
     history: tuple[Entry, ...] = ()
     notes: tuple[str, ...] = ()  # why this baseline, and not a better one
+    fresh: frozenset[str] = frozenset()  # the checks that were measured in this run, on this machine
+    incomplete: Mapping[str, CheckResult] = field(default_factory=dict)  # what the broken ones gave all the same
+    unprepared: Mapping[str, str] = field(default_factory=dict)  # check -> why the gate could not get it to run there
+    superseded: Mapping[str, CheckResult] = field(default_factory=dict)  # earlier results of those measured again
 
 
 def totals(checks: Collection[CheckResult], commit: str | None = None) -> Totals:

@@ -34,12 +34,23 @@ def compare(baseline: Baseline, head: Snapshot, diffs: Mapping[str, Diff]) -> li
             result,
             diffs.get(baseline.ancestors.get(name) or baseline.commit or ""),
             quick=head.quick,
+            incomplete=baseline.incomplete.get(name),
+            earlier=baseline.superseded.get(name),
         )
         for name, result in head.checks.items()
     ]
 
 
-def pair_check(base: CheckResult | None, head: CheckResult, diff: Diff | None, *, quick: bool = False) -> CheckPair:
+def pair_check(
+    base: CheckResult | None,
+    head: CheckResult,
+    diff: Diff | None,
+    *,
+    quick: bool = False,
+    incomplete: CheckResult | None = None,
+    earlier: CheckResult | None = None,
+) -> CheckPair:
+    """`incomplete` is a run of the base that did not complete, and `earlier` the result that `base` replaced."""
     pair = CheckPair(head, base, diff)
     if head.carried:
         return pair
@@ -49,7 +60,7 @@ def pair_check(base: CheckResult | None, head: CheckResult, diff: Diff | None, *
             pair = replace(pair, base=replace(base, cases=None))  # the first readers took lint in JUnit for tests
     if head.cases is not None:
         lost = _lost_reports(base, head)
-        old, new = _first_attempts(base, head.cases, head.exit_code, diff)
+        old, new = _first_attempts(base or _with_whole_tests(incomplete), head.cases, head.exit_code, diff)
         if new is not head.cases:
             sound = head.status == "fail" and not new.failed and not head.at_level("error")
             head = replace(head, cases=new, status="pass" if sound else head.status)
@@ -58,6 +69,13 @@ def pair_check(base: CheckResult | None, head: CheckResult, diff: Diff | None, *
         if head.complete and not quick and (problem := _cut_short(tests, lost, diff)):
             pair = replace(pair, head=replace(head, status="error", problem=problem))
     return pair
+
+
+def _with_whole_tests(result: CheckResult | None) -> CheckResult | None:
+    """A run that did not complete, if its test report is sound all the same, as when only coverage is missing."""
+    if result is None or result.cases is None or result.cases.problems or result.ran_checkout_code:
+        return None
+    return result
 
 
 def _first_attempts(base: CheckResult | None, new: Cases, code: int | None, diff: Diff | None) -> tuple[Cases, Cases]:

@@ -4,6 +4,7 @@ from baseline_gate.model.config import SETUP, Config
 from baseline_gate.model.report import Item
 from baseline_gate.model.words import count, listed
 from baseline_gate.pairing.comparison import CheckPair
+from baseline_gate.rules.coverage import lost_its_coverage
 from baseline_gate.rules.discovery import never_worked
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.rule import Findings, Rule, Unverified
@@ -81,7 +82,7 @@ def check_errored(facts: Facts) -> Findings:
     "check-removed",
     "critical",
     rank=70,
-    meaning="The base had this check, or had its test or coverage report.",
+    meaning="The base had this check, configured or discovered, or had its test or coverage report.",
     advice="Restore it, or have a maintainer accept the removal.",
 )
 def check_removed(facts: Facts) -> Findings:
@@ -91,8 +92,9 @@ def check_removed(facts: Facts) -> Findings:
     for name in base_checks:
         if name not in facts.head_config.checks:
             yield check_removed.finding(name, f"The check `{name}` was removed", [Item(name, before="present")])
-    # Coverage may move from one check to another, and a check that did not complete might have had it.
-    has_coverage = any(pair.head.coverage or not pair.head.complete for pair in facts.pairs)
+    for name, loss in facts.dropped_checks.items():
+        message = f"The first configuration drops the discovered check `{name}`"
+        yield check_removed.finding(name, message, [Item(name, before="discovered", note=loss)])
     for pair in facts.pairs:
         base, head = pair.base, pair.head
         if base is None or not head.complete or head.failed_outright:
@@ -101,7 +103,7 @@ def check_removed(facts: Facts) -> Findings:
             "test results": bool(base.cases) and head.cases is None,
             "probe results": bool(base.probes) and head.probes is None,
             "diagnostics": bool(base.diagnostics) and head.diagnostics is None,
-            "coverage": bool(base.coverage) and not has_coverage,
+            "coverage": lost_its_coverage(facts, pair),
         }
         if gone := [what for what, is_lost in lost.items() if is_lost]:
             items = [Item(what, before="reported") for what in gone]
@@ -122,22 +124,30 @@ def check_fixed(facts: Facts) -> Findings:
     "warning",
     rank=280,
     meaning="A check has no baseline. Failing builds and tests block; diagnostics are only counted. Critical under "
-    '`missing-baseline = "fail"`.',
+    '`missing-baseline = "fail"`, and where the gate failed to check out, set up or run a base that the change does '
+    "not mend.",
     advice="A push to the base branch stores a baseline, once every check completes there.",
     critical_if=lambda policy: policy.missing_baseline == "fail",
     neutral=True,
 )
 def baseline_missing(facts: Facts) -> Findings:
     lacking = [pair.name for pair in facts.pairs if pair.base is None and pair.head.complete and pair.name != SETUP]
-    if not lacking:
-        return
-    which = f" for {listed([f'`{name}`' for name in lacking])}" if facts.baseline.checks else ""
-    yield baseline_missing.finding(
-        None,
-        f"First assessment: there is no baseline{which}",
-        [Item(name) for name in lacking],
-    )
-    yield f"Without a baseline, removed tests, new diagnostics and lost coverage go unseen in {listed(lacking, 10)}."
+    unprepared = facts.baseline.unprepared
+    if unprepared:
+        yield baseline_missing.finding(
+            None,
+            f"The base could not be measured, so {listed([f'`{name}`' for name in unprepared])} went unjudged",
+            [Item(name, detail=cause) for name, cause in unprepared.items()],
+            severity="critical",
+            advice="Mend the cause and run the gate again, or have a maintainer accept the change without a baseline.",
+        )
+    if first := [name for name in lacking if name not in unprepared]:
+        which = f" for {listed([f'`{name}`' for name in first])}" if facts.baseline.checks else ""
+        why = "The base is broken" if facts.baseline.broken.keys() >= set(first) else "First assessment"
+        yield baseline_missing.finding(None, f"{why}: there is no baseline{which}", [Item(name) for name in first])
+    if lacking:
+        names = listed(lacking, 10)
+        yield f"Without a baseline, removed tests, new diagnostics and lost coverage go unseen in {names}."
 
 
 @Rule(

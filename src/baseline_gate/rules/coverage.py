@@ -9,6 +9,7 @@ from baseline_gate.model.report import Item
 from baseline_gate.model.severity import Severity
 from baseline_gate.model.snapshot import merged_coverage
 from baseline_gate.model.words import count
+from baseline_gate.pairing.comparison import CheckPair
 from baseline_gate.pairing.coverage import as_now_read, with_unlisted_debt
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.rule import Findings, Rule
@@ -94,10 +95,8 @@ def coverage_dropped(facts: Facts) -> Findings:
     if not losses:
         return
     worst = max(metric.drop for metric in losses)
-    # A test that failed by no fault of the change stopped short of the lines that it usually runs.
-    excused = any(retry.verdict != "real" for retry in facts.evidence.retries.values())
-    severity: Severity = "critical" if worst >= limit and not excused else "warning"
-    message = _sentence(losses) + (", in a run with flaky or already failing tests" if excused else "")
+    severity: Severity = "critical" if worst >= limit else "warning"
+    message = _sentence(losses)
     found = coverage_dropped.finding(compared.check, message, _files_that_lost(facts, compared), severity=severity)
     size = math.ceil(worst * 10)
     yield replace(found, id=sized_id(found.rule, found.check, size), size=size)
@@ -157,12 +156,39 @@ def next_best(facts: Facts, current: float | None) -> float | None:
     return max(best, current)
 
 
+def lost_its_coverage(facts: Facts, pair: CheckPair) -> bool:
+    """Whether a check no longer reports coverage of files that still exist, and no other check took them over."""
+    if pair.head.coverage or not (pair.base and pair.base.coverage):
+        return False
+    if not all(each.head.complete for each in facts.pairs):  # any of those might have had it
+        return False
+    changes = (facts.diff.change("old", path) if facts.diff else None for path in pair.base.coverage)
+    return any(change is None or change.new for change in changes) and not _heirs(facts, pair)
+
+
+def _heirs(facts: Facts, pair: CheckPair) -> list[str]:
+    """The checks that newly cover files whose coverage `pair` no longer reports."""
+    if pair.head.coverage or not (pair.base and pair.base.coverage):
+        return []
+    heirs = []
+    for other in facts.pairs:
+        is_old = facts.base_config is None or other.name in facts.base_config.checks
+        had = other.base.coverage if other.base and is_old else None
+        if pair.base.coverage.keys() & (other.head.coverage or {}).keys() - (had or {}).keys():
+            heirs.append(other.name)
+    return heirs
+
+
 def _compared(facts: Facts) -> _Comparison | None:
-    """Merge each side's coverage. Return None where a side has none, or the head's is partial."""
+    """Merge the coverage that both sides measure. Return None where a side has none, or the head's is partial."""
     covered = [pair for pair in facts.pairs if pair.head.coverage or (pair.base and pair.base.coverage)]
     if facts.quick or not all(pair.head.complete for pair in covered):
         return None
-    pairs = [pair for pair in covered if pair.base]
+    alike = {pair.name for pair in covered if pair.head.coverage and pair.base and pair.base.coverage}
+    for pair in covered:
+        if heirs := _heirs(facts, pair):
+            alike |= {pair.name, *heirs}
+    pairs = [pair for pair in covered if pair.name in alike]
     old = merged_coverage(pair.base for pair in pairs if pair.base)
     new = merged_coverage(pair.head for pair in pairs)
     if not (old and new):

@@ -1,7 +1,7 @@
 """What a rule is given."""
 
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from baseline_gate.model.cases import Cases
@@ -33,6 +33,9 @@ class Facts:
     folder: str = ""  # the working directory, from the repository's root
     evidence: Evidence = field(default_factory=Evidence)
     probes: Sequence[ProbeComparison] = ()
+    unconfirmed: Mapping[tuple[str, str | None], str] = field(default_factory=dict)  # a finding's rule and check -> why
+    dropped_checks: Mapping[str, str] = field(default_factory=dict)  # what a first configuration loses of discovery's
+    empty_submodules: Sequence[str] = ()
     scope: Sequence[str] = ()  # globs of the files that the change says it is about
     requires: Sequence[str] = ()  # the requirements that the change names
     quick: bool = False  # a partial run, in which an absence means nothing

@@ -20,9 +20,14 @@ def judge(facts: Facts, rulebook: Rulebook) -> tuple[list[Finding], list[str]]:
                 continue
             severity = _grade(found, rulebook.rules[found.rule], facts)
             if severity != "off" and _is_shown(severity, facts):
-                findings.append(replace(found, severity=severity))
+                findings.append(replace(found, severity=severity, advice=_advice(found, facts)))
     findings.sort(key=lambda found: (SEVERITIES.index(found.severity), rulebook.rules[found.rule].rank))
     return findings, [*dict.fromkeys(unverified), *facts.evidence.unverified]
+
+
+def _advice(found: Finding, facts: Facts) -> str:
+    why = facts.unconfirmed.get((found.rule, found.check))
+    return f"{found.advice} This is unconfirmed: {why}.".lstrip() if why else found.advice
 
 
 def _is_wasted(rule: Rule, facts: Facts) -> bool:

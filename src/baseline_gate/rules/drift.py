@@ -1,0 +1,68 @@
+"""Rules about a base that was measured again, or could not be."""
+
+from functools import partial
+
+from baseline_gate.model.cases import Cases, Outcome
+from baseline_gate.model.words import count, listed
+from baseline_gate.pairing import names
+from baseline_gate.pairing.cases import pair_cases
+from baseline_gate.pairing.drift import differences
+from baseline_gate.rules import tests
+from baseline_gate.rules.facts import Facts
+from baseline_gate.rules.listing import listing
+from baseline_gate.rules.rule import Findings, Rule, Unverified
+
+
+@Rule(
+    "base-drifted",
+    "note",
+    rank=405,
+    meaning="The base, measured now, differs from its stored baseline. The change is judged against the new "
+    "measurement.",
+    advice="A tool, the machine or chance changed the result. Mend it on the base branch.",
+    neutral=True,
+)
+def base_drifted(facts: Facts) -> Findings:
+    baseline = facts.baseline
+    for name, earlier in baseline.superseded.items():
+        now = baseline.incomplete.get(name) or baseline.checks[name]
+        if items := differences(earlier, now):
+            yield base_drifted.finding(name, f"On the base, `{name}` now gives another result than before", items)
+        if earlier.cases and now.complete and now.cases is not None and (idle := _stopped(earlier.cases, now.cases)):
+            stopped = count(len(idle), "test no longer runs", "tests no longer run")
+            yield f"In `{name}`, {stopped} on the base: {listed(idle)}."
+
+
+@tests.test_removed.also
+def removed_behind_drift(facts: Facts) -> Findings:
+    """Report the tests that the diff deletes, and that the base has stopped running meanwhile."""
+    for pair, paired in facts.test_checks():
+        earlier = facts.baseline.superseded.get(pair.name)
+        if facts.quick or not (earlier and earlier.cases and pair.head.complete):
+            continue
+        old = earlier.cases
+        before = pair_cases(old, paired.new, pair.diff, suspect=True)
+        still_run = set(map(paired.old.plain_id, range(len(paired.old))))
+        deleted = sorted(set(before.removed).difference(before.unexplained))
+        rows = [row for row in deleted if old.plain_id(row) not in still_run]
+        found = listing(old, rows, partial(facts.test_item, old, at_base=True))
+        if found:
+            message = f"{count(len(found), 'test was', 'tests were')} removed"
+            identities = map(names.stable, found.identities)
+            yield removed_behind_drift.finding(pair.name, message, found.items, identities=identities)
+
+
+@Unverified
+def unconfirmed(facts: Facts) -> Findings:
+    for (rule, check), why in facts.unconfirmed.items():
+        where = f" in `{check}`" if check else ""
+        yield f"`{rule}`{where} is unconfirmed: {why}."
+    for path in facts.empty_submodules:
+        yield f"The submodule {path} is empty. If the checks need it, run `git submodule update --init --recursive`."
+
+
+def _stopped(old: Cases, new: Cases) -> list[str]:
+    """The tests that ran before, and are now absent or skipped."""
+    running = {new.plain_id(row) for row in range(len(new)) if new.outcomes[row] != Outcome.SKIPPED}
+    ran = (old.plain_id(row) for row in range(len(old)) if old.outcomes[row] != Outcome.SKIPPED)
+    return [test for test in dict.fromkeys(ran) if test not in running]
