@@ -42,7 +42,7 @@ TITLES = ["cart adds an item", "cart holds 1 items", "cart holds 2 items"]
     [
         ({"cart": "shopping basket"}, {"test-renamed"}),
         ({"adds an item": "puts fruit in"}, {"test-renamed"}),
-        ({"[1, 2]": "[1, 5]", "holds 2": "holds 5"}, {"test-renamed"}),
+        ({"[1, 2]": "[1, 5]", "holds 2": "holds 5"}, set()),
         (
             {"adds an item": "has no tax", "add([], 'fig')).toEqual(['fig']": "tax()).toBe(0"},
             {"test-removed", "test-added"},

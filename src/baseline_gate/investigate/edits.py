@@ -26,7 +26,7 @@ class Edits:
         self.suite, self.base, self.head = suite, base, suite.investigation.head
         self.split, self.renames = split, renames
         # The base's version of each test file, with the code's renames applied.
-        self.texts = {c.old: renames.applied(base.read(c.old) or b"", c) for c in split.tests if c.old and c.new}
+        self.texts = {c.old: renames.applied(base.read(c.old) or b"", c) for c in split.tests if c.old}
         self.changes = [change for change in split.tests if self._is_edit(change)]
 
     def reached(self, side: Side) -> Iterable[int]:

@@ -1,7 +1,7 @@
 """Recognizes the names that a change to the code replaced, so that a test which only follows them is not edited."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property, partial
 
 from baseline_gate.model.diff import Diff, FileChange, Side
@@ -11,28 +11,40 @@ from baseline_gate.source.renames import replacements
 
 _WORD = re.compile(r"\w+")
 _STRING = re.compile(r"""("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')""")
+_IMPORTED_MODULE = re.compile(r"\s*from [\w.]+ ")
 _REFERENCE = re.compile(r"""["'][\w@~.-]*[./][\w./-]+["']""")  # a module's path, or the target of a mock
 
 
 class Renames:
     def __init__(self, diff: Diff, code: Sequence[FileChange]) -> None:
         self._declared: Callable[[Side], set[str]] = cache(partial(_declared, diff, code))
+        self._code = code
         replaced = list(replacements(diff.changes))
-        gone = self._declared("old") - self._declared("new") if replaced else ()
-        self._names = {each.old: each.new for each in replaced if each.old in gone and each.new in self.introduced}
+        self._names: dict[str, str] = {}
+        self._namesakes: dict[str, str] = {}  # definitions whose file keeps their old name
+        if replaced:
+            gone = self._known("old") - self._known("new")
+            undefined = self._declared("old") - self._declared("new")
+            fresh = [each for each in replaced if each.new in self.introduced]
+            self._names = {each.old: each.new for each in fresh if each.old in gone}
+            self._namesakes = {each.old: each.new for each in fresh if each.old in undefined} | self._names
 
     @cached_property
     def introduced(self) -> set[str]:
         """The names that only the new code declares."""
-        return self._declared("new") - self._declared("old")
+        return self._known("new") - self._known("old")
 
     def followed(self, line: str) -> str:
         """The line with the new names. What a test expects in a string stays as it was."""
-        pieces = _STRING.split(line)
-        return "".join(
-            piece if index % 2 and not _REFERENCE.fullmatch(piece) else _WORD.sub(self._renamed, piece)
-            for index, piece in enumerate(pieces)
-        )
+        module = _IMPORTED_MODULE.match(line)
+        start = module.end() if module else 0
+        pieces = _STRING.split(line[start:])
+        for index, piece in enumerate(pieces):
+            if index % 2 == 0:
+                pieces[index] = _replaced(piece, self._namesakes)
+            elif _REFERENCE.fullmatch(piece):
+                pieces[index] = _replaced(piece, self._names)
+        return _replaced(line[:start], self._names) + "".join(pieces)
 
     def applied(self, data: bytes, change: FileChange) -> bytes:
         """A test file's base version, following the renames. The lines that the change kept need none."""
@@ -42,13 +54,16 @@ class Renames:
             lines[span] = map(self.followed, lines[span])
         return "\n".join(lines).encode(errors="surrogateescape")
 
-    def _renamed(self, word: re.Match[str]) -> str:
-        return self._names.get(word[0], word[0])
+    def _known(self, side: Side) -> set[str]:
+        """The names that the code declares, and those of its files."""
+        paths = filter(None, (change.path(side) for change in self._code))
+        return self._declared(side).union(*map(names.file_parts, paths))
+
+
+def _replaced(text: str, new_names: Mapping[str, str]) -> str:
+    return _WORD.sub(lambda word: new_names.get(word[0], word[0]), text)
 
 
 def _declared(diff: Diff, code: Iterable[FileChange], side: Side) -> set[str]:
-    found: set[str] = set()
-    for path in filter(None, (change.path(side) for change in code)):
-        found.update(names.file_parts(path))
-        found.update(declared_names(path, diff.tree(side).lines(path)))
-    return found
+    paths = filter(None, (change.path(side) for change in code))
+    return {name for path in paths for name in declared_names(path, diff.tree(side).lines(path))}

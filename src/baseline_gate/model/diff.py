@@ -74,6 +74,11 @@ class Diff:
     def change(self, side: Side, path: str) -> FileChange | None:
         return self._by_path.get((side, path))
 
+    def successor(self, path: str) -> str | None:
+        """Where a file of the base is now. None if it was deleted."""
+        change = self.change("old", path)
+        return change.new if change else path
+
     @cached_property
     def paths(self) -> list[str]:
         """Every changed path; both ends of a rename count."""

@@ -61,6 +61,7 @@ class Namesakes:
 
     rows: dict[Key, list[int]] = field(default_factory=dict)  # of each id that more than one case has
     marks: dict[int, str] = field(default_factory=dict)  # what tells a row from its namesakes on the same leg
+    positions: dict[int, int] = field(default_factory=dict)  # of a repeat in one place and leg; the first has 0
     leg_names: LegNames = LegNames()
     legs: dict[Context, str] = field(default_factory=dict)  # the contexts that belong to a leg
 
@@ -81,11 +82,14 @@ def find_namesakes(
         by_layout[tuple([(files[row], contexts[row]) for row in rows])].append(rows)
     leg_names, legs = _find_legs({layout: len(groups) for layout, groups in by_layout.items()}, Counter(contexts))
     marks: dict[int, str] = {}
+    positions: dict[int, int] = {}
     for layout, groups in by_layout.items():
-        for index, mark in enumerate(_marks(layout, legs)):
+        for index, (mark, position) in enumerate(_marks(layout, legs)):
+            if position:
+                positions.update((rows[index], position) for rows in groups)
             if mark:
                 marks.update((rows[index], mark) for rows in groups)
-    return Namesakes(shared, marks, leg_names, legs)
+    return Namesakes(shared, marks, positions, leg_names, legs)
 
 
 _Place = tuple[str, Context]  # with the file
@@ -127,7 +131,7 @@ def _runs_of_each_test(layout: Iterable[_Place]) -> Iterable[list[Context]]:
     return runs.values()
 
 
-def _marks(layout: Sequence[_Place], legs: dict[Context, str]) -> list[str]:
+def _marks(layout: Sequence[_Place], legs: dict[Context, str]) -> list[tuple[str, int]]:
     """Give each of one id's rows its file and its group where those differ, and its number where it is a repeat."""
     places = [(file or context.package, context.group) for file, context in layout]
     differing = [index for index in (0, 1) if len({place[index] for place in places}) > 1]
@@ -139,5 +143,5 @@ def _marks(layout: Sequence[_Place], legs: dict[Context, str]) -> list[str]:
         seen[key] += 1
         if seen[key] > 1:
             parts.append(f"#{seen[key]}")
-        marks.append(", ".join(parts))
+        marks.append((", ".join(parts), seen[key] - 1))
     return marks

@@ -1,60 +1,30 @@
 """Pairs the cases of two runs, so that a test keeps its identity and its outcome follows it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass, field
-from itertools import compress, count, filterfalse
+from collections.abc import Hashable, Iterable
+from itertools import filterfalse
 
-from baseline_gate.formats.cases.stand_ins import is_hook, subtest_owner
+from baseline_gate.formats.cases.stand_ins import is_hook
 from baseline_gate.model.cases import Cases, Outcome
-from baseline_gate.model.diff import Diff, Side
+from baseline_gate.model.diff import Diff
 from baseline_gate.model.pairing import Pairing
 from baseline_gate.pairing import names, subtests
-from baseline_gate.pairing.families import Family, FamilyMatcher
-from baseline_gate.pairing.ids import UNPAIRED, Places, pair_ids
+from baseline_gate.pairing.case_pairs import UNPAIRED, CasePairs
+from baseline_gate.pairing.descent import Descent
+from baseline_gate.pairing.families import family_name
+from baseline_gate.pairing.ids import pair_ids
 from baseline_gate.pairing.locate import locator
+from baseline_gate.pairing.mentions import Mentions
+from baseline_gate.pairing.places import find_places, swap_twins
 from baseline_gate.pairing.rows import RowMatcher, trace
 
 __all__ = ["UNPAIRED", "CasePairs", "pair_cases"]
 
 
-@dataclass(slots=True)
-class CasePairs:
-    old: Cases
-    new: Cases
-    partners: list[int]  # per new row: its old row, or UNPAIRED. The rows of a new leg borrow those of another.
-    removed: list[int] = field(default_factory=list)  # old rows
-    renamed: list[int] = field(default_factory=list)  # new rows
-    guessed: set[int] = field(default_factory=set)  # the renamed rows that only the diff's wording paired
-    merged: list[tuple[int, int]] = field(default_factory=list)  # an old row, and the new row that took it in
-    reduced: list[tuple[int, list[int]]] = field(default_factory=list)  # a new row, and its family's lost old rows
-    silenced: list[int] = field(default_factory=list)  # old rows whose whole module is now skipped
-    unexplained: list[int] = field(default_factory=list)  # removed rows that a failed run may not have reached
-    lost_legs: dict[str, list[int]] = field(default_factory=dict)  # with their old rows, which are not in `removed`
-    gained_legs: set[str] = field(default_factory=set)
-    echoes: set[int] = field(default_factory=set)  # new rows that fail only because a subtest does
-    assumed: dict[int, Outcome] = field(default_factory=dict)  # what a new row counts as before, if not its partner's
-
-    def before(self, row: int) -> Outcome | None:
-        partner = self.partners[row]
-        return None if partner == UNPAIRED else self.assumed.get(row, self.old.outcome(partner))
-
-    def added(self) -> list[int]:
-        if UNPAIRED not in self.partners:
-            return []
-        return [row for row, partner in enumerate(self.partners) if partner == UNPAIRED]
-
-    def failing(self) -> list[int]:
-        return [row for row in self.new.rows(Outcome.FAILED) if row not in self.echoes]
-
-    def newly_failing(self) -> list[int]:
-        return [row for row in self.failing() if self.before(row) != Outcome.FAILED]
-
-
 def pair_cases(old: Cases, new: Cases, diff: Diff | None, *, suspect: bool = False) -> CasePairs:
     """Pairs by id, then by family. `suspect` asks which absences are unexplained even if no test newly fails."""
     matcher = RowMatcher(old, new)
-    partners, gone = pair_ids(matcher, Places(old.files, new.files), set(diff.paths) if diff else None)
+    partners, gone = pair_ids(matcher, find_places(old, new, diff), set(diff.paths) if diff else None)
     pairs = CasePairs(old, new, partners, gained_legs=matcher.legs.gained, echoes=subtests.echoes(new))
     if gone:
         _pair_the_rest(pairs, matcher, gone, diff, suspect)
@@ -70,26 +40,26 @@ def _pair_the_rest(pairs: CasePairs, matcher: RowMatcher, gone: list[int], diff:
     matcher.pair(rows, lambda row: _stable_id(old, row), lambda row: _stable_id(new, row))
     for before, after in rows.pairs:
         pairs.partners[after] = before
-    absent = _outside_skipped_modules(pairs, rows.old, rows.new)
-    vanished = _families("old", old, (row for row in absent if not _is_mended_hook(old, row, diff)))
-    appeared = _families("new", new, rows.new)
-    _pair_reparametrized(pairs, matcher, vanished, appeared)
-
-    families = FamilyMatcher(vanished.values(), appeared.values(), diff)
-    families.pair_moved()
-    certain = len(families.pairing.pairs)
-    families.pair_renamed()
-    for index, (source, target) in enumerate(families.pairing.pairs):
-        joined = _join(pairs, matcher, source, target, target.rows[0])
-        pairs.renamed += joined
-        if index >= certain:
-            pairs.guessed.update(joined)
-    pairs.removed += [row for family in families.pairing.old for row in family.rows]
+    absent = [row for row in _outside_skipped_modules(pairs, rows.old, rows.new) if not _is_mended_hook(old, row, diff)]
+    if diff:
+        absent = swap_twins(old, pairs.partners, absent, diff)
+    unmatched = Descent(pairs, matcher, diff).follow(absent, rows.new)
+    pairs.removed += [row for family in unmatched for row in family.rows]
+    _drop_emptied_parents(pairs)
     _set_lost_legs_aside(pairs, matcher)
     if pairs.removed and (suspect or pairs.newly_failing()):
-        unexplained = filterfalse(families.is_explained, families.pairing.old)
+        unexplained = filterfalse(Mentions(diff).explain, unmatched) if diff else unmatched
         removed = set(pairs.removed)
         pairs.unexplained = [row for family in unexplained for row in family.rows if row in removed]
+
+
+def _drop_emptied_parents(pairs: CasePairs) -> None:
+    """A group that is gone was no test of its own, if all that it held lives on."""
+    old, removed = pairs.old, pairs.removed
+    if removed:
+        emptied = subtests.parents_among(old, removed, subtests.possible_children(old))
+        emptied -= subtests.parents_among(old, emptied, set(removed) - emptied)
+        pairs.removed = [row for row in removed if row not in emptied]
 
 
 def _stable_id(cases: Cases, row: int) -> Hashable | None:
@@ -161,22 +131,8 @@ def _is_mended_hook(old: Cases, row: int, diff: Diff | None) -> bool:
     return not (changes and all(change and change.new is None for change in changes))
 
 
-_Families = dict[tuple[str, str, str], Family]
-
-
 def _family_key(cases: Cases, row: int) -> tuple[str, str, str]:
-    name = cases.names[row]
-    return cases.suites[row], subtest_owner(name) or names.family(name), cases.files[row]
-
-
-def _families(side: Side, cases: Cases, rows: Iterable[int]) -> _Families:
-    families: _Families = {}
-    for row in rows:
-        key = _family_key(cases, row)
-        if key not in families:
-            families[key] = Family(side, *key)
-        families[key].rows.append(row)
-    return families
+    return cases.suites[row], family_name(cases.names[row]), cases.files[row]
 
 
 def _outside_skipped_modules(pairs: CasePairs, gone: Iterable[int], added: Iterable[int]) -> list[int]:
@@ -198,48 +154,6 @@ def _outside_skipped_modules(pairs: CasePairs, gone: Iterable[int], added: Itera
         elif not (is_module(old, row) and old.names[row] in running):
             rest.append(row)
     return rest
-
-
-def _pair_reparametrized(pairs: CasePairs, matcher: RowMatcher, vanished: _Families, appeared: _Families) -> None:
-    """Pairs the families that kept their suite and name, and changed their parameters."""
-    old, suites = pairs.old, {suite for suite, _, _ in vanished}
-    for row in compress(count(), map(suites.__contains__, pairs.new.suites)):
-        key = _family_key(pairs.new, row)
-        if key not in vanished:
-            continue
-        namesake = pairs.new.names[row] == key[1] and all(old.names[each] == key[1] for each in vanished[key].rows)
-        if not namesake:
-            _join(pairs, matcher, vanished.pop(key), appeared.pop(key, Family("new", *key)), row)
-
-
-def _join(pairs: CasePairs, matcher: RowMatcher, old: Family, new: Family, survivor: int) -> list[int]:
-    """Pairs two families' cases by parameter, then in order. Returns the new rows that found a partner."""
-    if len(old.rows) == len(new.rows) == 1:
-        pairs.partners[new.rows[0]] = old.rows[0]
-        return new.rows
-    rows = Pairing(old.rows, new.rows)
-
-    def by(reading: Callable[[str], str]) -> None:
-        matcher.pair(
-            rows,
-            lambda row: reading(pairs.old.names[row].removeprefix(old.name)),
-            lambda row: reading(pairs.new.names[row].removeprefix(new.name)),
-            renamed=old.suite != new.suite,
-        )
-
-    by(lambda parameters: parameters)
-    by(names.without_numbers)
-    by(lambda parameters: "")
-    for before, after in rows.pairs:
-        pairs.partners[after] = before
-    lost = [row for row in rows.old if not _is_failed_subtest(pairs.old, row)]
-    if lost:
-        pairs.reduced.append((survivor, lost))
-    return [after for _, after in rows.pairs]
-
-
-def _is_failed_subtest(cases: Cases, row: int) -> bool:
-    return cases.outcomes[row] == Outcome.FAILED and subtest_owner(cases.names[row]) is not None
 
 
 def _follow_shifted_failures(pairs: CasePairs, matcher: RowMatcher, gone: Iterable[int]) -> None:

@@ -7,9 +7,8 @@ from typing import NamedTuple
 from baseline_gate.model.cases import Cases, Outcome
 from baseline_gate.model.namesakes import Key
 from baseline_gate.model.pairing import Pairing
+from baseline_gate.pairing.case_pairs import UNPAIRED
 from baseline_gate.pairing.rows import RowMatcher
-
-UNPAIRED = -1
 
 
 class Places(NamedTuple):

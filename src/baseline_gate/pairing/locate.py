@@ -9,11 +9,12 @@ from typing import NamedTuple
 from baseline_gate.model.cases import Cases
 from baseline_gate.model.diff import Tree
 from baseline_gate.pairing import names
-from baseline_gate.source.definitions import definition, lines_defining_tests
+from baseline_gate.pairing.blocks import Index, best_blocks
+from baseline_gate.source.definitions import definition
+from baseline_gate.source.outline import Block, Outline
 from baseline_gate.source.paths import is_code, is_test, language_of
 
 _MAX_FILES = 5000  # searched for a test whose suite names no file
-_MAX_PLACES = 20  # of one term; beyond that, it is a common word and not a name
 
 
 class Location(NamedTuple):
@@ -26,33 +27,48 @@ class Locator:
         self._tree = tree
         self._folder = f"{folder}/" if folder else ""
         self._suites: dict[str, Sequence[str]] = {}
-        self._definitions: dict[str, dict[str, list[int]]] = {}
+        self._outlines: dict[str, Outline] = {}
+        self._indexes: dict[tuple[str, ...], Index] = {}
 
     def locate(self, cases: Cases, row: int) -> Location:
-        suite, name = cases.suites[row], names.family(cases.names[row])
         files = self.files_of(cases, row)
-        terms = names.own_terms(name)
-        for term in terms:
-            for path in files:
-                if lines := self._defined(path).get(term):
-                    # Two classes in one file may have a test of this name.
-                    start = self._suite_line(path, suite) or 0
-                    return Location(path, next((line for line in lines if line > start), lines[0]))
-        if len(files) == 1:  # inherited or generated: its class is the nearest thing to a definition
-            return Location(files[0], self._suite_line(files[0], suite))
-        for term in terms:
-            if found := self._everywhere.get(term):
-                groups = names.group_terms(suite, name)
-                return max(found, key=lambda at: sum(group in self._defined(at.path or "") for group in groups))
-        return Location()
+        block = self.block(cases, row)
+        if len(files) == 1 and _may_hold_tests(files[0]) and (block is None or block.path != files[0]):
+            # Inherited or generated: its class is the nearest thing to a definition.
+            suite = self.suite_block(cases, row)
+            return Location(files[0], suite.line if suite else None)
+        if block:
+            return Location(block.path, block.line)
+        return Location(files[0]) if len(files) == 1 else Location()
 
-    def definitions(self, cases: Cases, row: int) -> list[Location]:
-        """Every line that may define the test."""
+    def block(self, cases: Cases, row: int) -> Block | None:
+        """The test's own definition. The repeats of an id take the definitions of its name in turn."""
+        found = self.definitions(cases, row)
+        if len(found) > 1:
+            return found[cases.namesakes.positions.get(row, 0) % len(found)]
+        return found[0] if found else None
+
+    def definitions(self, cases: Cases, row: int) -> Sequence[Block]:
+        """The definitions that fit the test best: in its own files, or else in any file of tests."""
         files = self.files_of(cases, row)
-        for term in names.own_terms(names.family(cases.names[row])):
-            if found := [Location(path, line) for path in files for line in self._defined(path).get(term, ())]:
+        name, around = cases.names[row], f"{cases.suites[row]} {cases.contexts[row].group}"
+        if cases.files[row] in files or any(map(_may_hold_tests, files)):
+            if found := best_blocks(self._index(files), name, around):
                 return found
-        return []
+            if len(files) == 1 and not names.family(name).isidentifier():
+                return ()  # only a method is inherited from another file
+        return best_blocks(self._everywhere, name, around) or best_blocks(self._index(files), name, around)
+
+    def suite_block(self, cases: Cases, row: int) -> Block | None:
+        """The class that the test's suite names."""
+        files = self.files_of(cases, row)
+        blocks = self.outline(files[0]).by_term.get(names.parts(cases.suites[row])[-1]) if len(files) == 1 else None
+        return blocks[0] if blocks else None
+
+    def outline(self, path: str) -> Outline:
+        if path not in self._outlines:
+            self._outlines[path] = Outline(path, self._tree.lines(path))
+        return self._outlines[path]
 
     def files_of(self, cases: Cases, row: int) -> Sequence[str]:
         """The files that a row can come from, within its own package if that has any."""
@@ -71,8 +87,9 @@ class Locator:
         """The rows of the tests that these files define. Most are ruled out by their suite alone, which is cheap."""
         for rows in cases.runs():
             files = self.files(cases.suites[rows[0]], cases.files[rows[0]])
-            if not files or not paths.isdisjoint(files):
-                yield from (row for row in rows if len(files) == 1 or self.locate(cases, row).path in paths)
+            known = len(files) == 1 and _may_hold_tests(files[0])
+            if not any(map(_may_hold_tests, files)) or not paths.isdisjoint(files):
+                yield from (row for row in rows if known or self.locate(cases, row).path in paths)
 
     def files(self, suite: str, reported: str = "") -> Sequence[str]:
         """The files that a suite can mean: a module, a class, a path or a package."""
@@ -82,10 +99,6 @@ class Locator:
             found = self._search(names.parts(suite))
             self._suites[suite] = [path for path in found if path.startswith(self._folder)] or found
         return self._suites[suite]
-
-    def _suite_line(self, path: str, suite: str) -> int | None:
-        lines = self._defined(path).get(names.parts(suite)[-1])
-        return lines[0] if lines else None
 
     def _search(self, parts: tuple[str, ...]) -> Sequence[str]:
         modules = (self._modules.get(parts[:size]) for size in range(len(parts), 0, -1))
@@ -108,30 +121,27 @@ class Locator:
         packages[()] = [path for path in tests if "/" not in path.removeprefix(self._folder)]
         return packages
 
-    def _defined(self, path: str) -> dict[str, list[int]]:
-        """The lines that may define a test, by each of their terms."""
-        if path not in self._definitions:
-            lines = defaultdict(list)
-            for number, line in lines_defining_tests(path, self._tree.lines(path)):
-                for term in names.terms_of(line, titles=True):
-                    lines[term].append(number)
-            self._definitions[path] = dict(lines)
-        return self._definitions[path]
+    def _index(self, paths: Sequence[str]) -> Index:
+        key = tuple(paths)
+        if key not in self._indexes:
+            self._indexes[key] = Index.of([self.outline(path) for path in paths])
+        return self._indexes[key]
 
     @cached_property
-    def _everywhere(self) -> dict[str, list[Location]]:
-        found: dict[str, list[Location]] = defaultdict(list)
-        for path in [path for path in self._code if is_test(path) or language_of(path).has_inline_tests][:_MAX_FILES]:
-            for term, lines in self._defined(path).items():
-                if len(found[term]) < _MAX_PLACES:
-                    found[term].append(Location(path, lines[0]))
-        return found
+    def _everywhere(self) -> Index:
+        paths = [path for path in self._code if _may_hold_tests(path)]
+        paths.sort(key=lambda path: not path.startswith(self._folder))
+        return Index.of([self.outline(path) for path in paths[:_MAX_FILES]], any_file=True)
 
 
 @lru_cache(maxsize=4)
 def locator(tree: Tree, folder: str) -> Locator:
     """One Locator for each tree, so that pairing, investigating and judging index it once."""
     return Locator(tree, folder)
+
+
+def _may_hold_tests(path: str) -> bool:
+    return is_test(path) or language_of(path).has_inline_tests
 
 
 def _is_package_test(path: str) -> bool:

@@ -14,12 +14,14 @@ _SHAPES = {shape for runner in RUNNERS for shape in runner.parametrized}
 _PARAMETRIZED = [re.compile(shape, re.DOTALL) for shape in _SHAPES]
 _TERM = re.compile(r"""'((?:[^'\\]|\\.)+)'|"((?:[^"\\]|\\.)+)"|`([^`]+)`""")
 _SEPARATOR = re.compile(r"::|[./\\$+]")
-_QUOTE = re.compile("['\"`]")
 _IDENTIFIER = re.compile(r"\w+")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 _NUMBER = re.compile(r"\d+")
-_FILLER = frozenset(["test", "tests", "should", "it"])
+_FILLER = frozenset(
+    ["test", "tests", "should", "it", "a", "an", "the", "is", "are", "be", "to", "of", "for", "when", "if"]
+)
 _MAX_WORDS = 40
+_STEM = 4  # letters that a shortened word keeps
 
 
 def stable(name: str) -> str:
@@ -63,15 +65,46 @@ def group_terms(suite: str, name: str) -> list[str]:
     return [*(" ".join(pieces[start:end]) for start, end in spans), *qualifiers, *parts(suite)[:-3:-1]]
 
 
-def terms_of(line: str, *, titles: bool) -> list[str]:
-    """The identifiers of a source line; with `titles`, its quoted strings too."""
-    terms = _IDENTIFIER.findall(line)
-    if titles and _QUOTE.search(line):
-        terms += [" ".join("".join(found).replace("\\", "").split()) for found in _TERM.findall(line)]
-    return terms
+def terms_of(line: str) -> list[str]:
+    """The identifiers and the quoted strings of a line."""
+    titles = [" ".join("".join(found).replace("\\", "").split()) for found in _TERM.findall(line)]
+    return [*_IDENTIFIER.findall(line), *titles]
+
+
+def stem(path: str) -> str:
+    return path.rpartition("/")[2].partition(".")[0]
 
 
 def alike(old: str, new: str) -> bool:
     """Whether two names share more than half their words."""
-    a, b = ({word.lower() for word in _WORD.findall(name)} - _FILLER for name in (old, new))
-    return 2 * len(a & b) > max(len(a), len(b)) or a == b
+    return shared_words(old, new) > 0.5 or words(old) == words(new)
+
+
+def extends(old: str, new: str) -> bool:
+    """Whether one name has all the words of the other."""
+    a, b = words(old), words(new)
+    return bool(a and b) and (_count_in(a, b) == len(a) or _count_in(b, a) == len(b))
+
+
+def shared_words(old: str, new: str) -> float:
+    """The share of the longer name's words that the other has."""
+    a, b = sorted((words(old), words(new)), key=len)
+    return _count_in(b, a) / len(b) if b else 0
+
+
+def _count_in(some: frozenset[str], others: frozenset[str]) -> int:
+    """How many words stand among the others, where `lock` counts for `locked` and `cond` for `condition`."""
+
+    def is_short_for(short: str, long: str) -> bool:
+        return len(short) >= _STEM and short.isalpha() and long.startswith(short)
+
+    return sum(
+        word in others or any(is_short_for(word, other) or is_short_for(other, word) for other in others)
+        for word in some
+    )
+
+
+@lru_cache(maxsize=1024)
+def words(name: str) -> frozenset[str]:
+    """The words of a name that carry its meaning."""
+    return frozenset(map(str.lower, _WORD.findall(name))) - _FILLER

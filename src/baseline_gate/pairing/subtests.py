@@ -15,6 +15,11 @@ def parents_among(cases: Cases, rows: Iterable[int], children: Iterable[int]) ->
     return {row for row in rows if (cases.contexts[row].report, cases.suites[row], cases.names[row]) in held}
 
 
+def possible_children(cases: Cases) -> list[int]:
+    """Enough rows to find every parent by: one of each suite, and those whose names hold a path."""
+    return [*(run.start for run in cases.runs()), *(row for row, name in enumerate(cases.names) if "/" in name)]
+
+
 def echoes(cases: Cases) -> set[int]:
     """The rows that fail only because a subtest of theirs does."""
     failed = cases.rows(Outcome.FAILED)

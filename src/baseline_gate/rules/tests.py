@@ -11,6 +11,8 @@ from baseline_gate.pairing import names
 from baseline_gate.pairing.cases import CasePairs
 from baseline_gate.pairing.comparison import CheckPair
 from baseline_gate.pairing.legs import is_dropped
+from baseline_gate.pairing.locate import locator
+from baseline_gate.pairing.retired import RetiredCode
 from baseline_gate.pairing.subtests import parents_among
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.listing import Listing, by_test, listing
@@ -58,7 +60,7 @@ def test_failing(facts: Facts) -> Findings:
 )
 def test_still_failing(facts: Facts) -> Findings:
     for pair, tests in facts.test_checks():
-        old = [row for row in tests.failing() if tests.before(row) == Outcome.FAILED]
+        old = sorted(set(tests.failing()) - set(tests.newly_failing()))
         if found := _listing(facts, pair, tests, old + _newly_failing(facts, pair, tests, "fails-on-base")):
             message = f"{count(len(found), 'test fails', 'tests fail')} on the base too"
             yield _finding(test_still_failing, pair, message, found, reproduce=facts.command(pair.head.command))
@@ -88,8 +90,8 @@ def test_flaky(facts: Facts) -> Findings:
 )
 def test_removed(facts: Facts) -> Findings:
     for pair, tests in _complete_runs(facts):
-        if found := _absent(facts, tests, tests.removed, None):
-            yield _finding(test_removed, pair, f"{count(len(found), 'test was', 'tests were')} removed", found)
+        if found := _removed(facts, pair, tests):
+            yield found
         if legs := [leg for leg in tests.lost_legs if not _is_given_up(pair, tests, leg)]:
             advice = "Make every leg report, or have a maintainer accept the loss."
             yield _lost_legs(test_removed, pair, tests, legs, advice)
@@ -137,7 +139,7 @@ def test_skipped(facts: Facts) -> Findings:
             if tests.before(row) not in (None, Outcome.SKIPPED) and (tests.new.suites[row] or not tests.silenced)
         ]
         silenced = [row for row in tests.silenced if tests.old.outcomes[row] != Outcome.SKIPPED]
-        if found := _listing(facts, pair, tests, rows) + _absent(facts, tests, silenced, "skipped"):
+        if found := _listing(facts, pair, tests, rows) + _silenced(facts, tests, silenced):
             yield _finding(test_skipped, pair, f"{count(len(found), 'test is', 'tests are')} newly skipped", found)
 
 
@@ -227,11 +229,36 @@ def _changed_failure(tests: CasePairs, row: int) -> str | None:
     return f"On the base it fails differently: {clipped(old, 200)}" if old and old != new else None
 
 
-def _absent(facts: Facts, tests: CasePairs, rows: Iterable[int], after: str | None) -> Listing:
-    """List the tests of the base's rows that the head's report lacks."""
+def _removed(facts: Facts, pair: CheckPair, tests: CasePairs) -> Finding | None:
+    """Make the finding for the removed tests. It says which of them went with the code that they tested."""
+    if not tests.removed:
+        return None
+    old, retired = tests.old, pair.diff and RetiredCode(pair.diff)
+    with_code = []
+
+    def item(row: int) -> Item:
+        plain = facts.test_item(old, row, before=old.outcome(row).word, at_base=True)
+        block = locator(pair.diff.old, "").block(old, row) if pair.diff and retired else None
+        paths = retired.tested_by(block) if retired and block else []
+        if not paths:
+            return plain
+        with_code.append(row)
+        return replace(plain, note=f"The code that it tested is removed too, from {listed(paths)}.")
+
+    found = listing(old, tests.removed, item)
+    message = f"{count(len(found), 'test was', 'tests were')} removed"
+    if len(with_code) == len(found):
+        message += f", with the code that {'it' if len(found) == 1 else 'they'} tested"
+    elif with_code:
+        message += f", {len(with_code):,} of them with the code under test"
+    return _finding(test_removed, pair, message, found)
+
+
+def _silenced(facts: Facts, tests: CasePairs, rows: Iterable[int]) -> Listing:
+    """List the tests of the base's rows that a skipped module or test of the head stands for."""
     old = tests.old
     return listing(
-        old, rows, lambda row: facts.test_item(old, row, before=old.outcome(row).word, after=after, at_base=True)
+        old, rows, lambda row: facts.test_item(old, row, before=old.outcome(row).word, after="skipped", at_base=True)
     )
 
 

@@ -40,31 +40,39 @@ def lines_defining_tests(path: str, lines: Sequence[str]) -> Iterator[tuple[int,
 
 def body(lines: Sequence[str], index: int) -> Sequence[str]:
     """The lines that follow the one at `index` and belong to it."""
-    depth, end = _indent(lines[index]), index + 1
+    depth, end = indent(lines[index]), index + 1
     while end < len(lines) and (_is_inside(lines[end], depth) or not lines[end].strip()):
         end += 1
     return lines[index + 1 : end]
 
 
-def definition(lines: Sequence[str], index: int) -> list[str]:
-    """The definition at `index`, from its decorators to the end of its body, without blank lines."""
-    depth, start = _indent(lines[index]), index
+def extent(lines: Sequence[str], index: int) -> range:
+    """The indexes of the definition at `index`, from its decorators to the last line of its body."""
+    depth, start = indent(lines[index]), index
     while start and lines[start - 1].strip() and _is_decorator(lines, start - 1, depth):
         start -= 1
-    return [line for line in (*lines[start : index + 1], *body(lines, index)) if line.strip()]
+    end = index + 1 + len(body(lines, index))
+    while end > index + 1 and not lines[end - 1].strip():
+        end -= 1
+    return range(start, end)
+
+
+def definition(lines: Sequence[str], index: int) -> list[str]:
+    """The lines of the definition at `index`, without the blank ones."""
+    return [lines[each] for each in extent(lines, index) if lines[each].strip()]
 
 
 def _is_decorator(lines: Sequence[str], index: int, depth: int) -> bool:
     while index > 0 and lines[index].strip() and _is_inside(lines[index], depth):
         index -= 1
-    return lines[index].lstrip().startswith("@")
+    return lines[index].lstrip().startswith(("@", "#["))
 
 
 def _is_inside(line: str, depth: int) -> bool:
-    return _indent(line) > depth or line.lstrip().startswith((")", "]", "{"))
+    return indent(line) > depth or line.lstrip().startswith((")", "]", "{", "`"))
 
 
-def _indent(line: str) -> int:
+def indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 

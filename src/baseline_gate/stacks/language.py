@@ -15,8 +15,18 @@ def named_after(keywords: str) -> str:
 
 METHOD_WITH_MODIFIER = r"\b(?:public|protected|private|static)\b[^(=]*?(\w+)\s*\("
 FIELD_WITH_MODIFIER = r"\b(?:public|protected|private|static)\b[^(=]*?(\w+)\s*[=;]"
-TITLED_TESTS = "it|test|describe|specify"  # functions that take a test's title as a string
+TITLED_TESTS = (
+    "it|test|describe|specify|context|suite|xit|xtest|xdescribe"  # functions that take a test's title as a string
+)
 ASSERTIONS = r"(?<![a-z])[aA]ssert|\b(?:expect\w*\s*[(.]|raise\b|throw\b|(?:verify|fail\w*)\()|\.should\b"
+SCAFFOLDING = "|".join(
+    [
+        rf"\b(?:assert|expect|should|{TITLED_TESTS})\b(?:\.\w+)*",
+        r"\.?\b(?:[aA]ssert\w+|to[A-Z]\w*|(?:ASSERT|EXPECT)_\w+|Assert\w*(?:\.\w+)?)",
+        r"\.(?:to|be|not|deep|have|equals?|eql?|is[A-Z]\w*|resolves|rejects|forEach|bind|length)\b",
+        r"\b(?:if|for|while|switch|catch|return|function|func|async|await|in|not|and|or|len|range|require)\b",
+    ]
+)
 
 
 def _no_paths(text: str) -> Iterable[str]:
@@ -41,6 +51,10 @@ class Language:
     keyword_parameters_after: tuple[str, ...] = ()  # how a function starts whose parameters a caller can name
 
     test_keywords: str = f"def|func|fun|fn|function|class|{TITLED_TESTS}"  # on a line that defines a test or a suite
+    titled_calls: str = TITLED_TESTS
+    subtest_space: str = ""  # stands for a space, where a report names a subtest after its parent and a slash
+    display_name: str = ""  # an annotation that gives a test another name in reports, which is its group
+    scaffolding: str = SCAFFOLDING  # what any test may say, whatever it checks
     has_inline_tests: bool = False  # any source file may hold tests
     package_test_suffix: str = ""  # of the test files, where reports name a package's folder by its import path
     assertions: str = ASSERTIONS

@@ -2,7 +2,7 @@
 
 from baseline_gate.stacks import lexer
 from baseline_gate.stacks.directives import CODES, END, OPEN, SCANNERS_AFTER_SLASHES, Directive
-from baseline_gate.stacks.language import ASSERTIONS, Language, TestPaths, named_after
+from baseline_gate.stacks.language import ASSERTIONS, SCAFFOLDING, Language, TestPaths, named_after
 from baseline_gate.stacks.syntax import Grammar
 
 GO = Language(
@@ -11,7 +11,11 @@ GO = Language(
     grammar=Grammar("tree_sitter_go"),
     definitions=(named_after("type|const"), r"\bfunc\s+(?:\([^)]*\)\s*)?(\w+)"),
     variables=(named_after("package|var"),),
-    test_keywords="func",
+    test_keywords="func|Run",
+    titled_calls="Run",
+    subtest_space="_",
+    # The words of a failure's message say nothing of what is checked.
+    scaffolding=rf"\bt\.(?:Error|Fatal|Log|Skip).*|\b(?:t|testing|require|reflect)\.\w+|{SCAFFOLDING}",
     package_test_suffix="_test.go",
     assertions=rf"{ASSERTIONS}|\brequire\.|\bt\.(?:Error|Fatal|Fail)",
     directives=(

@@ -4,7 +4,14 @@ from dataclasses import replace
 
 from baseline_gate.stacks import lexer
 from baseline_gate.stacks.directives import CODES, CODES_IN_PARENTHESES, END, OPEN, SCANNERS_AFTER_SLASHES, Directive
-from baseline_gate.stacks.language import METHOD_WITH_MODIFIER, TITLED_TESTS, Language, TestPaths, named_after
+from baseline_gate.stacks.language import (
+    METHOD_WITH_MODIFIER,
+    SCAFFOLDING,
+    TITLED_TESTS,
+    Language,
+    TestPaths,
+    named_after,
+)
 from baseline_gate.stacks.syntax import Grammar
 
 GROOVY_LEXER = lexer.Lexer(
@@ -18,6 +25,8 @@ JAVA = Language(
     definitions=(named_after("class|interface|enum|fun|def|type"), METHOD_WITH_MODIFIER),
     package_line=r"\s*package\s+(?!object\b)([\w.`]+)",
     test_keywords=f"class|void|fun|def|{TITLED_TESTS}",
+    display_name=r'@DisplayName\("([^"]*)"\)',
+    scaffolding=rf"@\w+|\b(?:String|Exception)\b|{SCAFFOLDING}",
     directives=(
         Directive(
             "code", rf"@(?:[\w.]+\.)?(?P<kind>(?:\w+:)?Suppress(?:Warnings|FBWarnings|Lint)?){CODES_IN_PARENTHESES}"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from baseline_gate.stacks import lexer
 from baseline_gate.stacks.directives import CODES, END, SCANNERS_AFTER_HASH, Directive
-from baseline_gate.stacks.language import ASSERTIONS, Language, TestPaths, named_after
+from baseline_gate.stacks.language import ASSERTIONS, SCAFFOLDING, Language, TestPaths, named_after
 from baseline_gate.stacks.syntax import Grammar, Node, children, field, occurrences, text
 
 _GRAMMAR = Grammar("tree_sitter_python")
@@ -81,6 +81,7 @@ PYTHON = Language(
     variables=(),
     keyword_parameters_after=("def ", "async def "),
     test_keywords="def|class",
+    scaffolding=rf"\bpytest(?:\.\w+)+|\.subTest\b|\b(?:ids?|match|reason|msg)=|{SCAFFOLDING}",
     assertions=rf"{ASSERTIONS}|\b(?:raises|warns)\(",
     empty_assertions=r"(?:self\.)?assert(?:True)?[ (](?:True|1)\)?;?\s*$",
     directives=_DIRECTIVES,
