@@ -44,6 +44,7 @@ def judged(job):
 @pytest.mark.parametrize(("omit", "sparse"), [("blob:none", True), ("blob:none", False), ("tree:0", False)])
 def test_a_partial_clone_gets_the_bases_files_and_no_others(hub, runner, project, omit, sparse):
     project.git("config", "uploadpack.allowFilter", "true")
+    first = project.commit()
     base = BASE | {"shop/cart.py": "one = 1\n", "media/film.txt": "long", "media/list.txt": "one"}
     pull = propose(hub, ONE_DELETED | {"shop/cart.py": "one = 2\n", "media/list.txt": "two"}, base)
     job = runner.prepare(hub.pull_request(pull), checkout=False)
@@ -55,6 +56,7 @@ def test_a_partial_clone_gets_the_bases_files_and_no_others(hub, runner, project
     assert judged(job) == ({"test-removed"}, "measured"), job.log
     missing = git("rev-list", "--objects", "--missing=print", "HEAD")
     assert (f"?{project.git('rev-parse', 'main:media/film.txt')}" in missing) == sparse
+    assert first not in git("cat-file", "--batch-all-objects", "--batch-check")
     assert "AUTHORIZATION" not in (job.workspace / ".git/config").read_text()
 
 

@@ -116,15 +116,17 @@ class Repo:
     def git(self, *args: str, env: Mapping[str, str] | None = None, stdin: bytes = b"") -> str:
         return self.raw(*args, env=env, stdin=stdin).decode(errors="replace").removesuffix("\n")
 
-    def ask(self, *args: str) -> str | None:
+    def ask(self, *args: str, env: Mapping[str, str] | None = None) -> str | None:
         """For questions that git answers with "no" by failing."""
         try:
-            return self.git(*args)
+            return self.git(*args, env=env)
         except GitError:
             return None
 
     def resolve(self, ref: str) -> str | None:
-        return self.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
+        """The commit that `ref` names, if it is here. A partial clone would fetch it, with all of its history."""
+        question = ("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
+        return self.ask(*question, env={"GIT_NO_LAZY_FETCH": "1"})
 
     def parents(self, commit: str) -> list[str]:
         """From the commit object itself, since a shallow clone hides parents from `rev-parse`."""

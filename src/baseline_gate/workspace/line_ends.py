@@ -13,12 +13,16 @@ def hide_renormalized(repo: Repo, env: Mapping[str, str]) -> None:
 
     A file that was committed with CRLF before its line in .gitattributes is one: adding it would change its line ends.
     """
+    # Together with --stage, this would list every file and read each one, which a sparse checkout must first fetch.
+    modified = repo.raw("ls-files", "-z", "--modified", "--eol", env=env).split(b"\0")
+    with_crlf = {row.partition(b"\t")[2] for row in modified if row.startswith((b"i/crlf", b"i/mixed"))}
+    if not with_crlf:
+        return
     unedited = []
-    for row in repo.raw("ls-files", "-z", "--modified", "--stage", "--eol", env=env).split(b"\0")[:-1]:
-        entry, line_ends, name = row.split(b"\t", 2)
+    for row in repo.raw("ls-files", "-z", "--stage", env=env).split(b"\0")[:-1]:
+        entry, _, name = row.partition(b"\t")
         mode, blob, stage = entry.split()
-        has_crlf = line_ends.startswith((b"i/crlf", b"i/mixed"))
-        if has_crlf and stage == b"0" and _is_as_checked_out(repo, os.fsdecode(name), mode, blob.decode()):
+        if name in with_crlf and stage == b"0" and _is_as_checked_out(repo, os.fsdecode(name), mode, blob.decode()):
             unedited.append(name + b"\0")
     if unedited:
         repo.git("update-index", "--assume-unchanged", "-z", "--stdin", env=env, stdin=b"".join(unedited))
