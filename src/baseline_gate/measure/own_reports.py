@@ -3,9 +3,10 @@
 import json
 import os
 import threading
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from baseline_gate.model.errors import GateError
 from baseline_gate.model.scratch import SCRATCH
@@ -13,19 +14,24 @@ from baseline_gate.workspace.files import matching_files, write_atomically
 from baseline_gate.workspace.git import GitError, Repo
 from baseline_gate.workspace.worktree import Workspace
 
-Stamp = tuple[int, int, int]
-
-_LEDGER = "baseline-gate-reports.json"  # in the git directory: each file's stamp when a check had written it
+_LEDGER = "baseline-gate-reports.json"  # in the git directory: the version of each file that a check wrote
 _WRITING = threading.Lock()  # checks may run side by side
 
 
+class Stamp(NamedTuple):
+    """What changes whenever a file is written."""
+
+    version: tuple[int, int, int]  # inode, size and time of the content
+    changed: int  # also moves with the file's links and mode, and when a copy keeps its source's time
+
+
 def stamp(path: Path) -> Stamp | None:
-    """What changes whenever a file is written. None for a file that is gone."""
+    """None for a file that is gone."""
     try:
         status = path.stat()
     except OSError:
         return None
-    return status.st_mtime_ns, status.st_ctime_ns, status.st_size
+    return Stamp((status.st_ino, status.st_size, status.st_mtime_ns), status.st_ctime_ns)
 
 
 @contextmanager
@@ -36,7 +42,8 @@ def noting_written(workspace: Workspace, patterns: Collection[str]) -> Iterator[
         return
     before = _stamps(workspace.repo, patterns)
     yield
-    written = {path: now for path, now in _stamps(workspace.repo, patterns).items() if before.get(path) != now}
+    after = _stamps(workspace.repo, patterns)
+    written = {path: now.version for path, now in after.items() if now and before.get(path) != now}
     # A file that was there before may be one that the user saved during the run, unless git ignores it.
     rewritten = written.keys() & before.keys()
     for path in rewritten - _ignored(workspace.repo, rewritten):
@@ -55,7 +62,7 @@ def own_files(workspace: Workspace, paths: Iterable[Path]) -> list[Path]:
     return [
         path
         for path in untracked
-        if path.resolve().is_relative_to(repo.folder / SCRATCH) or ledger.get(str(path.resolve())) == stamp(path)
+        if path.resolve().is_relative_to(repo.folder / SCRATCH) or _is_version(path, ledger.get(str(path.resolve())))
     ]
 
 
@@ -67,6 +74,11 @@ def _is_untracked(workspace: Workspace, path: Path) -> bool:
     name = real.relative_to(workspace.repo.root)
     spellings = (os.fsencode(each).decode(errors="replace") for each in (name, *name.parents))
     return not any(spelling in workspace.tree.paths for spelling in spellings)
+
+
+def _is_version(path: Path, version: tuple[int, ...] | None) -> bool:
+    now = stamp(path)
+    return now is not None and now.version == version
 
 
 def _stamps(repo: Repo, patterns: Iterable[str]) -> dict[str, Stamp | None]:
@@ -91,9 +103,9 @@ def _read_ledger(repo: Repo) -> dict[str, tuple[int, ...]]:
         return {}  # then nothing is deleted
 
 
-def _add_to_ledger(repo: Repo, written: dict[str, Stamp | None]) -> None:
+def _add_to_ledger(repo: Repo, written: Mapping[str, tuple[int, ...]]) -> None:
     with _WRITING, suppress(GateError):
-        intact = {path: noted for path, noted in _read_ledger(repo).items() if stamp(Path(path)) == noted}
+        intact = {path: noted for path, noted in _read_ledger(repo).items() if _is_version(Path(path), noted)}
         ledger = repo.git_path("--git-path", _LEDGER)
-        write_atomically(ledger, json.dumps(intact | written).encode())
+        write_atomically(ledger, json.dumps({**intact, **written}).encode())
         repo.host.own(ledger)
