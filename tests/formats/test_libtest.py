@@ -91,6 +91,14 @@ def test_a_target_with_its_own_harness_is_one_test(ending, outcome):
     assert outcomes(f"{INTEGRATION}checked 4 files\n{ending}") == {"pay::(own harness)": outcome}
 
 
+def test_tests_that_do_not_compile_are_unloadable_but_no_linters_report():
+    text = 'error[E0425]: cannot find function `tip`\nerror: could not compile `shop` (test "pay")\n'
+    [problem] = read(text).problems
+    assert (problem.kind, problem.message.endswith("cannot find function `tip`.")) == ("unloadable", True)
+    linted = f"tests/pay.rs:2:5: error: unused import\n{text}"
+    assert read_report(io.BytesIO(linted.encode()), "output", of_analyser=True).cases is None
+
+
 def test_quiet_output_is_left_to_the_exit_code():
     with pytest.raises(UnknownFormatError, match="--quiet"):
         read("\nrunning 2 tests\n..\ntest result: ok. 2 passed; 0 failed; 0 ignored\n")

@@ -42,7 +42,11 @@ _JSON = {
 _LINES = {
     "coverage.lcov": r"SF:.+\n\s*(?:[A-Z]{2,4}:|end_of_record)|TN:.*\s+SF:",
     "coverage.go_profile": r"mode: (?:set|count|atomic)[ \t]*$",
-    "cases.libtest": r"running \d+ tests?$| *Running (?:unittests )?\S.*\.rs \(.*-[0-9a-f]{16}(?:\.\w+)?\)$",
+    "cases.libtest": (
+        r"running \d+ tests?$"
+        r"| *Running (?:unittests )?\S.*\.rs \(.*-[0-9a-f]{16}(?:\.\w+)?\)$"
+        r"|error: could not compile `[\w-]+` \((?:lib test|bin \S+ test|test \S+)\)"
+    ),
     "cases.tap": (
         r"TAP version \d+[ \t]*$"
         r"|1\.\.\d+[ \t]*(?:#.*)?\n(?:.*\n){0,200}? *(?:(?:not )?ok(?: \d| -|$| \w)|Bail out!)"
@@ -73,6 +77,8 @@ def read_report(stream: BinaryIO, name: str, *, of_analyser: bool = False) -> Pa
         report = replace(report, start=start)
         if of_analyser and reader == "cases.junit" and not _module(_LINT_AS_JUNIT).is_of_a_test_runner(report):
             reader = _LINT_AS_JUNIT
+        elif of_analyser and reader == "cases.libtest":  # a linter compiles the tests too
+            reader = _TEXT
         parsed: Parsed = _module(reader).read(report)
     except ReportError as error:
         raise type(error)(f"{name}: {error}") from None

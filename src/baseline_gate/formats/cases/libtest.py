@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from baseline_gate.formats.cases.wording import detail, problem
 from baseline_gate.formats.report_text import ReportText
-from baseline_gate.model.cases import MAX_DETAIL, Cases, Outcome
+from baseline_gate.model.cases import MAX_DETAIL, Cases, Outcome, Problem
 from baseline_gate.model.errors import UnknownFormatError
 from baseline_gate.model.namesakes import Context
 from baseline_gate.model.parsed import Parsed
@@ -24,6 +24,7 @@ _RESULT = re.compile(r"test (\S(?:.{0,500}?\S)??)(?: - should panic| - compile(?
 _OUTPUT = re.compile(r"---- (.+) stdout ----")
 _SUMMARY = re.compile(r"test result: (?:ok|FAILED)\. \d+ passed")
 _TARGET_FAILED = re.compile(r"error: (?:doc)?test failed, to rerun pass ")
+_UNBUILT = re.compile(r"error: could not compile (`[\w-]+`(?: \(.*?\))?)")
 _DOCTEST = re.compile(r"(?P<file>.+?) - (?:(?P<item>.+) )?\(line (?P<line>\d{1,9})\)")
 _CRASH = re.compile(r"thread '.*has overflowed its stack|fatal runtime error|memory allocation of \d+ bytes failed")
 _THREAD_NUMBER = re.compile(r"(?<=') \(\d+\)(?= panicked at| has overflowed)")
@@ -95,6 +96,8 @@ def read(report: ReportText) -> Parsed:
     if any(run.announced and not run.depth for run in runs) and not any(run.outcomes for run in runs):
         raise UnknownFormatError("the output names no test; leave out `--quiet`")
     cases = Cases()
+    if len(targets) == 1 and not runs:
+        cases.problems = _build_failures(report)
     for target in targets:
         _add_target(cases, target)
     return Parsed("cargo-test", cases=cases)
@@ -119,6 +122,18 @@ def _targets(report: ReportText) -> list[_Target]:
         elif not target.failed:
             target.output = f"{target.output}{line}\n"[-MAX_DETAIL:]
     return targets
+
+
+def _build_failures(report: ReportText) -> list[Problem]:
+    """What did not compile, each with the compiler's first complaint."""
+    problems, complaint = [], ""
+    for line in report.lines():
+        if unbuilt := _UNBUILT.match(line):
+            problems.append(problem("unloadable", f"{unbuilt[1]} did not build", complaint))
+            complaint = ""
+        elif line.startswith(("error:", "error[")):
+            complaint = complaint or line
+    return problems
 
 
 def _add_target(cases: Cases, target: _Target) -> None:
