@@ -130,9 +130,15 @@ class _Search:
         for name, result in _complete(snapshot.checks if snapshot else {}).items():
             if name not in config.checks:
                 continue
-            if self.trusts_store or result.fingerprint == config.fingerprint(name) or not config.checks[name].runnable:
+            is_trusted = self.trusts_store and not self._predates_reports(result)
+            if is_trusted or result.fingerprint == config.fingerprint(name) or not config.checks[name].runnable:
                 usable[name] = replace(result, carried=False)
         return usable
+
+    def _predates_reports(self, result: CheckResult) -> bool:
+        """Whether an older discovery may have judged these tests by exit code, which would hide a removed one."""
+        can_measure = self.change.loaded.source == "discovery" and not self.change.options.head_only
+        return can_measure and result.kind == "tests" and result.cases is None
 
     def _lacking(self, checks: Collection[str]) -> list[str]:
         return [name for name in self.change.config.checks if name not in self.change.skipped and name not in checks]

@@ -10,7 +10,6 @@ from baseline_gate.stacks.python.environment import PROJECT_FILES
 from baseline_gate.stacks.recipe import Project
 from baseline_gate.stacks.subprojects import SAMPLE_PATH, project_folders
 
-_PACKAGING = ("pyproject.toml", "setup.py")
 _TEST_NAME = r"(?:.*/)?(?:test[^/]*|[^/]*_?[tT]ests?)\.py|(?:.*/)?tests?/.*\.py"
 _USUAL_TEST_NAME = re.compile(r"(?:.*/)?(?:test_[^/]*|[^/]*_test)\.py")
 _PYTEST_STYLE = re.compile(
@@ -90,11 +89,12 @@ def stands_alone(project: Project) -> bool:
         return True
     if project.has("__init__.py") or re.fullmatch(_NO_PRODUCT, posixpath.basename(project.folder)):
         return False
-    if project.has("setup.py") or re.search(
-        r"^\[(?:project|tool\.poetry)\]", project.text("pyproject.toml"), re.MULTILINE
-    ):
-        return True
-    return not project.root.has(*_PACKAGING) and bool(project.matching(r".*\.py"))
+    return _is_package(project) or (not _is_package(project.root) and bool(project.matching(r".*\.py")))
+
+
+def _is_package(project: Project) -> bool:
+    has_metadata = re.search(r"^\[(?:project|tool\.poetry)\]", project.text("pyproject.toml"), re.MULTILINE)
+    return bool(has_metadata) or project.has("setup.py")
 
 
 def is_under(path: str, targets: Iterable[str]) -> bool:
