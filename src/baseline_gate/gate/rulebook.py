@@ -8,6 +8,7 @@ from baseline_gate.rules import (
     dependents,
     diagnostics,
     drift,
+    exit_codes,
     gate_changes,
     missing_evidence,
     patch,
@@ -15,6 +16,7 @@ from baseline_gate.rules import (
     scope,
     suppressions,
     tests,
+    unread_output,
     weakened,
 )
 from baseline_gate.rules.rule import Rulebook
@@ -22,6 +24,8 @@ from baseline_gate.rules.rule import Rulebook
 RULEBOOK = Rulebook.of(
     checks,
     missing_evidence,
+    unread_output,
+    exit_codes,
     tests,
     pinned_tests,
     diagnostics,

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from baseline_gate.formats.reports import read_report
 from baseline_gate.measure import report_files
+from baseline_gate.measure.accounting import Account
 from baseline_gate.measure.completeness import explains_failure, found_no_tests, interruption
 from baseline_gate.measure.covered_files import covered_files
 from baseline_gate.measure.merging import Merger
@@ -94,7 +95,10 @@ def _conclude(
     if path:
         problem = f"it ran {path} from the working tree instead of this commit's own; add a `setup` command"
         return _with_error(replace(result, ran_checkout_code=True), [problem])
-    return _with_error(result, covered.problems) if covered.problems else _graded(result)
+    if covered.problems:
+        return _with_error(result, covered.problems)
+    output = [finished.stdout, finished.stderr] if finished else []
+    return Account(_graded(result), reports, output, workspace.tree, resolver, merger.root).settled()
 
 
 def _with_error(result: CheckResult, causes: list[str]) -> CheckResult:

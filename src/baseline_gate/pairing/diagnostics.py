@@ -47,7 +47,7 @@ def pair_results(base: CheckResult, head: CheckResult, diff: Diff | None) -> Dia
     """Pair two results' diagnostics. An absence from a list that is not whole proves nothing."""
     pairs = pair_diagnostics(base.diagnostics or [], head.diagnostics or [], diff)
     is_outdated = base.reader < head.oldest_reader
-    if is_outdated or head.is_partial:
+    if is_outdated or head.is_partial or len(head.unread) > len(base.unread):
         pairs = replace(pairs, fixed=[])
     # A gap that both sides have hides the same things from both, unless it is a cut, whose place moves.
     has_widened = any(gap.kind == "cut" or gap not in head.gaps for gap in base.gaps if gap.hides_findings)

@@ -35,10 +35,22 @@ def reason(report: Report) -> str:
         return "no check applies to the changed files"
     if report.is_rebuild and report.probes:  # it has nothing to regress from
         return ", ".join(f"{table.check} {table.passed} of {table.total}" for table in report.probes)
+    gains = report.of("improvement")
+    return f"{_scope_of_pass(report)}, {count(len(gains), 'improvement')}" if gains else _scope_of_pass(report)
+
+
+def _scope_of_pass(report: Report) -> str:
+    """Claim no more than the run could see."""
+    if report.baseline is None:
+        return "nothing to compare with"
     if report.quick:
         return "no new errors in a quick run"
-    gains = report.of("improvement")
-    return f"no regressions, {count(len(gains), 'improvement')}" if gains else "no regressions"
+    blind = [
+        f"`{check.name}`" for check in report.checks if check.kind == "tests" and check.current.tests_total is None
+    ]
+    if blind:
+        return f"nothing new fails, with {listed(blind)} judged by exit code only"
+    return "no regressions"
 
 
 def headline(report: Report) -> str:

@@ -10,7 +10,7 @@ from baseline_gate.model.report import Item
 from baseline_gate.model.snapshot import merged_coverage
 from baseline_gate.model.words import count, listed
 from baseline_gate.rules.facts import Facts
-from baseline_gate.rules.rule import Findings, Rule
+from baseline_gate.rules.rule import Findings, Rule, Unverified
 from baseline_gate.source.paths import is_product_code, is_test
 from baseline_gate.source.symbols.impact import impact_of
 from baseline_gate.source.symbols.index import Budget
@@ -31,13 +31,9 @@ def change_untested(facts: Facts) -> Findings:
     coverage = _coverage(facts)
     if facts.diff is None or facts.quick or not all(pair.head.complete for pair in facts.pairs if pair.head.coverage):
         return
-    edited = [c.new for c in facts.diff.changes if c.new and any(hunk.added for hunk in c.hunks)]
-    sources = [path for path in edited if is_product_code(path) and facts.is_inside(path)]
     if not coverage:
-        if sources:
-            yield "There is no coverage report, so it is unknown whether tests run the changed lines."
         return
-    if unmentioned := [path for path in sources if path not in coverage]:
+    if unmentioned := [path for path in _edited_sources(facts) if path not in coverage]:
         yield f"No coverage report mentions {listed([f'`{path}`' for path in unmentioned], 10)}."
     ratio, missed = patch_coverage(facts)
     if ratio.percent is not None and ratio.percent < facts.policy.patch_coverage:
@@ -50,6 +46,24 @@ def change_untested(facts: Facts) -> Findings:
         message = f"No test ran {ratio.missed:,} of {count(ratio.total, 'changed line')} ({ratio.percent:.0f}% covered)"
         advice = _advice(facts.diff, {path: missed[path] for path in ranked if not is_test(path)})
         yield change_untested.finding(None, message, items, identities=missed, advice=advice)
+
+
+@Unverified
+def coverage_unmeasured(facts: Facts) -> Findings:
+    if facts.quick or _coverage(facts):
+        return
+    if _edited_sources(facts):
+        yield "There is no coverage report, so it is unknown whether tests run the changed lines."
+        return
+    tests = [pair.head for pair in facts.pairs if pair.head.kind == "tests"]
+    if tests and all(result.complete and not result.coverage for result in tests):
+        yield "No check measures coverage."
+
+
+def _edited_sources(facts: Facts) -> list[str]:
+    changes = facts.diff.changes if facts.diff else ()
+    edited = [change.name for change in changes if any(hunk.added for hunk in change.hunks)]
+    return [path for path in edited if is_product_code(path) and facts.is_inside(path)]
 
 
 def _items(path: str, missed: int, executable: int, users: int) -> Iterator[Item]:

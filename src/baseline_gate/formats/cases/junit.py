@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from baseline_gate.formats.cases.wording import detail, plain, problem
+from baseline_gate.formats.cases.wording import CTEST_COULD_NOT_START, detail, plain, problem
 from baseline_gate.formats.report_text import ReportText
 from baseline_gate.formats.xml_stream import Element, elements
 from baseline_gate.model.cases import Cases, Outcome
@@ -94,6 +94,8 @@ def _judge(element: Element) -> tuple[Outcome, str, str]:
     skips = [entry for entry in entries if isinstance(entry, Skipped)]
     if failures and not any(skip.type == "todo" for skip in skips):  # Node's runner expects a todo to fail
         return Outcome.FAILED, failures[0].message or "", "\n".join(failure.text or "" for failure in failures)
+    if skips and element.get("status") == "notrun" and skips[0].message in CTEST_COULD_NOT_START:
+        return Outcome.FAILED, skips[0].message or "", skips[0].text or ""
     if skips:
         return Outcome.SKIPPED, skips[0].message or "", skips[0].text or ""
     stated = _stated(element)

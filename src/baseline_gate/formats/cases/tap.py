@@ -33,6 +33,8 @@ class _Block:
 
     points: list[_Point] = field(default_factory=list)
     planned: int | None = None
+    plans: int = 0
+    numbers: list[int] = field(default_factory=list)  # of the points that state theirs
 
 
 class _Stream:
@@ -61,9 +63,11 @@ class _Stream:
             self.cases.problems.append(problem("unfinished", "The run bailed out", text[len("bail out!") :]))
         elif not uneven and (point := _POINT.fullmatch(text)):
             self._add(depth, _point(point))
+            self.blocks[depth].numbers += [int(point[2][:18])] if point[2] else []
         elif not uneven and (plan := _PLAN.fullmatch(text)):
             block = self._block(depth)
             block.planned = (block.planned or 0) + int(plan[1])  # streams that were joined have a plan each
+            block.plans += 1
             self.last = None
         elif text == "}" and not uneven and depth < len(self.blocks) - 1 and self.blocks[depth].points:
             self._adopt(depth, self.blocks[depth].points[-1])  # a buffered subtest follows its own point
@@ -103,9 +107,20 @@ class _Stream:
         del self.blocks[depth + 1 :]
 
     def _check_plan(self, block: _Block, who: str) -> None:
-        if block.planned is not None and len(block.points) < block.planned:
-            what = f"{who} planned {count(block.planned, 'test')} and ran {len(block.points)}"
-            self.cases.problems.append(problem("unfinished", what))
+        if block.planned is None:
+            return
+        outside = [number for number in block.numbers if not 1 <= number <= block.planned]
+        # mocha gives a failing hook the number of the next test.
+        has_failure = any(point.outcome is Outcome.FAILED for point in block.points)
+        if len(block.points) != block.planned:
+            deed = f"ran {len(block.points)}"
+        elif outside:
+            deed = f"ran one with the number {outside[0]}"
+        elif block.plans == 1 and len(set(block.numbers)) < len(block.numbers) and not has_failure:
+            deed = "gave two of them one number"
+        else:
+            return
+        self.cases.problems.append(problem("unfinished", f"{who} planned {count(block.planned, 'test')} and {deed}"))
 
     def _note(self, text: str) -> None:
         if text and self.last and self.last.outcome is Outcome.FAILED and len(self.last.notes) < _MOST_NOTES:

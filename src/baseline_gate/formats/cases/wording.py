@@ -7,6 +7,13 @@ from baseline_gate.model.cases import MAX_DETAIL, Problem, ProblemKind
 from baseline_gate.model.words import clipped
 
 _SPELLED_COLOUR = re.compile(r"#x1B\[[0-9;]*m")  # how pytest writes an escape character
+# CTest counts such a test as failed, though its JUnit report has it as skipped.
+CTEST_COULD_NOT_START = (
+    "Unable to find executable",
+    "Required Files Missing",
+    "Fixture dependency failed",
+    "Failed to change working directory",
+)
 
 
 def plain(text: str) -> str:

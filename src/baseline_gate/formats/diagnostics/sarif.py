@@ -9,9 +9,11 @@ from baseline_gate.formats.json_records import Record, as_object, documents, str
 from baseline_gate.formats.report_text import ReportText
 from baseline_gate.model.diagnostics import Diagnostic
 from baseline_gate.model.errors import ReportError
+from baseline_gate.model.gaps import Gap
 from baseline_gate.model.parsed import Parsed
 
 _NO_PROBLEM = ("pass", "notApplicable")
+_NO_CAUSE = "no cause is given"
 _PLACEHOLDER = re.compile(r"\{(\d{1,4})\}|\{\{|\}\}")
 _ABSOLUTE = re.compile(r"/|[A-Za-z][\w+.-]*:")
 
@@ -34,11 +36,14 @@ class _Result(NamedTuple):
 def read(report: ReportText) -> Parsed:
     # A compiler reports a header once for each file that includes it, and a project once for each target.
     found: dict[tuple[Diagnostic, int], None] = {}
+    causes = []
     for document in documents(report, object_hook=_condensed):
         if isinstance(document, dict):
             for run in tables(document, "runs"):
                 found.update(dict.fromkeys(_read_run(run)))
-    return Parsed("sarif", diagnostics=[diagnostic for diagnostic, _ in found])
+                causes.append(_incompleteness(run))
+    gaps = tuple(Gap("incomplete", cause) for cause in causes if cause)
+    return Parsed("sarif", diagnostics=[diagnostic for diagnostic, _ in found], gaps=gaps)
 
 
 def _condensed(record: Record) -> Record | _Result:
@@ -61,18 +66,36 @@ def _results(array: object) -> list[_Result]:
 def _read_run(fields: Record) -> Iterator[tuple[Diagnostic, int]]:
     """Yield each diagnostic with its column."""
     results = _results(fields.get("results"))
-    for invocation in tables(fields, "invocations"):
-        if invocation.get("executionSuccessful") is False and not results:
-            notices = [
-                *tables(invocation, "toolExecutionNotifications"),
-                *tables(invocation, "toolConfigurationNotifications"),
-            ]
-            cause = string(table(notices[0], "message"), "text") if notices else "no cause is given"
-            raise ReportError(f"the tool says that its run failed ({cause[:300]})")
+    if not results and any(each.get("executionSuccessful") is False for each in tables(fields, "invocations")):
+        notices = _notices(fields)
+        raise ReportError(f"the tool says that its run failed ({_words(notices[0]) if notices else _NO_CAUSE})")
     run = _Run(fields)
     for index, result in enumerate(results):
         # Without a column, two results that look alike may be two problems.
         yield run.diagnostic(result), result.column or -index
+
+
+def _incompleteness(fields: Record) -> str | None:
+    """Why a run's results are not whole, by the three signs that the specification lists."""
+    outcomes = [invocation.get("executionSuccessful") for invocation in tables(fields, "invocations")]
+    errors = [notice for notice in _notices(fields) if notice.get("level") == "error"]
+    if errors or False in outcomes:
+        return f"the tool says that its analysis is incomplete ({_words(errors[0]) if errors else _NO_CAUSE})"
+    # Absent results count as null, but some tools leave an empty list out and say that they succeeded.
+    if fields.get("results") is None and ("results" in fields or True not in outcomes):
+        return "the report has no list of results, which means that the analysis never began"
+    return None
+
+
+def _notices(fields: Record) -> list[Record]:
+    keys = ("toolExecutionNotifications", "toolConfigurationNotifications")
+    return [
+        notice for invocation in tables(fields, "invocations") for key in keys for notice in tables(invocation, key)
+    ]
+
+
+def _words(notice: Record) -> str:
+    return string(table(notice, "message"), "text").strip().partition("\n")[0][:300] or _NO_CAUSE
 
 
 def _counts(result: Record) -> bool:

@@ -6,6 +6,8 @@ A new version is one function at the end of `STEPS`, and a sample of that versio
 from collections.abc import Callable
 from typing import Any
 
+from baseline_gate.formats.cases.wording import CTEST_COULD_NOT_START
+
 Document = dict[str, Any]
 
 
@@ -19,9 +21,24 @@ def _keep_namesakes_apart(document: Document) -> Document:
     return document
 
 
+def _to_version_2(document: Document) -> Document:
+    return _fail_tests_that_could_not_start(_keep_namesakes_apart(document))
+
+
+def _fail_tests_that_could_not_start(document: Document) -> Document:
+    """Version 1 had a test that CTest could not start as skipped."""
+    for cases in filter(None, (check["cases"] for check in document["checks"])):
+        outcomes = list(cases["outcomes"])
+        for row, detail in cases["details"].items():
+            if detail in CTEST_COULD_NOT_START:
+                outcomes[int(row)] = "f"
+        cases["outcomes"] = "".join(outcomes)
+    return document
+
+
 # In order: the first step turns version 1 into version 2. A step works on plain JSON and uses no model, so that it
 # stays right however the models change later.
-STEPS: tuple[Callable[[Document], Document], ...] = (_keep_namesakes_apart,)
+STEPS: tuple[Callable[[Document], Document], ...] = (_to_version_2,)
 
 
 def current_version() -> int:
