@@ -107,10 +107,10 @@ def test_a_test_that_needs_an_ignored_file_is_no_old_failure(project):
     assert project.check().rules() == {"test-failing"}
 
 
-def test_an_old_failure_that_now_reads_differently_says_so(project):
+def test_an_old_failure_does_not_excuse_another(project):
     project.start({"baseline-gate.toml": PYTEST, "test_a.py": "def test_value():\n    assert 1 == 2\n", "out/x": "x"})
     project.edit("test_a.py", "1 == 2", "1 == 3")
-    (item,) = project.check().finding("test-still-failing")["items"]
+    (item,) = project.check().finding("test-failing")["items"]
     assert item["note"] == "On the base it fails differently: assert 1 == 2"
 
 

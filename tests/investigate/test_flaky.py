@@ -51,7 +51,7 @@ def hiccup(project, tmp_path):
 def test_a_flaky_test_warns_with_its_tally(project, hiccup):
     run = project.check(**hiccup)
     assert (run.result, run.rules()) == ("warn", {"test-flaky"})
-    assert item(run, "test-flaky")["note"].startswith("Passed 2 of 3 runs")
+    assert item(run, "test-flaky")["note"].startswith("Passed 3 of 4 runs")
     assert "<failure" in project.read("out/junit.xml"), "the user's report is that of the first run"
 
 

@@ -163,7 +163,7 @@ class _Confirmation:
             return False
         passed = set(map(old.plain_id, old.rows(Outcome.PASSED)))
         for row in range(len(paired.new)):
-            fares_alike = paired.before(row) == paired.new.outcome(row)
+            fares_alike = paired.before(row) == paired.new.outcome(row) and row not in paired.changed_failures
             passes_on_base = paired.before(row) in (Outcome.PASSED, Outcome.FLAKY)
             if not (fares_alike or passes_on_base) and paired.new.plain_id(row) in passed:
                 return True

@@ -66,7 +66,7 @@ def _is_repeatable(rule: Rule, facts: Facts, pair: CheckPair) -> bool:
         return True
     if rule in (diagnostics.error_introduced, diagnostics.warning_introduced):
         return bool(analysed_files(facts, pair))
-    return False
+    return bool(pair.tests and pair.tests.changed_failures) and _has_untried_failure(facts, pair)
 
 
 def _runs_as_before(facts: Facts, pair: CheckPair) -> bool:

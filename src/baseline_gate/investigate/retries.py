@@ -246,7 +246,7 @@ def retry_on_base(suite: Suite, base: GitTree, failing: Sequence[FailingTest], a
         runs = suite.run_alone(base, alone, ignored_files=False)
         for failure, test in waiting:
             failure.tried_on_base = test in runs and runs[test].outcome is not None
-            if suite.pairs.before(failure.row) == Outcome.FAILED and test in runs and runs[test].passed:
+            if failure.row in suite.pairs.changed_failures and test in runs and runs[test].passed:
                 answers.add_note(failure.key, "It passes on the base now.")
         waiting = [
             (failure, test) for failure, test in waiting if test not in runs or failure.is_same_failure(runs[test])
@@ -278,7 +278,7 @@ def retry_on_base(suite: Suite, base: GitTree, failing: Sequence[FailingTest], a
 
 def _excuse_varying_words(suite: Suite, failing: Sequence[FailingTest], answers: Answers) -> None:
     """Excuse the old failures that read differently only in what varies from run to run."""
-    changed = [failure for failure in failing if suite.pairs.before(failure.row) == Outcome.FAILED]
+    changed = [failure for failure in failing if failure.row in suite.pairs.changed_failures]
     if not changed:
         return
     old = OldFailures(suite.pairs, suite.investigation.diff)

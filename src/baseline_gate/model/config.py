@@ -151,7 +151,7 @@ class Policy(_Table):
     score_drift: float = Field(default=1.0, ge=0, strict=True, description="A probe's score may move by this much.")
     score_drift_cases: Count = Field(default=2, description="This many probes must move further for `score-drifted`.")
     investigate_seconds: float = Field(
-        default=120, ge=0, strict=True, description="The budget for extra runs; 0 for none."
+        default=120, ge=0, strict=True, description="The budget for investigating tests; 0 for none."
     )
     comment_template: Text | None = Field(
         default=None, description="A Jinja template that replaces the comment's layout."

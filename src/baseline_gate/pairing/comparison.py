@@ -10,6 +10,7 @@ from baseline_gate.model.snapshot import Baseline, CheckResult, Snapshot
 from baseline_gate.model.words import count, listed
 from baseline_gate.pairing.cases import CasePairs, pair_cases
 from baseline_gate.pairing.diagnostics import DiagnosticPairs, pair_results
+from baseline_gate.pairing.failures import changed_failures
 from baseline_gate.pairing.retries import without_retries
 
 
@@ -65,6 +66,7 @@ def pair_check(
             sound = head.status == "fail" and not new.failed and not head.at_level("error")
             head = replace(head, cases=new, status="pass" if sound else head.status)
         tests = pair_cases(old, new, diff, suspect=bool(lost))
+        tests.changed_failures = changed_failures(tests, diff, earlier.cases if earlier else None)
         pair = replace(pair, head=head, tests=tests)
         if head.complete and not quick and (problem := _cut_short(tests, lost, diff)):
             pair = replace(pair, head=replace(head, status="error", problem=problem))

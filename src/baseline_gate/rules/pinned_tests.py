@@ -81,7 +81,7 @@ def _breaches(facts: Facts, pair: CheckPair, tests: CasePairs, is_pinned: Callab
         before = tests.before(row)
         word = None if before is None else before.word
         item = facts.test_item(new, row, before=word, after=new.outcome(row).word, detail=new.details.get(row))
-        is_worse = before in (None, *_PASSING)
+        is_worse = before in (None, *_PASSING) or row in tests.changed_failures
         yield _Breach(item, is_new=is_worse and verdict != "fails-on-base")
     if pair.head.complete and not facts.quick:
         for row in sorted(missing):

@@ -23,7 +23,7 @@ from baseline_gate.rules.rule import Findings, Rule
     "test-failing",
     "critical",
     rank=40,
-    meaning="A test fails now. On the base it passed, was skipped or did not exist.",
+    meaning="A test fails now. On the base it passed, was skipped, did not exist or failed in another way.",
     advice="Fix the code, or the test if the new behaviour is intended.",
     breaks_branch=True,
 )
@@ -34,6 +34,8 @@ def test_failing(facts: Facts) -> Findings:
         befores = {tests.before(row) for row in rows}
         if befores <= {Outcome.PASSED, Outcome.FLAKY}:
             message = f"{count(len(found), 'test fails', 'tests fail')} that passed before"
+        elif befores == {Outcome.FAILED}:
+            message = f"{count(len(found), 'test fails', 'tests fail')} in another way than on the base"
         elif befores == {None} and pair.base:
             message = count(len(found), "new test fails", "new tests fail")
         else:
@@ -52,7 +54,7 @@ def test_failing(facts: Facts) -> Findings:
     "test-still-failing",
     "warning",
     rank=120,
-    meaning="A test or probe fails, and fails on the base too. Critical under `strict`.",
+    meaning="A test or probe fails, and fails in the same way on the base. Critical under `strict`.",
     advice="This change did not break them. Fix them on the base branch.",
     critical_if=lambda policy: policy.strict,
     breaks_branch=True,
@@ -70,7 +72,7 @@ def test_still_failing(facts: Facts) -> Findings:
     "test-flaky",
     "warning",
     rank=170,
-    meaning="A test failed, then passed on a retry.",
+    meaning="A test failed, then passed on a retry. It passes in most runs, or is unsteady on the base too.",
     advice="Find what differs between runs.",
 )
 def test_flaky(facts: Facts) -> Findings:
@@ -215,18 +217,18 @@ def _listing(facts: Facts, pair: CheckPair, tests: CasePairs, rows: Iterable[int
         word = None if before is None else before.word
         plain = facts.test_item(tests.new, row, before=word, after=after, detail=tests.new.details.get(row))
         retry = _retry_result(facts, pair, tests.new.id(row))
-        return replace(plain, note=retry.note or _changed_failure(tests, row), culprits=retry.culprits)
+        notes = [_changed_failure(tests, row) if retry.verdict == "real" else None, retry.note]
+        return replace(plain, note=". ".join(filter(None, notes)) or None, culprits=retry.culprits)
 
     return listing(tests.new, rows, item)
 
 
 def _changed_failure(tests: CasePairs, row: int) -> str | None:
     """Describe the base's failure where it differs from the head's, since an old failure can hide a new one."""
-    if tests.before(row) != Outcome.FAILED or tests.new.outcome(row) != Outcome.FAILED:
+    if row not in tests.changed_failures:
         return None
-    details = tests.old.details.get(tests.partners[row], ""), tests.new.details.get(row, "")
-    old, new = (names.stable(detail.partition("\n")[0]) for detail in details)
-    return f"On the base it fails differently: {clipped(old, 200)}" if old and old != new else None
+    old = names.stable(tests.old.details.get(tests.partners[row], "").partition("\n")[0])
+    return f"On the base it fails differently: {clipped(old, 200) or 'with no message'}"
 
 
 def _removed(facts: Facts, pair: CheckPair, tests: CasePairs) -> Finding | None:
