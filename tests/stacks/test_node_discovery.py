@@ -69,6 +69,18 @@ def test_a_script_is_restated_where_it_must_be(script, start):
     assert bare(checks(scripted(test=script, unit="mocha test/unit"))["node-tests"].run).startswith(start)
 
 
+def test_a_runner_in_another_folder_reports_to_the_gates_own():
+    check = checks(scripted(test="cd web && mocha"))["node-tests"]
+    assert check.reports == (".baseline-gate/node-tests/tests.xml",)
+    assert check.run.endswith(" output=../.baseline-gate/node-tests/tests.xml")
+
+
+def test_nothing_is_uploaded():
+    files = scripted(test="jest | coveralls && cat lcov.info | ./node_modules/coveralls/bin/coveralls.js")
+    assert [("coveralls" in check.run) for check in checks(files).values()] == [False]
+    assert "`cat lcov.info |" in unverified(files)
+
+
 def test_an_old_mocha_gets_no_option_that_it_lacks():
     run = checks(package("mocha=^5.2.0", scripts={"test": "mocha --bail test/"}))["node-tests"].run
     assert "mocha test/ --reporter=xunit" in run
@@ -212,6 +224,12 @@ def test_a_workspace_installs_once_and_checks_each_package(root):
     assert set(config.checks) == MEMBER_CHECKS
     assert config.setup.count("for file in") == 1
     assert "$PWD/../../node_modules/.bin" in config.checks["node-tests:packages/b"].run
+
+
+def test_members_that_import_each_other_are_built_first():
+    files = package(workspaces=["packages/*"]) | MEMBERS
+    files |= package(folder="packages/a", name="a", main="dist/a.js", scripts={"build": "tsc"})
+    assert bare(checks(files)["node-build"].run) == "npm run build --workspaces --if-present"
 
 
 def test_what_the_workspace_checks_for_all_is_not_repeated():

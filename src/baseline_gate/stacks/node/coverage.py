@@ -23,6 +23,7 @@ class Coverage:
     step: Step
     report: str = ""
     arguments: str = ""  # for the runner
+    preamble: str = ""  # sets the variables that `arguments` use
     wrapper: str = ""  # goes before the command
     setup: str = ""
 
@@ -38,7 +39,7 @@ def with_vitest(package: Package, step: Step, folder: str) -> Coverage:
     sets_thresholds = "thresholds" in settings
     options = command(
         "--coverage.enabled --coverage.reportOnFailure --coverage.reporter=cobertura",
-        f"--coverage.reportsDirectory={folder}/coverage",
+        f'--coverage.reportsDirectory="$PWD"/{folder}/coverage',
         *(f"--coverage.thresholds.{measure}=0" for measure in _MEASURES if sets_thresholds),
     )
     providers = [name for name in ("v8", "istanbul") if f"@vitest/coverage-{name}" in package.dependencies]
@@ -50,39 +51,45 @@ def with_vitest(package: Package, step: Step, folder: str) -> Coverage:
     top = package.top
     if top.project.folder or "vitest" not in top.own_dependencies or package.manager.start:
         return Coverage(step)
-    if package.major_version("vitest") == 0:
+    if package.major_version("vitest") == 0 or step.context:
         return Coverage(step)
     home = f"{top.project.scratch}/coverage-v8"
     module = f"{home}/node_modules/@vitest/coverage-v8/dist/index.js"
+    installed = f"{home}/node_modules/@vitest/coverage-v8"
     version = """$(node -p 'require("vitest/package.json").version')"""
-    setup = _optional(module, fetch_command(f'"@vitest/coverage-v8@{version}"', home))
-    module = package.from_top(module)
-    provider = f"--coverage.provider=custom --coverage.customProviderModule=./{module}"
-    arguments = f"$([ ! -f {module} ] || echo {options} {provider})"
-    return Coverage(step, _any_report(folder), arguments, setup=setup)
+    is_current = f"""grep -qs '"version": "'"$version"'"' {installed}/package.json"""
+    fetch = fetch_command("@vitest/coverage-v8@$version", home)
+    setup = f"version={version} || true\n" + _optional(is_current, f"(rm -rf {home} && {fetch})")
+    module = f'"$PWD"/{package.from_top(installed)}/dist/index.js'
+    arguments = f"${{provider:+{options} --coverage.provider=custom --coverage.customProviderModule={module}}}"
+    return Coverage(
+        step, _any_report(folder), arguments, f"provider=$(ls {module} 2>/dev/null || true) &&", setup=setup
+    )
 
 
 def with_wrapper(package: Package, step: Step, folder: str) -> Coverage:
     """Coverage for a runner that measures none itself."""
     report = f"{folder}/cobertura-coverage.xml"
     if _tool_position(step) is not None:
-        return Coverage(_with_options(package, step, f"--reporter=cobertura --report-dir={folder}"), report)
+        return Coverage(_with_options(step, "cobertura", folder), report)
     if tests_load_build(package) and not _has_source_maps(package):
         return Coverage(step)  # it would be that of files which git does not have
-    if package.manager.start or "istanbul" in map(program_name, step.words):
+    if package.manager.start or step.context or "istanbul" in map(program_name, step.words):
         return Coverage(step)
-    options = command(f"--reporter=cobertura --report-dir={folder}", _own_options(package, "c8"))
+    options = _options("c8", "cobertura", folder)
     if "c8" in package.own_dependencies and not package.workspace:
         return Coverage(step, report, wrapper=f"node_modules/.bin/c8 {options}")
     home = f"{package.top.project.scratch}/c8"
     program = f"{home}/node_modules/.bin/c8"
     wrapper = f"$(command -v {package.from_top(program)} && echo {options})"
-    return Coverage(step, _any_report(folder), wrapper=wrapper, setup=_optional(program, fetch_command(_C8, home)))
+    return Coverage(
+        step, _any_report(folder), wrapper=wrapper, setup=_optional(f"[ -e {program} ]", fetch_command(_C8, home))
+    )
 
 
-def without_coverage(package: Package, step: Step) -> Step:
+def without_coverage(step: Step, folder: str) -> Step:
     """The step for a rerun. Its wrapper stays, since nyc's settings may load a compiler."""
-    return step if _tool_position(step) is None else _with_options(package, step, "--reporter=none")
+    return step if _tool_position(step) is None else _with_options(step, "none", folder)
 
 
 def has_thresholds(step: Step) -> bool:
@@ -94,18 +101,20 @@ def _tool_position(step: Step) -> int | None:
     return next((at for at, name in enumerate(names) if name in COVERAGE_TOOLS), None)
 
 
-def _with_options(package: Package, step: Step, options: str) -> Step:
-    """The step with these options in place of those that choose its coverage tool's reports and thresholds."""
+def _with_options(step: Step, reporter: str, folder: str) -> Step:
+    """The step with the gate's options in place of those that choose its coverage tool's reports and thresholds."""
     at = _tool_position(step) or 0
     tool = program_name(step.words[at])
     own = without(step.words[at + 1 : step.position], _THRESHOLD_FLAGS, (*_REPLACED, "-r"))
-    added = command(options, _own_options(package, tool)).split()
+    added = _options(tool, reporter, folder).split()
     return step.with_words((*step.words[: at + 1], *added, *own, *step.words[step.position :]))
 
 
-def _own_options(package: Package, tool: str) -> str:
+def _options(tool: str, reporter: str, folder: str) -> str:
     """Leaves thresholds to the gate's policy. Raw data goes where no formatter looks."""
-    return f"{_NO_THRESHOLDS[tool]} --temp-directory={package.project.scratch}/node_modules/.cache/{tool}"
+    parent, _, name = folder.rpartition("/")
+    raw_data = f"{parent}/node_modules/.cache/{name}"
+    return f"--reporter={reporter} --report-dir={folder} {_NO_THRESHOLDS[tool]} --temp-directory={raw_data}"
 
 
 def _has_source_maps(package: Package) -> bool:
@@ -113,8 +122,8 @@ def _has_source_maps(package: Package) -> bool:
     return '"sourceMap":true' in settings or '"inlineSourceMap":true' in settings
 
 
-def _optional(file: str, fetch: str) -> str:
-    return f"[ -e {file} ] || {fetch} || echo 'Coverage is not measured, since its tool could not be installed.'"
+def _optional(is_there: str, fetch: str) -> str:
+    return f"{is_there} || {fetch} || echo 'Coverage is not measured, since its tool could not be installed.'"
 
 
 def _any_report(folder: str) -> str:

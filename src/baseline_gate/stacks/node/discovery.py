@@ -49,10 +49,19 @@ def _plan(package: Package) -> Plan:
         _leave_to_workspace(package.workspace, plan)
     elif _guesses_runner(plan) and not _runs_projects(package) and _members_have_runners(package):
         plan.runners = []
-    needs_build = members_load_builds(package) or ((plan.runners or plan.other_tests) and tests_load_build(package))
-    if needs_build and not plan.builds and "build" in package.scripts:
-        plan.builds.append(Step((*package.manager.run.split(), "build"), "build", is_whole=True))
+    plan.builds = plan.builds or _unscripted_builds(package, plan)
     return plan
+
+
+def _unscripted_builds(package: Package, plan: Plan) -> list[Step]:
+    """The build that the tests need, where the test script counts on an earlier one."""
+    for_members = members_load_builds(package)
+    has_tests = plan.runners or plan.other_tests
+    if "build" in package.scripts and (for_members or (has_tests and tests_load_build(package))):
+        return [Step((*package.manager.run.split(), "build"), "build", is_whole=True)]
+    if for_members and any("build" in member.scripts for member in package.members):
+        return [Step(tuple(package.manager.build_members.split()), "")]
+    return []
 
 
 def _leave_to_workspace(workspace: Package, plan: Plan) -> None:

@@ -19,6 +19,7 @@ class PackageManager:
     record: str = ""  # a file that each install writes; without one, the install always runs
     run: str = "npm run --silent"  # goes before a script's name
     before_arguments: str = "--"
+    build_members: str = "npm run build --workspaces --if-present"
     start: str = ""  # goes before a program that may not be in node_modules/.bin
     package: str = ""  # the npm package that has the manager itself, with a version
     toolchains: tuple[Toolchain, ...] = ()  # beyond Node itself
@@ -26,12 +27,14 @@ class PackageManager:
 
 _COREPACK = Toolchain(run="npm install --global --force corepack && corepack enable")
 _QUIET = "--no-audit --no-fund"
+_NPM_UNLOCKED = f"npm install --no-package-lock {_QUIET}"
 
 _NPM = PackageManager(
     program="npm",
     locks=("package-lock.json", "npm-shrinkwrap.json"),
     install=f"npm ci {_QUIET}",
-    install_unlocked=f"npm install --no-package-lock {_QUIET}",
+    # Without a lock file, the project may well be installed by a manager that lets peer dependencies conflict.
+    install_unlocked=f"{_NPM_UNLOCKED} || {_NPM_UNLOCKED} --legacy-peer-deps",
     update=f"npm install --no-save {_QUIET}",
     record="node_modules/.package-lock.json",
 )
@@ -43,6 +46,7 @@ _PNPM = PackageManager(
     record="node_modules/.modules.yaml",
     run="pnpm --silent run",
     before_arguments="",
+    build_members="pnpm --recursive run build",
     package="pnpm@10",
     toolchains=(_COREPACK,),
 )
@@ -61,6 +65,7 @@ _MODERN_YARN = PackageManager(
     install_unlocked="yarn install --immutable",  # it has no such mode, and says that the lock file is missing
     run="yarn run",
     before_arguments="",
+    build_members="yarn workspaces foreach --all --topological-dev run build",
     start="yarn exec",
     package="@yarnpkg/cli-dist@4",
     toolchains=(_COREPACK,),

@@ -53,7 +53,7 @@ def _add_tests(package: Package, plan: Plan, script: str) -> None:
         if step.program == "echo" and not any(">" in word for word in step.words):
             continue
         if runs_members(step) and package.workspace_globs and not _builds(step):
-            plan.tests_members |= not _ANALYSIS.search(step.text)
+            _add_for_members(plan, step)
         elif _cannot_run(step):
             plan.left_out.append(step)
         elif step.program in RUNNERS:
@@ -68,6 +68,14 @@ def _add_tests(package: Package, plan: Plan, script: str) -> None:
             plan.left_out.append(step)  # the checks after it may need what it removes
         else:
             plan.other_tests.append(step)
+
+
+def _add_for_members(plan: Plan, step: Step) -> None:
+    """Each member's own plan holds its tests and analysers, and no other script of its."""
+    if "test" in step.text:
+        plan.tests_members = True
+    elif not _ANALYSIS.search(step.text):
+        plan.left_out.append(step)
 
 
 def _first_test(steps: list[Step], script: str) -> int:
@@ -92,7 +100,8 @@ def _analyses(step: Step) -> bool:
 
 def _cannot_run(step: Step) -> bool:
     in_browser = _IN_A_BROWSER.search(step.script) or has_option(step.arguments, "--browser")
-    return step.program in LEFT_OUT or bool(in_browser and not _builds(step))
+    needs_more = step.program not in RUNNERS and not LEFT_OUT.isdisjoint(step.pipeline)
+    return needs_more or bool(in_browser and not _builds(step))
 
 
 def _add_analysis(package: Package, plan: Plan, step: Step) -> None:

@@ -1,5 +1,6 @@
 """Makes each runner's command report every test and go on after a failure."""
 
+import posixpath
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -32,18 +33,20 @@ class _Reporting:
 
 def runner_check(package: Package, step: Step, name: str) -> tuple[CheckSpec, str]:
     """The check for a step that starts a known runner, and the setup that its coverage needs."""
-    folder = f"{package.project.scratch}/node-{name}"
+    here = package.project.folder or "."
+    own_folder = f"{package.project.scratch}/node-{name}"
+    folder = posixpath.relpath(f"/{here}/{own_folder}", f"/{here}/{step.folder}")
     step = step.without_pipe()
     reporting = _REPORTING[step.program](package, step, folder)
     measured = _coverage(package, reporting.step, folder)
     arguments = command(reporting.arguments, measured.arguments)
     run = shell_command(package, measured.step, arguments, measured.wrapper)
-    rerun = _rerun(package, reporting)
+    rerun = _rerun(package, reporting, folder)
     check = CheckSpec(
         "tests",
-        command(f"mkdir -p {folder} &&", run, reporting.pipe),
-        [report for report in (reporting.report, measured.report) if report],
-        rerun and command(f"mkdir -p {folder} &&", rerun, reporting.pipe),
+        command(f"mkdir -p {own_folder} &&", measured.preamble, run, reporting.pipe),
+        [report.replace(folder, own_folder, 1) for report in (reporting.report, measured.report) if report],
+        rerun and command(f"mkdir -p {own_folder} &&", rerun, reporting.pipe),
         name=name,
         runner=step.program,
     )
@@ -60,8 +63,8 @@ def _coverage(package: Package, step: Step, folder: str) -> coverage.Coverage:
     return coverage.with_wrapper(package, step, folder)
 
 
-def _rerun(package: Package, reporting: _Reporting) -> str | None:
-    step = coverage.without_coverage(package, reporting.step)
+def _rerun(package: Package, reporting: _Reporting, folder: str) -> str | None:
+    step = coverage.without_coverage(reporting.step, folder)
     if step.program == NODE_TEST:  # Node takes what follows a file for another file
         return shell_command(package, step.with_arguments((_TESTS, *step.arguments)))
     if not reporting.selection:
@@ -77,7 +80,8 @@ def _vitest(package: Package, step: Step, folder: str) -> _Reporting:
     kept = without(step.arguments, flags, ("--reporter", "--outputFile", "--outputFile.junit"))
     kept = tuple(word for word in kept if not word.startswith(("--coverage", "--no-coverage")))
     once = "" if "run" in kept or "--run" in kept else "--run"
-    options = f"--bail=0 --passWithNoTests --reporter=default --reporter=junit --outputFile.junit={report}"
+    # A relative path would be taken from vitest's root, which may lie elsewhere.
+    options = f'--bail=0 --passWithNoTests --reporter=default --reporter=junit --outputFile.junit="$PWD"/{report}'
     return _Reporting(step.with_arguments(kept), report, command(once, options), f"--coverage.enabled=false {_TESTS}")
 
 

@@ -1,9 +1,11 @@
 """One command of a package script: which program it starts, and how the gate starts it alone."""
 
+import posixpath
 import re
 import shlex
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 from baseline_gate.stacks.node.package import Package
 from baseline_gate.stacks.node.shell_words import VARIABLE, Words, has_option, unquoted
@@ -76,6 +78,20 @@ class Step:
         if name in _INTERPRETERS and has_option(self.arguments, "--test", "--test-reporter"):
             return NODE_TEST
         return name
+
+    @property
+    def folder(self) -> str:
+        """Where it runs, from the package's folder."""
+        targets = [unquoted(each.removeprefix("cd ")) for each in self.context if each.startswith("cd ")]
+        return posixpath.normpath(posixpath.join(".", *targets))
+
+    @property
+    def pipeline(self) -> list[str]:
+        """Its program, and those that its output is piped into."""
+        return [
+            self.program,
+            *(program_name(word).rpartition("/")[2] for before, word in pairwise(self.words) if before == "|"),
+        ]
 
     def with_words(self, words: Words) -> "Step":
         """The step as other words. If they differ, its script no longer runs it."""
