@@ -41,8 +41,11 @@ def test_tests_that_all_fail_on_both_sides_are_no_evidence():
 
 
 def test_lint_alone_ships_only_a_project_without_tests():
-    assert discovered(Commit({"examples/a_spec.rb": ""}, lint=linted())).result == "pass"
-    report = discovered(Commit({"spec/a_spec.rb": ""}, lint=linted()))
+    assert (
+        discovered(Commit({"examples/a_spec.rb": "it do", "a/tests.py": "# Write them here."}, lint=linted())).result
+        == "pass"
+    )
+    report = discovered(Commit({"spec/a_spec.rb": "it do"}, lint=linted()))
     assert report.result == "error"
     assert "spec/a_spec.rb" in report.error
 

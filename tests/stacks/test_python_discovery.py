@@ -197,3 +197,16 @@ def test_what_the_gate_does_not_run_is_listed():
 def test_a_damaged_file_leaves_the_tests_to_be_found(name, text):
     files = SHOP | {name: text}
     assert list(discover(Project(files, files.get, lambda _: None)).config.checks) == ["python-tests"]
+
+
+def test_a_workflows_variables_apply_unless_they_point_to_a_server():
+    env = "{TZ: UTC, DB_HOST: db, QUEUE: 'amqp://q', KEY: '${{ secrets.KEY }}'}"
+    workflow = f"on: push\nenv: {env}\njobs: {{a: {{steps: [{{run: pytest}}]}}}}"
+    assert run(SHOP | {".github/workflows/a.yml": workflow}).startswith("TZ=UTC PATH=")
+
+
+def test_the_scripts_of_a_project_in_another_language_are_only_listed():
+    files = {"go.mod": "", "a.go": "", "hack/test_a.py": PYTEST}
+    discovered = discover(Project(files, files.get, lambda _: None))
+    assert "python-tests" not in discovered.config.checks
+    assert "The gate does not run the tests in hack/test_a.py." in discovered.omissions.unverified

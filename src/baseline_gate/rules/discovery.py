@@ -2,6 +2,7 @@
 
 import json
 import posixpath
+import re
 from collections.abc import Iterator
 
 from baseline_gate.model.config import SETUP, sub_project
@@ -12,6 +13,7 @@ from baseline_gate.pairing.comparison import CheckPair
 from baseline_gate.rules.facts import Facts
 from baseline_gate.source.paths import holds_tests, is_sample
 
+_CALL_OR_BLOCK = re.compile(r"[({]|\bdo$|^\s*assert")
 _TESTS_TABLE = '[checks.tests]\nrun = "the command that runs the tests"\nreports = ["the report that it writes"]'
 
 
@@ -67,8 +69,13 @@ def _may_have_tested(facts: Facts) -> bool:
 
 
 def _test_files(facts: Facts) -> list[str]:
-    paths = [path for path in facts.tree.paths if facts.is_inside(path)] if facts.tree else []
-    return sorted(path for path in paths if holds_tests(path) and not is_sample(path.removeprefix(f"{facts.folder}/")))
+    """The project's test files, other than stubs, which have no call and no block."""
+    tree = facts.tree
+    if tree is None:
+        return []
+    paths = [path for path in tree.paths if facts.is_inside(path) and holds_tests(path)]
+    own = [path for path in paths if not is_sample(path.removeprefix(f"{facts.folder}/"))]
+    return sorted(path for path in own if any(map(_CALL_OR_BLOCK.search, tree.lines(path))))
 
 
 def _failing(facts: Facts, result: CheckResult, how: str) -> Obstacle:

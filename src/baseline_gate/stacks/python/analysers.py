@@ -109,9 +109,11 @@ def _as_called(survey: Survey, tool: Tool) -> Analyser | None:
     if not calls:
         return None
 
-    def preference(call: Call) -> tuple[bool, bool]:
+    def preference(call: Call) -> tuple[bool, bool, bool]:
         # A hook pins its version, but only a task gives a tool the project's packages.
-        return "--exit-zero" in call.arguments, (call.source == hooks.SOURCE) == tool.imports_the_project
+        is_second_best = (call.source == hooks.SOURCE) == tool.imports_the_project
+        has_few_rules = any(word.startswith("--select") for word in call.arguments)
+        return "--exit-zero" in call.arguments, has_few_rules, is_second_best
 
     first = min(calls, key=preference)
     options, _ = _parts(survey, tool, first)

@@ -55,12 +55,15 @@ def recipe(project: Project) -> Recipe | None:
         own = isolated_installation(survey, analyser.tool.package, usable(survey, analyser.needs))
         steps += own.steps if analyser.isolated else []
         checks.append(analyser.check(own.python if analyser.isolated else python))
+    unverified = [*_tests_left_out(survey, suite), *_calls_left_out(survey, suite, analysers)] if checks else []
+    if survey.layout.tests_of_scripts:
+        unverified.append(f"The gate does not run the tests in {listed(survey.layout.tests_of_scripts)}.")
     return Recipe(
         "python",
         checks,
         setup_script(survey, steps),
         [_PYTHON, _UV] if manager_of(survey) == "uv" else [_PYTHON],
-        unverified=[*_tests_left_out(survey, suite), *_calls_left_out(survey, suite, analysers)] if checks else (),
+        unverified=unverified,
         covers=[folder for folder in survey.layout.sub_projects if suite and _reaches(suite, folder)],
         programs=["python3"],
     )

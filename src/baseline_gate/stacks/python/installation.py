@@ -31,7 +31,10 @@ install_in() {
 }"""
 _OTHER_VERSION = """\
 # If the version in .python-version cannot be had, another one serves. Outside the project, that file does not apply.
-python3 -c '' 2>/dev/null || PATH="$(cd / && python3 -c 'import os, sys; print(os.path.dirname(sys.executable))'):$PATH"
+if ! python3 -c '' 2>/dev/null; then
+  PATH="$(cd / && python3 -c 'import os, sys; print(os.path.dirname(sys.executable))'):$PATH"
+  mkdir -p {venv}
+fi
 uv run --quiet --no-project python -c '' 2>/dev/null || export UV_PYTHON={request}"""
 _UNLESS_ACTIVE = """\
 # The active Python serves if it has everything. It is never installed into.
@@ -120,7 +123,7 @@ def setup_script(survey: Survey, steps: Sequence[str]) -> str:
     lines = []
     if survey.project.has(".python-version") or (survey.project.root and survey.project.root.has(".python-version")):
         request = survey.packages.table("project").get("requires-python") or "python3"
-        lines.append(_OTHER_VERSION.format(request=shlex.quote(str(request))))
+        lines.append(_OTHER_VERSION.format(venv=f"{survey.project.scratch}/venv", request=shlex.quote(str(request))))
     if any("new_venv " in step for step in steps):
         lines.append(_FUNCTIONS)
     return "\n".join([*lines, *dict.fromkeys(steps)]) if steps else ""

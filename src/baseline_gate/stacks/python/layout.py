@@ -19,6 +19,7 @@ _TEST_CLASS = re.compile(r"^class \w+\(.*Test.*\):", re.MULTILINE)
 _TEST_FUNCTION = re.compile(r"^(?:async )?def test_\w+\(.*^\s+assert ", re.MULTILINE | re.DOTALL)
 _TEST_METHOD = re.compile(r"^\s+(?:async )?def test", re.MULTILINE)
 _IMPORT = re.compile(r"^(?:import|from) (\w+)", re.MULTILINE)
+_SCRIPT_FOLDER = re.compile(r"(?:scripts?|tools?|hack|ci|bin|contrib|misc|utils?)/")
 _NO_PRODUCT = r"(?:tests?|testing|docs?|examples?|benchmarks?|scripts|tools)"
 
 
@@ -34,8 +35,16 @@ class Layout:
     @cached_property
     def tests(self) -> list[str]:
         """The files that hold this project's own tests."""
-        others = tuple(f"{folder}/" for folder in self.sub_projects)
+        others = (*(f"{folder}/" for folder in self.sub_projects), *self.tests_of_scripts)
         return [path for path in self.all_tests if not path.startswith(others) and not SAMPLE_PATH.search(path)]
+
+    @cached_property
+    def tests_of_scripts(self) -> list[str]:
+        """The tests among the scripts of a project that is in another language, and declares nothing for them."""
+        if self._project.has("setup.cfg", "tox.ini", "pytest.ini") or self._project.matching("|".join(PROJECT_FILES)):
+            return []
+        others = tuple(f"{folder}/" for folder in self.sub_projects)
+        return [path for path in self.all_tests if _SCRIPT_FOLDER.match(path) and not path.startswith(others)]
 
     @cached_property
     def all_tests(self) -> list[str]:

@@ -4,10 +4,11 @@ import posixpath
 import re
 import shlex
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from baseline_gate.model.scratch import SCRATCH
-from baseline_gate.stacks.documents import read_ini, strings
+from baseline_gate.stacks.documents import read_ini, read_toml, strings, table
 from baseline_gate.stacks.python.layout import is_under
 from baseline_gate.stacks.python.survey import Survey, kept, shell_words, variables_of
 from baseline_gate.stacks.python.tasks.calls import Call, is_known
@@ -159,8 +160,17 @@ def _is_workspace_suite(survey: Survey) -> bool:
 
 def _pytest_settings(survey: Survey) -> dict[str, str]:
     tables = survey.packages.table("tool", "pytest") | survey.packages.table("tool", "pytest", "ini_options")
+    with suppress(ValueError):
+        tables |= table(
+            read_toml(survey.project.text("pytest.toml") or survey.project.text(".pytest.toml")).get("pytest")
+        )
     settings = {key: " ".join(strings(value)) for key, value in tables.items()}
-    for file, section in (("setup.cfg", "tool:pytest"), ("tox.ini", "pytest"), ("pytest.ini", "pytest")):
+    for file, section in (
+        ("setup.cfg", "tool:pytest"),
+        ("tox.ini", "pytest"),
+        (".pytest.ini", "pytest"),
+        ("pytest.ini", "pytest"),
+    ):
         try:
             settings |= {
                 key: value or "" for key, value in read_ini(survey.project.text(file)).get(section, {}).items()

@@ -10,6 +10,7 @@ from baseline_gate.stacks.recipe import Project
 
 FOLDER = ".github/workflows/"
 
+_SERVER = re.compile(r"HOST|PORT$|DATABASE|(?:^|_)DB(?:_|$)|POSTGRES|MYSQL|^PG")
 _EXPRESSION = re.compile(r"\$\{\{.*?\}\}")
 
 
@@ -38,7 +39,9 @@ def _commands(job: Mapping[str, Any]) -> Iterator[list[str]]:
 
 
 def _variables(scope: Mapping[str, Any]) -> dict[str, str]:
-    return {name: value for name, value in table(scope.get("env")).items() if isinstance(value, str)}
+    """The variables, other than those that point to a server: on another machine it may be one that is in use."""
+    variables = {name: value for name, value in table(scope.get("env")).items() if isinstance(value, str)}
+    return {name: value for name, value in variables.items() if not (_SERVER.search(name) or "://" in value)}
 
 
 def _has_own_folder(scope: Mapping[str, Any]) -> bool:
