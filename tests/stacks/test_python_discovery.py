@@ -210,3 +210,8 @@ def test_the_scripts_of_a_project_in_another_language_are_only_listed():
     discovered = discover(Project(files, files.get, lambda _: None))
     assert "python-tests" not in discovered.config.checks
     assert "The gate does not run the tests in hack/test_a.py." in discovered.omissions.unverified
+
+
+@pytest.mark.parametrize(("files", "severity"), [({}, {"coverage-dropped": "warning"}), ({".coveragerc": ""}, {})])
+def test_only_coverage_that_the_project_measures_itself_can_hold_a_change(files, severity):
+    assert found(SHOP | files).config.policy.severity == severity

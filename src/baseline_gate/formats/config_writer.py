@@ -9,7 +9,7 @@ from baseline_gate.model.config import Config
 
 
 def config_text(config: Config, comments: Mapping[str, str]) -> str:
-    """The setup and the checks as TOML. `comments` maps a check's name to the comment that opens its table."""
+    """The configuration as TOML. `comments` maps a check's name to the comment that opens its table."""
     document = tomlkit.document()
     document.add(tomlkit.comment("Commands chosen from the project's own files. Edit them freely."))
     if config.setup:
@@ -25,6 +25,9 @@ def config_text(config: Config, comments: Mapping[str, str]) -> str:
             table.add(key, _command(value) if isinstance(value, str) else value)
         checks.add(name, table)
     document.add("checks", checks)
+    policy = config.policy.model_dump(mode="json", by_alias=True, exclude_unset=True)
+    if policy:
+        document.add("policy", policy)
     return tomlkit.dumps(document)
 
 

@@ -45,6 +45,9 @@ def discover(root: Project) -> Discovered | None:
     table: dict[str, object] = {"checks": {name: _check_table(check) for name, check in checks.items()}}
     if setup := _setup(used):
         table["setup"] = setup
+    tests = [check for check in checks.values() if check.kind == "tests"]
+    if tests and all(check.adds_coverage for check in tests):
+        table["policy"] = {"severity": {"coverage-dropped": "warning"}}  # nobody chose to be held to this figure
     return Discovered(
         config=validate_config(table, "The discovered configuration"),
         comments={name: check.comment for name, check in checks.items() if check.comment},

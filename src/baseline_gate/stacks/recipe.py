@@ -60,6 +60,7 @@ class CheckSpec:
     name: str = ""  # defaults to the kind
     comment: str = ""  # for the file that `init` writes
     runner: str = ""  # the name of a test check's `Runner`; defaults to the one that its commands name
+    adds_coverage: bool = False  # it measures coverage, though the project itself does not
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import re
 import shlex
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from baseline_gate.model.scratch import SCRATCH
 from baseline_gate.stacks.documents import read_ini, read_toml, strings, table
@@ -89,6 +89,13 @@ def suite_of(survey: Survey) -> Suite | None:
 
 
 def check_of(survey: Survey, suite: Suite, python: str) -> CheckSpec:
+    in_tasks = any(call.program == "coverage" or "--cov" in " ".join(call.arguments) for call in survey.calls)
+    in_settings = survey.configures("coverage") or "--cov" in _pytest_settings(survey).get("addopts", "")
+    is_declared = survey.declares("coverage") or survey.declares("pytest-cov") or survey.project.has(".coveragerc")
+    return replace(_check(survey, suite, python), adds_coverage=not (in_tasks or in_settings or is_declared))
+
+
+def _check(survey: Survey, suite: Suite, python: str) -> CheckSpec:
     project = survey.project
     junit = f"{project.scratch}/{'pytest' if suite.runner == 'pytest' else 'unittest'}.xml"
     coverage = f"{project.scratch}/python-coverage.xml"
