@@ -13,6 +13,7 @@ from baseline_gate.source.titles import fits
 _MAX_PLACES = 200  # of one term; beyond that, it is a common word and not a name
 _MAX_TEMPLATES = 300  # tried for one name
 _TELLING = 4  # characters that a template needs to be recognised in any file
+_TYPE_ARGUMENTS = re.compile(r"<[^:]*>::")
 _REPEAT = re.compile(r"(?:#(\d\d+))?(?:/|$)")  # what follows a subtest's name: its number among namesakes, and a slash
 
 
@@ -46,7 +47,7 @@ def best_blocks(index: Index, name: str, around: str) -> Sequence[Block]:
     name = " ".join(name.replace("\\", "").split())
     family = names.family(name)
     terms = names.own_terms(family) if family == name or " " not in name else [*names.own_terms(name), family]
-    found = next(filter(None, map(index.by_term.get, terms)), ())[:_MAX_PLACES]
+    found = next(filter(None, map(index.by_term.get, [*_shorter_paths(name), *terms])), ())[:_MAX_PLACES]
     if found and language_of(found[0].path).subtest_space:
         tests = [block for block in found if block.parent is None]
         return [_subtest(block, name[len(family) + 1 :]) for block in tests]
@@ -59,13 +60,21 @@ def best_blocks(index: Index, name: str, around: str) -> Sequence[Block]:
     return [block for block, score in zip(options, scores, strict=True) if score == best]
 
 
+def _shorter_paths(name: str) -> list[str]:
+    """A name that starts with a path, as in `a::B<T>::c (doctest 1)`, with ever fewer of its qualifiers."""
+    if "::" not in name:
+        return []
+    pieces = _TYPE_ARGUMENTS.sub("::", name).split("::")
+    return ["::".join(pieces[start:]) for start in range(len(pieces))]
+
+
 def _is_filled_in(block: Block, name: str, whole: str) -> bool:
     if not (name.endswith(block.title[-1].strip()) and fits(block.title, name)):
         return False
     return _size(block) >= _TELLING or all(fits(parent.title, whole) for parent in block.ancestors())
 
 
-def _score(block: Block, whole: str) -> tuple[int, int]:
+def _score(block: Block, whole: str) -> tuple[int, int, int]:
     """How much of the report's words a block and those around it explain, less those that the report lacks."""
     words = set(names.terms_of(whole))
 
@@ -74,7 +83,16 @@ def _score(block: Block, whole: str) -> tuple[int, int]:
 
     named = [parent for parent in block.ancestors() if is_named(parent)]
     strangers = len(block.chain) - 1 - len(named)
-    return _size(block) + sum(map(_size, named)), -strangers
+    return _size(block) + sum(map(_size, named)), -strangers, _module_fit(block.path, words)
+
+
+def _module_fit(path: str, words: set[str]) -> int:
+    """Where tests lie among the code, how many parts of a file's path the report names, less those that it does not."""
+    language = language_of(path)
+    if not language.has_inline_tests:
+        return 0
+    modules = [part.replace("-", "_") for part in names.file_parts(path) if part not in language.unnamed_modules]
+    return sum(1 if module in words else -1 for module in modules)
 
 
 def _size(block: Block) -> int:

@@ -11,6 +11,7 @@ from baseline_gate.model.diff import Tree
 from baseline_gate.pairing import names
 from baseline_gate.pairing.blocks import Index, best_blocks
 from baseline_gate.source.definitions import definition
+from baseline_gate.source.import_paths import ImportPaths
 from baseline_gate.source.outline import Block, Outline
 from baseline_gate.source.paths import is_code, is_test, language_of
 
@@ -26,6 +27,7 @@ class Locator:
     def __init__(self, tree: Tree, folder: str = "") -> None:
         self._tree = tree
         self._folder = f"{folder}/" if folder else ""
+        self._import_paths = ImportPaths(tree.paths, tree.lines)
         self._suites: dict[str, Sequence[str]] = {}
         self._outlines: dict[str, Outline] = {}
         self._indexes: dict[tuple[str, ...], Index] = {}
@@ -33,7 +35,7 @@ class Locator:
     def locate(self, cases: Cases, row: int) -> Location:
         files = self.files_of(cases, row)
         block = self.block(cases, row)
-        if len(files) == 1 and _may_hold_tests(files[0]) and (block is None or block.path != files[0]):
+        if _is_own_file(files) and (block is None or block.path != files[0]):
             # Inherited or generated: its class is the nearest thing to a definition.
             suite = self.suite_block(cases, row)
             return Location(files[0], suite.line if suite else None)
@@ -55,7 +57,7 @@ class Locator:
         if cases.files[row] in files or any(map(_may_hold_tests, files)):
             if found := best_blocks(self._index(files), name, around):
                 return found
-            if len(files) == 1 and not names.family(name).isidentifier():
+            if len(files) == 1 and not names.family(name).rpartition("::")[2].isidentifier():
                 return ()  # only a method is inherited from another file
         return best_blocks(self._everywhere, name, around) or best_blocks(self._index(files), name, around)
 
@@ -87,8 +89,8 @@ class Locator:
         """The rows of the tests that these files define. Most are ruled out by their suite alone, which is cheap."""
         for rows in cases.runs():
             files = self.files(cases.suites[rows[0]], cases.files[rows[0]])
-            known = len(files) == 1 and _may_hold_tests(files[0])
-            if not any(map(_may_hold_tests, files)) or not paths.isdisjoint(files):
+            known = _is_own_file(files)
+            if not any(_is_own_file([path]) for path in files) or not paths.isdisjoint(files):
                 yield from (row for row in rows if known or self.locate(cases, row).path in paths)
 
     def files(self, suite: str, reported: str = "") -> Sequence[str]:
@@ -96,9 +98,21 @@ class Locator:
         if reported in self._tree.paths:
             return [reported]
         if suite not in self._suites:
-            found = self._search(names.parts(suite))
+            found = self._in_package(suite) or self._search(names.parts(suite))
             self._suites[suite] = [path for path in found if path.startswith(self._folder)] or found
         return self._suites[suite]
+
+    def _in_package(self, suite: str) -> Sequence[str]:
+        """The test files of the package whose import path the suite is."""
+        folder = self._import_paths.local(suite) if self._package_tests else None
+        return self._package_tests.get(folder, ()) if folder is not None else ()
+
+    @cached_property
+    def _package_tests(self) -> dict[str, list[str]]:
+        folders = defaultdict(list)
+        for path in filter(_is_package_test, self._code):
+            folders[posixpath.dirname(path)].append(path)
+        return dict(folders)
 
     def _search(self, parts: tuple[str, ...]) -> Sequence[str]:
         modules = (self._modules.get(parts[:size]) for size in range(len(parts), 0, -1))
@@ -142,6 +156,11 @@ def locator(tree: Tree, folder: str) -> Locator:
 
 def _may_hold_tests(path: str) -> bool:
     return is_test(path) or language_of(path).has_inline_tests
+
+
+def _is_own_file(files: Sequence[str]) -> bool:
+    """Whether a suite's tests surely belong to this one file. With inline tests, it may only share a crate's name."""
+    return len(files) == 1 and is_test(files[0]) and not language_of(files[0]).has_inline_tests
 
 
 def _is_package_test(path: str) -> bool:

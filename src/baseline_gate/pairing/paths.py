@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 from urllib.parse import unquote
 
+from baseline_gate.source.import_paths import ImportPaths
 from baseline_gate.source.paths import inside_third_party, is_third_party, language_of
 
 _DRIVE = re.compile(r"^/?[A-Za-z]:/")
@@ -31,13 +32,14 @@ class Resolver:
         self._root = f"{root}/"
         self._folder = folder
         self._lines = lines
+        self._import_paths = ImportPaths(tracked, lines)
 
     def entering(self, folder: str) -> "Resolver":
         """The resolver for a command that first changes to this folder."""
         if not folder or folder.startswith("/"):
             return self
         inner = posixpath.normpath(posixpath.join(self._folder, folder))
-        return Resolver(self._tracked, self._root[:-1], "" if inner == "." else inner)
+        return Resolver(self._tracked, self._root[:-1], "" if inner == "." else inner, self._lines)
 
     def resolve(self, written: str, roots: Sequence[str] = (), near: str = "") -> str:
         """The tracked file that `written` means; else a name for it that is the same in every checkout."""
@@ -50,6 +52,9 @@ class Resolver:
         A relative path starts at `home`, else at a folder that holds the report, else at the working directory.
         """
         path = written if written in self._tracked else _normalized(written)  # a name may hold a % or a backslash
+        imported = self._import_paths.local(path) if language_of(path).import_root else None
+        if imported and imported in self._tracked and path not in self._tracked:
+            return [imported]
         folders = [*self._folders_around(near), self._folder, ""]
         for spellings in (_under(roots, path), [path]):
             for folder in folders if home is None else [home, *folders]:

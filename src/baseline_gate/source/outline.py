@@ -12,7 +12,7 @@ from baseline_gate.source.comments import without_comments
 from baseline_gate.source.definitions import extent, indent, lines_defining_tests
 from baseline_gate.source.paths import language_of
 from baseline_gate.source.titles import Title, read_title
-from baseline_gate.stacks.language import Language
+from baseline_gate.stacks.language import Example, Language
 
 _IDENTIFIER = re.compile(r"\w+")
 _MODIFIERS = r"only|skip|todo|each|for|concurrent|sequential|serial|parallel|fail\w*|fixme|describe|\w*[iI]f"
@@ -29,6 +29,7 @@ class Block:
     title: Title
     spelling: str  # of the title, in the source
     parent: "Block | None"
+    example: Example | None = None
 
     @property
     def path(self) -> str:
@@ -56,10 +57,12 @@ class Block:
 
     def span(self) -> range:
         """The indexes of its lines, from its decorators to the end of its body."""
-        return extent(self.outline.lines, self.line - 1)
+        return self.example.span if self.example else extent(self.outline.lines, self.line - 1)
 
     def text(self) -> str:
         """Its source without its title."""
+        if self.example:
+            return self.example.code
         span = self.span()
         lines = self.outline.lines
         own = "\n".join(lines[self.line - 1 : span.stop]).replace(self.spelling, "", 1)
@@ -73,6 +76,7 @@ class Outline:
         self.by_term: dict[str, list[Block]] = {}  # by what a report may call them
         self.templates: list[Block] = []
         self._read(language_of(path))
+        self._read_examples(language_of(path))
 
     def with_chain(self, chain: tuple[str, ...]) -> Sequence[Block]:
         return self._by_chain.get(chain, ())
@@ -100,6 +104,12 @@ class Outline:
                     self.templates.append(block)
                 for term in terms:
                     self.by_term.setdefault(term, []).append(block)
+
+    def _read_examples(self, language: Language) -> None:
+        for example in language.examples(self.lines) if language.examples else ():
+            block = Block(self, example.span.start + 1, (example.name,), "", None, example)
+            self.blocks.append(block)
+            self.by_term.setdefault(example.name, []).append(block)
 
     def _titled(self, language: Language, number: int) -> list[_Found]:
         text, starts = self._code

@@ -1,7 +1,8 @@
 """How a stack's source files and tests are written."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from baseline_gate.stacks.directives import Directive
 from baseline_gate.stacks.lexer import Lexer
@@ -27,6 +28,21 @@ SCAFFOLDING = "|".join(
         r"\b(?:if|for|while|switch|catch|return|function|func|async|await|in|not|and|or|len|range|require)\b",
     ]
 )
+
+
+class Example(NamedTuple):
+    """Code in a comment that runs as a test."""
+
+    name: str  # as reports have it, without its modules
+    span: range  # the indexes of its lines
+    code: str
+
+
+class ImportRoot(NamedTuple):
+    """The file that says with which name the import paths of its folder start."""
+
+    manifest: str
+    name: str  # the pattern of its line, with the name as its group
 
 
 def _no_paths(text: str) -> Iterable[str]:
@@ -56,6 +72,9 @@ class Language:
     display_name: str = ""  # an annotation that gives a test another name in reports, which is its group
     scaffolding: str = SCAFFOLDING  # what any test may say, whatever it checks
     has_inline_tests: bool = False  # any source file may hold tests
+    unnamed_modules: tuple[str, ...] = ()  # files and folders whose names tell no module from another
+    examples: Callable[[Sequence[str]], Iterable[Example]] | None = None  # finds them in a file's lines
+    import_root: ImportRoot | None = None
     package_test_suffix: str = ""  # of the test files, where reports name a package's folder by its import path
     assertions: str = ASSERTIONS
     empty_assertions: str = r"assert(?:True)?[ (](?:True|true|1)\)?;?\s*$|expect\((\w+)\)\.to\w+\(\1\)"

@@ -2,7 +2,7 @@
 
 from baseline_gate.stacks import lexer
 from baseline_gate.stacks.directives import CODES, END, OPEN, SCANNERS_AFTER_SLASHES, Directive
-from baseline_gate.stacks.language import ASSERTIONS, SCAFFOLDING, Language, TestPaths, named_after
+from baseline_gate.stacks.language import ASSERTIONS, SCAFFOLDING, ImportRoot, Language, TestPaths, named_after
 from baseline_gate.stacks.syntax import Grammar
 
 GO = Language(
@@ -16,6 +16,7 @@ GO = Language(
     subtest_space="_",
     # The words of a failure's message say nothing of what is checked.
     scaffolding=rf"\bt\.(?:Error|Fatal|Log|Skip).*|\b(?:t|testing|require|reflect)\.\w+|{SCAFFOLDING}",
+    import_root=ImportRoot("go.mod", r'^\s*module\s+"?([^\s"]+)'),
     package_test_suffix="_test.go",
     assertions=rf"{ASSERTIONS}|\brequire\.|\bt\.(?:Error|Fatal|Fail)",
     directives=(

@@ -3,6 +3,7 @@
 from baseline_gate.stacks import lexer
 from baseline_gate.stacks.directives import CODES_IN_PARENTHESES, Directive
 from baseline_gate.stacks.language import Language
+from baseline_gate.stacks.rust.doctests import find_doctests
 
 _RAW_STRING = r'r(?P<fence>\#*)".*?"(?P=fence)'
 
@@ -12,6 +13,8 @@ LANGUAGES = (
         lexer=lexer.Lexer(lexer.SLASH_COMMENT, (_RAW_STRING, lexer.MULTILINE_DOUBLE_QUOTED, lexer.CHARACTER)),
         test_keywords="fn",
         has_inline_tests=True,
+        unnamed_modules=("src", "tests", "lib", "main", "mod"),
+        examples=find_doctests,
         empty_assertions=r"assert!\(true\);?\s*$",
         directives=(
             Directive("code", rf"#(?P<kind>!?\[(?:cfg_attr\([^\]\n]*?)?(?:allow|expect)){CODES_IN_PARENTHESES}\)?\]"),
