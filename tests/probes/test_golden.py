@@ -101,7 +101,7 @@ def test_a_new_mask_hides_nothing(project):
 
 def test_a_crash_or_a_time_out_lacks_nothing(project):
     cases = [case(name, None, "fail", lacks="secret") for name in ("exit 1", "sleep 20", "kill -9 $$", "nowhere", ":")]
-    start(project, *cases, run="bash app.sh", extra="timeout = 1.5\njobs = 5", files={"app.sh": "true"})
+    start(project, *cases, run="bash app.sh", extra="timeout = 1.5\njobs = 5\nretries = 0", files={"app.sh": "true"})
     project.write({"app.sh": 'eval "$(cat)"'})
     found = {name: item["detail"] for name, item in items(project.check(), "tripwire-broken").items()}
     assert list(found) == ["exit 1", "sleep 20", "kill -9 $$", "nowhere"]
@@ -153,8 +153,9 @@ FLAKY = 'cat; [ "$BASELINE_GATE_RUN" = 2 ] || echo " ok"'
 
 
 @pytest.mark.parametrize(("base", "rule"), [("cat; echo ' ok'", "probe-failing"), (FLAKY, "test-still-failing")])
-def test_runs_that_disagree_are_unstable_and_never_a_majority_pass(project, base, rule):
-    start(project, case("a", contains="ok"), run="bash app.sh", extra="repeat = 3", files={"app.sh": base})
+def test_without_resampling_every_run_must_pass(project, base, rule):
+    extra = "repeat = 3\nresample = 0"
+    start(project, case("a", contains="ok"), run="bash app.sh", extra=extra, files={"app.sh": base})
     project.write({"app.sh": f"{FLAKY} # edited"})
     run = project.check()
     assert run.rules() == {rule}

@@ -4,12 +4,16 @@ import pytest
 
 from baseline_gate.model.probes import NON_ZERO, Expectation, Output, Probe
 from baseline_gate.probes.edits import implies
-from baseline_gate.probes.grading import Run, grade_against_base, grade_run, grade_runs
+from baseline_gate.probes.grading import Run, grade_against_base, grade_run, grade_samples
 from baseline_gate.probes.outputs import output_change, text_diff
 
 
 def probe(**expects):
     return Probe(id="a", input="", expects=Expectation(**expects))
+
+
+def grade_runs(probe, runs, masks):
+    return grade_samples(probe, [grade_run(probe, run, masks) for run in runs])
 
 
 @pytest.mark.parametrize(
@@ -32,7 +36,7 @@ def probe(**expects):
 )
 def test_a_miss_says_what_was_expected(expects, run, reason):
     grade = grade_run(probe(**expects), run, ())
-    assert (grade.outcome, grade.reason) == ("failed", reason)
+    assert (grade.passed, grade.reason) == (False, reason)
 
 
 @pytest.mark.parametrize(

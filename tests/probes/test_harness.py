@@ -2,7 +2,10 @@
 
 import pytest
 
+from baseline_gate.model.config import Check
+from baseline_gate.probes.scripts import harness_files
 from tests.probes.sets import case, lines, rows
+from tests.support.trees import MemoryTree
 
 CONFIG = """
 [checks.eval]
@@ -64,3 +67,65 @@ def test_results_that_are_not_whole_never_pass(project, files, words):
     project.start({"baseline-gate.toml": CONFIG, "verdicts.txt": lines(verdict("a"))})
     project.write(files)
     assert words in project.check().finding("check-errored")["message"]
+
+
+def test_a_harness_runs_again_for_a_case_without_an_answer_and_for_a_stray(project, tmp_path):
+    script = f"mkdir -p out; ls {tmp_path}/run? | head -1 | xargs -I@ mv @ out/results.jsonl"
+    project.start({"baseline-gate.toml": CONFIG.replace("mkdir -p out; cat verdicts.txt >> out/results.jsonl", script)})
+    right = verdict("a", **{"class": "fail"})
+    answers = [right, {"id": "a", "class": "fail", "error": "retry after 0.1 s: 429"}, right | {"passed": False}]
+    for number, answer in enumerate([*answers, *[right] * 4]):
+        (tmp_path / f"run{number}").write_text(lines(answer))
+    run = project.check()
+    assert (run.result, rows(run)["a"]["runs_after"]) == ("pass", {"passed": 4, "answered": 5})
+    assert run.report["probes"][0]["calls"] == 7
+
+
+def test_a_harness_that_crashes_on_the_base_too_can_be_accepted(project):
+    config = CONFIG.replace("mkdir", "echo no key; test $KEY; mkdir") + "retries = 0"
+    project.start({"baseline-gate.toml": config, "verdicts.txt": lines(verdict("a"))})
+    assert project.check(KEY="1").result == "pass"
+    found = project.check().finding("check-errored")
+    assert found["acceptable"] and "it exited 1 (no key)" in found["message"]
+
+
+@pytest.mark.parametrize(
+    ("run", "expected"),
+    [
+        ("python main.py", {"main.py", "graders.py"}),
+        ("python app.py > out.txt && python -m evals.run --prompt prompt.txt", {"evals/run.py", "evals/util.py"}),
+        ("npx promptfoo eval -o out.json", {"promptfooconfig.yaml", "graders.py"}),
+    ],
+)
+def test_a_harness_is_told_from_the_program_that_it_tests(run, expected):
+    files = {
+        "app.py": "",
+        "prompt.txt": "",
+        "graders.py": "",
+        "main.py": "import app\nimport graders\nopen('prompt.txt')",
+        "evals/run.py": "from evals import util\nimport app",
+        "evals/util.py": "",
+        "promptfooconfig.yaml": "prompts: [file://prompt.txt]\nproviders: [file://app.py]\nvalue: file://graders.py:f",
+    }
+    assert harness_files(Check(kind="probes", run=run, reports=("out.json",)), "", MemoryTree(files)) == expected
+
+
+def test_an_edit_to_the_harness_changes_the_gate_whatever_its_paths(project):
+    config = CONFIG.replace("cat verdicts.txt", "bash run.sh") + 'paths = ["src/"]'
+    project.start({"baseline-gate.toml": config, "run.sh": "cat verdicts.txt", "verdicts.txt": lines(verdict("a"))})
+    project.write({"run.sh": "sed s/false/true/ verdicts.txt"})
+    run = project.check()
+    assert run.names("gate-changed") == ["run.sh"] and run.report["checks"][0]["status"] == "pass"
+
+
+def test_inspect_counts_results(project):
+    project.write({"r.jsonl": lines(verdict("a"), verdict("b", False, **{"class": "fail"}), {"id": "c", "error": "x"})})
+    found = project.gate("inspect", "r.jsonl", "--json").report
+    assert [found[key] for key in ("kind", "total", "passed", "failed", "errors", "fail_class")] == [
+        "probes",
+        3,
+        1,
+        1,
+        1,
+        1,
+    ]

@@ -13,7 +13,7 @@ def pinned(project):
 
 def test_output_and_exit_code_must_be_the_baselines(project):
     app = 'read -r word || :; echo "$word in $PWD"; [ "$word" != long ] || seq 20000'
-    start(project, *map(case, ["same", "code", "long"]), run="bash app.sh", files={"app.sh": app})
+    start(project, *map(case, ["same", "code", "long"]), run="bash app.sh", extra="retries = 0", files={"app.sh": app})
     project.write({"app.sh": app + " | sed s/^10000$/x/\n[ $word != code ]"})
     run = project.check()
 

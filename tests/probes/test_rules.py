@@ -7,7 +7,7 @@ from baseline_gate.model.config import Config, Policy
 from baseline_gate.model.snapshot import Baseline, CheckResult, Snapshot
 from baseline_gate.pairing.comparison import compare
 from baseline_gate.probes.files import read_probes
-from baseline_gate.probes.grading import Run, grade_runs
+from baseline_gate.probes.grading import Run, grade_run, grade_samples
 from baseline_gate.rules.facts import Facts
 from tests.probes.sets import case, lines
 
@@ -18,7 +18,9 @@ def measured(*rows):
     """Each row is a case and what the program printed for it."""
     probes = read_probes(lines(*(row for row, _ in rows)), "c.jsonl", CONFIG.checks["golden"])
     runs = [given if isinstance(given, Run) else Run(given, 0) for _, given in rows]
-    results = tuple(grade_runs(probe, [run], (), "c.jsonl") for probe, run in zip(probes, runs, strict=True))
+    results = tuple(
+        grade_samples(probe, [grade_run(probe, run, ())], "c.jsonl") for probe, run in zip(probes, runs, strict=True)
+    )
     return {"golden": CheckResult("golden", "probes", "pass", probes=results)}
 
 

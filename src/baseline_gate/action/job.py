@@ -16,6 +16,7 @@ from baseline_gate.github.redaction import Secrets
 from baseline_gate.github.transfer import ArtifactClient
 from baseline_gate.github.values import RunAttempt
 from baseline_gate.model.errors import GateError, error_message
+from baseline_gate.model.secrets import SecretValues
 from baseline_gate.workspace.host import Host
 
 
@@ -104,8 +105,7 @@ class Job:
 def read_job() -> Job:
     runner = read_runner()
     inputs, bad_inputs = read_inputs()
-    secrets = Secrets(
-        token.get_secret_value() for token in (inputs.github_token, runner.runtime_token, runner.id_token)
-    )
+    tokens = [token.get_secret_value() for token in (inputs.github_token, runner.runtime_token, runner.id_token)]
+    secrets = Secrets(tokens, SecretValues.of(os.environ))
     retries = RetryPolicy(timeout=runner.api_timeout, first_wait=runner.retry_seconds)
     return Job(runner, inputs, bad_inputs, secrets, Console(secrets), retries)

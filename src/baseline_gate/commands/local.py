@@ -8,6 +8,7 @@ from pathlib import Path
 from baseline_gate.gate.change import Change, Options, working_tree_change
 from baseline_gate.gate.configuration import ConfigChoice
 from baseline_gate.model.errors import GateError
+from baseline_gate.model.secrets import SecretValues
 from baseline_gate.render.progress import Progress
 from baseline_gate.workspace.git import Repo
 from baseline_gate.workspace.host import Host
@@ -15,7 +16,7 @@ from baseline_gate.workspace.leases import exclusive
 
 
 def local_host(*, verbose: bool = False) -> Host:
-    return Host(dict(os.environ), Progress(verbose))
+    return Host(dict(os.environ), Progress(verbose, SecretValues.of(os.environ)))
 
 
 def open_repo(*, verbose: bool = False) -> Repo:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from baseline_gate.gate.change import Change
 from baseline_gate.model.errors import GateError
-from baseline_gate.probes.base_runs import Revisions
 from baseline_gate.probes.pin import pin_cases
+from baseline_gate.probes.revisions import Revisions
 
 
 def pin(change: Change, *, ids: Sequence[str], check: str | None, update: bool, reason: str | None) -> str:

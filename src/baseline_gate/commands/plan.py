@@ -2,7 +2,9 @@
 
 from baseline_gate.gate.change import Change
 from baseline_gate.gate.rulebook import RULES
-from baseline_gate.model.plan import Plan, PlannedCheck
+from baseline_gate.model.config import Check
+from baseline_gate.model.plan import Plan, PlannedCheck, PlannedProbes
+from baseline_gate.probes.cost import plan_probes
 from baseline_gate.rules.checks import absent_kinds
 from baseline_gate.stacks.recognition import RUNNERS
 
@@ -13,13 +15,17 @@ def plan(change: Change) -> Plan:
         source=change.loaded.source,
         setup=change.config.setup,
         checks=tuple(
-            PlannedCheck(name, check.kind, check.run, check.reports, change.skipped.get(name))
+            PlannedCheck(name, check.kind, check.run, check.reports, change.skipped.get(name), _probes(change, check))
             for name, check in change.config.ordered().items()
         ),
         policy=change.policy.model_dump(mode="json", by_alias=True),
         rules={rule.id: rule.severity_under(change.policy) for rule in RULES.values()},
         unverified=(*change.notes, *_omissions(change), *absent_kinds(change.config), *_gaps(change)),
     )
+
+
+def _probes(change: Change, check: Check) -> PlannedProbes | None:
+    return plan_probes(change.repo, check) if check.kind == "probes" else None
 
 
 def _omissions(change: Change) -> list[str]:

@@ -8,7 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 from baseline_gate.formats.wire import from_wire, to_wire
 from baseline_gate.formats.wire import report as wire
 from baseline_gate.model.errors import ReportError
-from baseline_gate.model.probes import ProbeRow, ProbeSplit, ProbeTable
+from baseline_gate.model.probes import ProbeRow, ProbeSplit, ProbeTable, Tally
 from baseline_gate.model.report import Acceptance, BaselineTotals, CheckSummary, Finding, Item, Report
 from baseline_gate.model.totals import Totals
 
@@ -69,8 +69,13 @@ def public_finding(finding: Finding) -> wire.Finding:
 
 def _public_probes(table: ProbeTable) -> wire.ProbeTable:
     split = tuple(to_wire(part, wire.ProbeSplit) for part in table.split)
-    rows = tuple(to_wire(row, wire.ProbeRow) for row in table.rows)
+    rows = tuple(map(_public_row, table.rows))
     return to_wire(table, wire.ProbeTable, split=split, rows=rows)
+
+
+def _public_row(row: ProbeRow) -> wire.ProbeRow:
+    before, after = (runs and to_wire(runs, wire.Tally) for runs in (row.runs_before, row.runs_after))
+    return to_wire(row, wire.ProbeRow, runs_before=before, runs_after=after)
 
 
 def _own_report(report: wire.Report) -> Report:
@@ -100,5 +105,10 @@ def _own_finding(finding: wire.Finding) -> Finding:
 
 def _own_probes(table: wire.ProbeTable) -> ProbeTable:
     split = tuple(from_wire(part, ProbeSplit) for part in table.split)
-    rows = tuple(from_wire(row, ProbeRow) for row in table.rows)
+    rows = tuple(map(_own_row, table.rows))
     return from_wire(table, ProbeTable, split=split, rows=rows)
+
+
+def _own_row(row: wire.ProbeRow) -> ProbeRow:
+    before, after = (runs and from_wire(runs, Tally) for runs in (row.runs_before, row.runs_after))
+    return from_wire(row, ProbeRow, runs_before=before, runs_after=after)

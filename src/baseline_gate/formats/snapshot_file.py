@@ -11,6 +11,7 @@ from pydantic_core import from_json
 
 from baseline_gate.formats.report_file import MAX_BYTES, first_fault
 from baseline_gate.formats.wire import from_wire, to_wire
+from baseline_gate.formats.wire import report as wire_report
 from baseline_gate.formats.wire import snapshot as wire
 from baseline_gate.formats.wire.migrations import Document, current_version, migrate
 from baseline_gate.model.cases import Cases
@@ -21,7 +22,7 @@ from baseline_gate.model.errors import ReportError
 from baseline_gate.model.gaps import Gap
 from baseline_gate.model.history import Entry
 from baseline_gate.model.namesakes import Context
-from baseline_gate.model.probes import Expectation, Output, Pin, Probe, ProbeResult
+from baseline_gate.model.probes import Expectation, Output, Pin, Probe, ProbeResult, Sampling, Tally
 from baseline_gate.model.snapshot import CheckResult, Snapshot
 from baseline_gate.model.words import listed
 
@@ -183,6 +184,7 @@ def _pack_probe(result: ProbeResult) -> wire.ProbeResult:
         probe=to_wire(probe, wire.Probe, expects=expects, pin=probe.pin and to_wire(probe.pin, wire.Pin)),
         output=to_wire(result.output, wire.Output),
         on_base=result.on_base and to_wire(result.on_base, wire.Output),
+        sampling=result.sampling and _pack_sampling(result.sampling),
     )
 
 
@@ -195,7 +197,17 @@ def _unpack_probe(result: wire.ProbeResult) -> ProbeResult:
         probe=from_wire(probe, Probe, expects=expects, pin=probe.pin and from_wire(probe.pin, Pin)),
         output=from_wire(result.output, Output),
         on_base=result.on_base and from_wire(result.on_base, Output),
+        sampling=result.sampling and _unpack_sampling(result.sampling),
     )
+
+
+def _pack_sampling(sampling: Sampling) -> wire.Sampling:
+    head, base = (to_wire(tally, wire_report.Tally) for tally in (sampling.head, sampling.base))
+    return to_wire(sampling, wire.Sampling, head=head, base=base)
+
+
+def _unpack_sampling(sampling: wire.Sampling) -> Sampling:
+    return from_wire(sampling, Sampling, head=from_wire(sampling.head, Tally), base=from_wire(sampling.base, Tally))
 
 
 def _pack_cases(cases: Cases) -> wire.Cases:

@@ -9,8 +9,8 @@ from baseline_gate.gate.head import measure_in_worktree
 from baseline_gate.measure.measurement import first_failure
 from baseline_gate.model.config import SETUP, Config
 from baseline_gate.model.errors import GateError
-from baseline_gate.model.history import Entry, best_coverage, extended
-from baseline_gate.model.snapshot import Baseline, CheckResult, Origin, Snapshot, totals
+from baseline_gate.model.history import Entry, best_coverage, best_scores, extended
+from baseline_gate.model.snapshot import Baseline, CheckResult, Origin, Snapshot, mean_scores, totals
 from baseline_gate.model.words import clipped, listed
 from baseline_gate.workspace.clock import now
 
@@ -116,6 +116,7 @@ class _Search:
             self._origin(checks, measured, older),
             checks | older,
             broken={name: result.status for name, result in tried.items() if not result.complete},
+            calls={name: result.calls.total for name, result in tried.items()},
             ancestors=dict.fromkeys(older, ancestor.commit) if ancestor else {},
             history=history,
             notes=tuple(self.notes),
@@ -205,11 +206,14 @@ class _Search:
     def _entry(self, snapshot: Snapshot) -> Entry:
         numbers = totals(snapshot.checks.values(), snapshot.commit)
         coverages = [value for value in (best_coverage(snapshot.history), numbers.coverage_line) if value is not None]
+        scores, best = mean_scores(snapshot.checks.values()), best_scores(snapshot.history)
         return Entry(
             **asdict(numbers),
             timestamp=snapshot.timestamp,
             subject=self.change.repo.subject(snapshot.commit),
             best_coverage=max(coverages, default=None),
+            scores=scores,
+            best_scores=best | {name: max(score, best.get(name, score)) for name, score in scores.items()},
         )
 
     def _origin(self, checks: _Results, measured: _Results, older: _Results) -> Origin | None:

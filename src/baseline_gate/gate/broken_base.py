@@ -20,7 +20,8 @@ def retry_broken_base(change: Change, baseline: Baseline, head: Snapshot) -> Bas
     baseline = replace(baseline, unprepared={name: baseline.unprepared[name] for name in wanted})
     try:
         results = measure_after_head(change, change.base.tree, change.config_for_base, wanted, "base ")
-        baseline = _with_recovered(change, baseline, results)
+        calls = {name: baseline.calls.get(name, 0) + result.calls.total for name, result in results.items()}
+        baseline = _with_recovered(change, replace(baseline, calls={**baseline.calls, **calls}), results)
         if baseline.unprepared and _is_mended(change, [name for name in wanted if results[name].status == "error"]):
             return replace(baseline, unprepared={})
     except GateError:

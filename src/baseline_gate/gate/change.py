@@ -9,6 +9,7 @@ from baseline_gate.gate.configuration import ConfigChoice, LoadedConfig, base_co
 from baseline_gate.model.config import Config, Policy
 from baseline_gate.model.diff import Diff
 from baseline_gate.model.snapshot import CheckResult, Snapshot
+from baseline_gate.probes.scripts import own_files
 from baseline_gate.source.paths import matcher
 from baseline_gate.workspace.environments import PACKAGE_FOLDERS
 from baseline_gate.workspace.files import matching_files
@@ -152,8 +153,10 @@ class Change:
         check, old = self.config.checks[name], self.base_config.checks[name]
         if not (check.paths and old.paths) or self.config.fingerprint(name) != self.base_config.fingerprint(name):
             return False
-        if check.cases and self._from_root(check.cases) in self.diff.paths:
-            return False
+        if check.kind == "probes":
+            sides = [own_files(check, self.repo.prefix, tree) for tree in (self.diff.old, self.diff.new)]
+            if not all(files.isdisjoint(self.diff.paths) for files in sides):
+                return False
         matchers = [matcher(side.paths, self.repo.prefix) for side in (check, old)]
         return not any(matches(path) for matches in matchers for path in self.diff.paths)
 

@@ -44,6 +44,8 @@ def find_doubts(facts: Facts) -> list[Doubt]:
         findings, _ = judge(facts, Rulebook(RULES, [rule]))
         for found in (found for found in findings if _blocks(found.severity, facts)):
             for pair in facts.pairs:
+                if pair.head.probes is not None or pair.head.outage:
+                    continue  # probes have been run on the base already, where that can tell anything
                 has_base = pair.base is not None or (pair.name == SETUP and bool(facts.baseline.checks))
                 if found.check in (None, pair.name) and has_base and is_unexplained(facts, pair):
                     doubts.append(Doubt(rule.id, found.check, pair.name, _is_repeatable(rule, facts, pair)))

@@ -12,6 +12,7 @@ from baseline_gate.gate.first_configuration import dropped_checks
 from baseline_gate.gate.head import measure_head
 from baseline_gate.gate.summary import history_entry, summarize
 from baseline_gate.investigate import Investigation, investigate
+from baseline_gate.measure.masking import masked
 from baseline_gate.model.cases import Outcome
 from baseline_gate.model.config import Config
 from baseline_gate.model.diff import Diff
@@ -66,6 +67,7 @@ def assess(change: Change, store: Store) -> Assessment:
 def conclude(assessment: Assessment, scope: Sequence[str] = (), requires: Sequence[str] = ()) -> Report:
     """Apply the rules. `scope` and `requires` come last, since a pull request's description may change meanwhile."""
     report = summarize(replace(assessment.facts, scope=scope, requires=requires), assessment.head)
+    report = masked(report, assessment.change.repo.host.secrets)
     return replace(report, discovered=assessment.change.loaded.source == "discovery")
 
 

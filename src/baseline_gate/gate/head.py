@@ -3,10 +3,11 @@
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from baseline_gate.gate.change import Change
 from baseline_gate.measure.commits import measure_commit
-from baseline_gate.measure.measurement import Echo, measure
+from baseline_gate.measure.measurement import Echo, ProbeRunner, measure
 from baseline_gate.model.config import Check, Config
 from baseline_gate.model.snapshot import Baseline, CheckResult, Snapshot
 from baseline_gate.model.words import listed
@@ -14,15 +15,20 @@ from baseline_gate.workspace.clock import now
 from baseline_gate.workspace.trees import GitTree
 from baseline_gate.workspace.worktree import Workspace, in_place
 
+if TYPE_CHECKING:
+    from baseline_gate.probes.confirming import HeadProbes
+
 
 def measure_head(change: Change, baseline: Baseline) -> Snapshot:
     config, head = change.config, change.head
     results = _skipped(change, baseline)
     wanted = config.checks.keys() - results.keys()
     at_hand = {name: result for name, result in head.results(config).items() if name in wanted and result.complete}
-    results |= at_hand | _run(change, wanted - at_hand.keys())
+    probes = _head_probes(change, baseline) if any(config.checks[name].kind == "probes" for name in wanted) else None
+    results |= at_hand | _run(change, wanted - at_hand.keys(), probes.measure if probes else _run_probes)
     results |= _without_stale_reports(change, baseline, results)
-    results = _confirm_probes(change, baseline, results)
+    if probes:
+        results = probes.confirm(results)
 
     rank = {name: position for position, name in enumerate(config.ordered())}
     checks = dict(sorted(results.items(), key=lambda item: rank.get(item[0], -1)))  # a failed `setup` comes first
@@ -65,11 +71,29 @@ def measure_after_head(
     )
 
 
-def _run(change: Change, names: Collection[str]) -> dict[str, CheckResult]:
+def _run(change: Change, names: Collection[str], run_probes: ProbeRunner) -> dict[str, CheckResult]:
+    tree, config = change.head.tree, change.config
     if change.head_in_place:
-        with in_place(change.repo, change.head.tree) as workspace:
-            return measure(workspace, change.config, names, run_probes=_run_probes, quick=change.options.quick)
-    return measure_in_worktree(change, change.head.tree, change.config, names, "") if names else {}
+        with in_place(change.repo, tree) as workspace:
+            return measure(workspace, config, names, run_probes=run_probes, quick=change.options.quick)
+    if not names:
+        return {}
+    return measure_commit(tree, config, names, checkout=change.checkout, label="", run_probes=run_probes)
+
+
+def _head_probes(change: Change, baseline: Baseline) -> "HeadProbes":
+    """Make what measures the head's probes, and runs those in doubt again on both sides."""
+    from baseline_gate.probes.confirming import HeadProbes
+    from baseline_gate.probes.revisions import Revisions
+
+    options = change.options
+    if change.base is None:
+        return HeadProbes(baseline, change.policy, None, runs_base=False, branch_run=options.branch_run)
+    revisions = Revisions(
+        change.base.tree, change.config_for_base, change.head.tree, change.config, change.checkout, change.head_in_place
+    )
+    runs_base = change.policy.missing_baseline == "measure" and not (options.head_only or options.branch_run)
+    return HeadProbes(baseline, change.policy, revisions, runs_base, options.branch_run)
 
 
 def _without_stale_reports(
@@ -93,18 +117,6 @@ def _without_stale_reports(
     change.repo.host.log.say(f"Reports of {listed(names)} are older than this run, so it runs in a clean worktree.")
     again = measure_in_worktree(change, change.head.tree, change.config, names, "")
     return {name: again[name] for name in names if again[name].complete}
-
-
-def _confirm_probes(change: Change, baseline: Baseline, results: dict[str, CheckResult]) -> dict[str, CheckResult]:
-    """Finish the probes that can only be graded by running them on the base too."""
-    if change.base is None or change.options.head_only or change.options.branch_run:
-        return results
-    if not any(result.probes for result in results.values()):
-        return results
-    from baseline_gate.probes.base_runs import Revisions, confirm_probes
-
-    revisions = Revisions(change.base.tree, change.config_for_base, change.head.tree, change.config, change.checkout)
-    return confirm_probes(results, baseline, revisions)
 
 
 def _run_probes(workspace: Workspace, name: str, check: Check, *, spared: Collection[Path], echo: Echo) -> CheckResult:

@@ -1,6 +1,6 @@
 """Every rule that the gate applies. A rule joins by being declared in one of these modules."""
 
-from baseline_gate.probes.rules import edits, failures, gaps, rebuild, scores
+from baseline_gate.probes.rules import edits, failures, gaps, noise, rebuild, scores
 from baseline_gate.rules import (
     checks,
     coverage,
@@ -34,6 +34,7 @@ RULEBOOK = Rulebook.of(
     cross_runs,
     failures,
     edits,
+    noise,
     scores,
     gaps,
     rebuild,

@@ -5,10 +5,11 @@ from dataclasses import asdict, fields, replace
 from baseline_gate.gate.rulebook import RULEBOOK, RULES
 from baseline_gate.model.history import Entry
 from baseline_gate.model.report import BaselineTotals, CheckSummary, Report
-from baseline_gate.model.snapshot import CheckResult, Snapshot, totals
+from baseline_gate.model.snapshot import CheckResult, Snapshot, mean_scores, totals
 from baseline_gate.model.totals import Totals
 from baseline_gate.pairing.comparison import CheckPair
 from baseline_gate.probes.comparison import compare_probes
+from baseline_gate.probes.decay import next_best_scores
 from baseline_gate.probes.tables import probe_tables
 from baseline_gate.rules.coverage import lost_its_coverage, next_best
 from baseline_gate.rules.discovery import obstacle
@@ -57,6 +58,8 @@ def history_entry(facts: Facts, report: Report, subject: str) -> Entry:
         timestamp=report.timestamp,
         subject=subject,
         best_coverage=next_best(facts, report.current.coverage_line),
+        scores=mean_scores(pair.head for pair in facts.pairs),
+        best_scores=next_best_scores(replace(facts, probes=compare_probes(facts))),
         regressions=tuple(found.message for found in serious),
         vanished=tuple(vanished[:_MOST_VANISHED]),
     )

@@ -3,7 +3,8 @@
 import base64
 from collections.abc import Iterable
 
-MASK = "***"
+from baseline_gate.model.secrets import MASK, SecretValues
+
 SHORTEST = 8  # anything shorter is no credential, and masking it would garble ordinary text
 
 
@@ -14,7 +15,9 @@ def git_credential(token: str) -> str:
 class Secrets:
     """Finds and masks tokens, also in the form that a checkout leaves in git's configuration."""
 
-    def __init__(self, tokens: Iterable[str]) -> None:
+    def __init__(self, tokens: Iterable[str], others: SecretValues | None = None) -> None:
+        """`others` are the project's own secrets. They are masked too, but commands may have them."""
+        self._others = others or SecretValues()
         self._forms = [form for token in tokens if len(token) >= SHORTEST for form in (token, git_credential(token))]
 
     def occur_in(self, text: str) -> bool:
@@ -23,9 +26,11 @@ class Secrets:
     def redact(self, text: str) -> str:
         for form in self._forms:
             text = text.replace(form, MASK)
-        return text
+        return self._others.mask(text)
 
     def redact_bytes(self, data: bytes) -> bytes:
-        for form in self._forms:
-            data = data.replace(form.encode(), MASK.encode())
+        # Results are masked already. This is for a key that a workflow wrote into a command, and so into the settings.
+        keys = [form for form in self._others.forms if len(form) >= 2 * SHORTEST and not form.isdigit()]
+        for form in (*self._forms, *keys):
+            data = data.replace(form.encode(errors="replace"), MASK.encode())
         return data

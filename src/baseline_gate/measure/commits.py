@@ -7,6 +7,7 @@ from baseline_gate.measure.measurement import ProbeRunner, run_checks, select
 from baseline_gate.measure.worktree import Worktree, same_code
 from baseline_gate.model.cases import Outcome
 from baseline_gate.model.config import SETUP, Config
+from baseline_gate.model.probes import Calls
 from baseline_gate.model.snapshot import CheckResult
 from baseline_gate.pairing.cases import pair_cases
 from baseline_gate.workspace.environments import is_build_output
@@ -68,6 +69,7 @@ class _Runs:
         """Run again what failed, with `files`. Only what fails both times stays a failure."""
         timed_out = any(result.status == "error" and result.exit_code is None for result in results.values())
         failed = [name for name, result in results.items() if _failures(result) or not _is_sound(result)]
+        failed = [name for name in failed if not results[name].outage]
         if timed_out or not failed:
             return results
         again = self.measure([*_builds(results), *failed], files)
@@ -78,6 +80,7 @@ class _Runs:
             # What fails in the only run that has the checkout's generated files may fail because of them.
             if _is_sound(merged[name]) or again[name].status == "pass" or not files:
                 merged[name] = _better(merged[name], again[name])
+            merged[name] = replace(merged[name], calls=Calls(results[name].calls.total + again[name].calls.total))
         return merged
 
     def with_diagnostics_in(self, results: _Results, paths: Collection[str], files: Collection[str]) -> _Results:
@@ -118,6 +121,6 @@ def _better(first: CheckResult, again: CheckResult) -> CheckResult:
 
 
 def _failures(result: CheckResult) -> set[str]:
-    """The ids of the tests and probes that failed."""
+    """The ids of the tests and probes that failed, but for cases: they may cost money, and have their own reruns."""
     tests = map(result.cases.id, result.cases.rows(Outcome.FAILED)) if result.cases else ()
-    return {*tests, *(probe.id for probe in result.probes or () if not probe.passed)}
+    return {*tests, *(probe.id for probe in result.probes or () if not (probe.passed or probe.probe.is_sampled))}

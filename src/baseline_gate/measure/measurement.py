@@ -10,6 +10,7 @@ from tempfile import TemporaryFile
 from typing import IO, Protocol
 
 from baseline_gate.measure.check import run_check
+from baseline_gate.measure.masking import masked
 from baseline_gate.measure.own_reports import noting_written
 from baseline_gate.model.config import SETUP, Check, Config, sub_project
 from baseline_gate.model.errors import GateError
@@ -190,6 +191,7 @@ def _run_one(
             # A quick command seldom measures coverage, and may write no report at all.
             is_partial = name in config.checks and check.run != config.checks[name].run
             result = run_check(workspace, name, check, spared=spared, echo=echo, partial=is_partial)
+    result = masked(result, workspace.repo.host.secrets)
     return replace(result, fingerprint=config.fingerprint(name)) if name in config.checks else result
 
 

@@ -76,6 +76,9 @@ Glob = Annotated[Text, AfterValidator(_glob)]
 Globs = Annotated[tuple[Glob, ...], BeforeValidator(_listed, json_schema_input_type=Text | list[Text])]
 Points = Annotated[float, Field(ge=0, le=100, strict=True)]
 Count = Annotated[int, Field(ge=1, strict=True)]
+Amount = Annotated[int, Field(ge=0, strict=True)]
+
+_PROBE_KEYS = {"cases", "score", "repeat", "retries", "resample", "score_floor", "masks", "jobs"}
 
 
 class _Table(BaseModel):
@@ -105,7 +108,12 @@ class Check(_Table):
     score: Command | None = Field(
         default=None, description="Probes: gets a case and its output as JSON, prints a number."
     )
-    repeat: Count = Field(default=1, description="Probes: independent runs of each case, which must agree.")
+    repeat: Count = Field(default=1, description="Probes: independent runs of each case, to begin with.")
+    retries: Amount = Field(default=3, description="Probes: further tries of a case that crashes or is rate-limited.")
+    resample: Amount = Field(
+        default=1000, description="Probes: the most extra calls in a run, to tell noise from change; 0 for none."
+    )
+    score_floor: float | None = Field(default=None, strict=True, description="Probes: a score below it fails the case.")
     masks: Annotated[tuple[Annotated[str, AfterValidator(_pattern)], ...], BeforeValidator(_listed)] = Field(
         default=(), description="Probes: regular expressions that are blanked before outputs are compared."
     )
@@ -113,12 +121,15 @@ class Check(_Table):
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
-        if self.kind != "probes" and (stray := self.model_fields_set & {"cases", "score", "repeat", "masks", "jobs"}):
+        stray = [key.replace("_", "-") for key in self.model_fields_set & _PROBE_KEYS]
+        if self.kind != "probes" and stray:
             raise ValueError(f"'{min(stray)}' belongs to probes; add kind = \"probes\" or remove it")
         if self.kind == "probes" and not (self.cases or self.reports):
             raise ValueError("probes need 'cases' (a file of cases) or 'reports' (a harness's results)")
         if not (self.run or self.reports or self.cases):
             raise ValueError("add 'run' (a command) or 'reports' (files that an earlier step made)")
+        if self.score_floor is not None and not (self.score or self.reports):
+            raise ValueError("'score-floor' needs scores; add 'score' (a command), or remove it")
         if self.rerun and "{tests}" not in self.rerun:
             raise ValueError("'rerun' needs {tests} where the selection goes")
         return self
@@ -148,7 +159,9 @@ class Policy(_Table):
     patch_coverage: Points = Field(default=80.0, description="The share of changed lines that tests must run.")
     pinned: Texts = Field(default=(), description="Globs of test ids that must exist and pass.")
     retired: Texts = Field(default=(), description="Ids of fail-class probes that may now change or go.")
-    score_drift: float = Field(default=1.0, ge=0, strict=True, description="A probe's score may move by this much.")
+    score_drift: float | None = Field(
+        default=None, ge=0, strict=True, description="A probe's score may move by this much. Default: by the scale."
+    )
     score_drift_cases: Count = Field(default=2, description="This many probes must move further for `score-drifted`.")
     investigate_seconds: float = Field(
         default=120, ge=0, strict=True, description="The budget for investigating tests; 0 for none."
@@ -194,6 +207,8 @@ class Config(_Table):
     def fingerprint(self, name: str) -> str:
         """Changes when anything does that shapes the check's result."""
         shape = self.checks[name].model_dump_json(
-            exclude={"rerun", "runner", "quick", "timeout", "paths", "jobs"}, exclude_defaults=True, by_alias=True
+            exclude={"rerun", "runner", "quick", "timeout", "paths", "jobs", "retries", "resample"},
+            exclude_defaults=True,
+            by_alias=True,
         )
         return hashlib.sha256(f"{self.setup}\0{shape}".encode()).hexdigest()[:12]

@@ -1,7 +1,7 @@
 """A branch's totals over time. Each baseline carries them forward, so no server is needed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from baseline_gate.model.totals import Totals
 
@@ -15,6 +15,8 @@ class Entry(Totals):
     timestamp: str
     subject: str = ""
     best_coverage: float | None = None  # the branch's best line coverage since the last reported erosion
+    scores: dict[str, float] = field(default_factory=dict)  # each probe check's mean
+    best_scores: dict[str, float] = field(default_factory=dict)  # and its best, since the last reported decay
     regressions: tuple[str, ...] = ()
     vanished: tuple[str, ...] = ()  # tests that this commit removed
 
@@ -26,3 +28,7 @@ def extended(history: Sequence[Entry], entry: Entry) -> tuple[Entry, ...]:
 
 def best_coverage(history: Sequence[Entry]) -> float | None:
     return history[-1].best_coverage if history else None
+
+
+def best_scores(history: Sequence[Entry]) -> dict[str, float]:
+    return history[-1].best_scores if history else {}

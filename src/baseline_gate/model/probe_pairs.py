@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from baseline_gate.model.probes import STRICTNESS, EditKind, Probe, ProbeClass, ProbeOutcome, ProbeResult
+from baseline_gate.model.probes import STRICTNESS, EditKind, Probe, ProbeClass, ProbeOutcome, ProbeResult, Sampling
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +68,14 @@ class ProbePair:
         return result
 
     @property
+    def sampling(self) -> Sampling | None:
+        return self.head.sampling if self.head else None
+
+    @property
+    def is_unclear(self) -> bool:
+        return self.sampling is not None and self.sampling.conclusion == "unclear"
+
+    @property
     def loosened(self) -> bool:
         return self.edit is not None and self.edit.loosens
 
@@ -83,7 +91,10 @@ class ProbePair:
     @property
     def scores(self) -> tuple[float | None, float | None]:
         """On the base and on the head."""
-        return self.base_result.score if self.base_result else None, self.head.score if self.head else None
+        before = self.base_result.score if self.base_result else None
+        if self.sampling and self.sampling.base_score is not None:
+            before = self.sampling.base_score
+        return before, self.head.score if self.head else None
 
     @property
     def delta(self) -> float | None:
@@ -100,3 +111,4 @@ class ProbeComparison:
     pairs: tuple[ProbePair, ...]
     has_baseline: bool = False
     removed: bool = False  # the change removes the check itself
+    calls: int = 0  # of its command in this run, on both sides

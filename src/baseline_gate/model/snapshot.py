@@ -11,7 +11,7 @@ from baseline_gate.model.coverage import Coverage, branch_ratio, line_ratio, mer
 from baseline_gate.model.diagnostics import Diagnostic, Level
 from baseline_gate.model.gaps import Gap
 from baseline_gate.model.history import Entry
-from baseline_gate.model.probes import ProbeResult
+from baseline_gate.model.probes import Calls, ProbeResult, mean_score
 from baseline_gate.model.totals import Totals
 
 # "fail" is a finished run that found something; "error" is a run that cannot be trusted to be whole.
@@ -41,6 +41,8 @@ class CheckResult:
     coverage: Coverage | None = None
     diagnostics: list[Diagnostic] | None = None
     probes: tuple[ProbeResult, ...] | None = None
+    calls: Calls = field(default=Calls(), compare=False)  # of a probe check, in this run; not stored
+    outage: bool = False  # it did not complete, for a cause that the base shares; not stored
     gaps: tuple[Gap, ...] = ()
     unread: tuple[Diagnostic, ...] = ()  # lines of output that look like diagnostics and are in no known format
     reader: int = READER  # the version that read its reports
@@ -107,6 +109,7 @@ class Baseline:
     checks: Mapping[str, CheckResult] = field(default_factory=dict)  # complete ones only
     broken: Mapping[str, Status] = field(default_factory=dict)  # those that were tried on the base and did not complete
     ancestors: Mapping[str, str] = field(default_factory=dict)  # check -> the older commit that stands in
+    calls: Mapping[str, int] = field(default_factory=dict)  # what measuring its probes cost in this run
     history: tuple[Entry, ...] = ()
     notes: tuple[str, ...] = ()  # why this baseline, and not a better one
     fresh: frozenset[str] = frozenset()  # the checks that were measured in this run, on this machine
@@ -138,6 +141,12 @@ def totals(checks: Collection[CheckResult], commit: str | None = None) -> Totals
         probes_total=_sum([len(part) for part in probes]),
         probes_passed=_sum([sum(probe.passed for probe in part) for part in probes]),
     )
+
+
+def mean_scores(checks: Iterable[CheckResult]) -> dict[str, float]:
+    """Give the mean score of each complete check that has scores."""
+    means = {check.name: mean_score(probe.score for probe in check.probes or ()) for check in checks if check.complete}
+    return {name: round(mean, 6) for name, mean in means.items() if mean is not None}
 
 
 def _sum(parts: list[int]) -> int | None:

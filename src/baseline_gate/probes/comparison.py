@@ -4,10 +4,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from baseline_gate.model.config import Check
+from baseline_gate.model.diff import Tree
 from baseline_gate.model.errors import ReportError
 from baseline_gate.model.pairing import Pairing
 from baseline_gate.model.probe_pairs import BaseProbe, ProbeComparison, ProbePair
 from baseline_gate.model.probes import ProbeResult, case_path
+from baseline_gate.model.snapshot import Baseline
 from baseline_gate.probes.edits import find_edit
 from baseline_gate.probes.files import read_probes
 from baseline_gate.probes.grading import base_outcome, grade_against_base
@@ -20,7 +22,8 @@ def compare_probes(facts: Facts) -> tuple[ProbeComparison, ...]:
     for check in facts.pairs:
         if check.head.probes is not None and not check.head.carried:
             pairs = pair_probes(_base_probes(facts, check.name), check.head.probes, facts.policy.retired)
-            comparisons.append(ProbeComparison(check.name, pairs, has_baseline=check.base is not None))
+            calls = check.head.calls.total + facts.baseline.calls.get(check.name, 0)
+            comparisons.append(ProbeComparison(check.name, pairs, has_baseline=check.base is not None, calls=calls))
     for name in _removed_checks(facts):
         pairs = pair_probes(_base_probes(facts, name), (), facts.policy.retired)
         comparisons.append(ProbeComparison(name, pairs, removed=True))
@@ -50,30 +53,31 @@ def pair_probes(
 def _graded_pair(base: BaseProbe | None, head: ProbeResult | None, retired: Collection[str]) -> ProbePair:
     pair = ProbePair(base=base, head=head, retired=base is not None and base.probe.id in retired)
     pair = replace(pair, edit=find_edit(base, head, tripwire=pair.group == "fail"))
-    if pair.base_result:
-        pair = replace(pair, before=base_outcome(pair.base_result, head))
+    pair = replace(pair, before=base_outcome(pair.base_result, head))
     if head:
         grade = grade_against_base(head, pair.base_result)
         pair = replace(pair, after=grade.outcome, reason=grade.reason, detail=grade.detail)
     return pair
 
 
-def _base_probes(facts: Facts, name: str) -> list[BaseProbe]:
+def base_probes(baseline: Baseline, name: str, check: Check | None, tree: Tree | None, folder: str) -> list[BaseProbe]:
     """List the base's probes: from its own baseline, or else from its file, so that a tripwire holds without one."""
-    stored = next((pair.base.probes for pair in facts.pairs if pair.name == name and pair.base), None)
+    stored = baseline.checks[name].probes if name in baseline.checks else None
     results = {result.id: result for result in stored or ()}
     measured = [BaseProbe(result.probe, result.path, result.output.masks, result) for result in results.values()]
-    if results and name not in facts.baseline.ancestors:
+    if (results and name not in baseline.ancestors) or not (check and check.cases and tree):
         return measured
-    check = facts.base_config.checks.get(name) if facts.base_config else None
-    if not (check and check.cases and facts.diff):
-        return measured
-    path = case_path(facts.folder, check.cases)
+    path = case_path(folder, check.cases)
     try:
-        probes = read_probes("\n".join(facts.diff.old.lines(path)), path, check)
+        probes = read_probes("\n".join(tree.lines(path)), path, check)
     except ReportError:
         return measured
     return [BaseProbe(probe.stored(), path, check.masks, results.get(probe.id)) for probe in probes]
+
+
+def _base_probes(facts: Facts, name: str) -> list[BaseProbe]:
+    check = facts.base_config.checks.get(name) if facts.base_config else None
+    return base_probes(facts.baseline, name, check, facts.diff.old if facts.diff else None, facts.folder)
 
 
 def _removed_checks(facts: Facts) -> list[str]:

@@ -4,25 +4,29 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from statistics import fmean
 from typing import Any
 
 from baseline_gate.model.probes import (
     NON_ZERO,
     UNSTABLE,
+    Conclusion,
     Expectation,
+    HarnessResult,
     Output,
     Probe,
     ProbeOutcome,
     ProbeResult,
+    Sample,
+    Sampling,
     chomped,
     masked,
     quoted,
 )
 from baseline_gate.model.words import clipped
-from baseline_gate.probes.files.jsonl import HarnessResult
 from baseline_gate.probes.files.oracle import RAISES, read_literal, spelled
 from baseline_gate.probes.outputs import output_change, text_diff
+from baseline_gate.probes.retries import is_outage
+from baseline_gate.probes.sampling import Trial
 
 NO_RESULT = "the harness gave no result"
 _EXCERPT = 1000  # characters kept of an output that no later run is compared with
@@ -37,6 +41,30 @@ class Run:
     errors: str = ""  # the end of standard error
     trouble: str = ""  # why the command did not get to answer
     score: float | None = None
+    allowed_exit: int | None = None  # the code beside 0 that is an answer; None for any
+
+    @property
+    def crashed(self) -> bool:
+        return bool(self.exit) and self.allowed_exit not in (None, self.exit)
+
+    @property
+    def last_words(self) -> str:
+        """The end of standard error or, if that is empty, of standard output."""
+        return self.errors or self.text[-1000:].strip()
+
+    @property
+    def outage(self) -> bool:
+        """Whether it failed, in words that say that a service limits its rate or is down."""
+        unexpected = self.trouble or self.exit not in (0, self.allowed_exit)
+        return bool(unexpected) and is_outage(f"{self.trouble}\n{self.last_words}")
+
+    @property
+    def error(self) -> str:
+        """Why it is no answer, in the command's own words. Empty if it is one."""
+        if not (self.trouble or self.crashed or self.outage):
+            return ""
+        cause = self.trouble or f"exited {self.exit}"
+        return f"{cause}: {telling_line(self.last_words)}" if self.last_words else cause
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,62 +78,123 @@ class Grade:
         return self.outcome == "passed"
 
 
-def grade_run(probe: Probe, run: Run, masks: tuple[str, ...]) -> Grade:
+def telling_line(words: str) -> str:
+    """Pick the line of a failed command's last words that says the most."""
+    lines = [line.strip() for line in reversed(words.strip().split("\n"))]
+    telling = [line for line in lines if is_outage(line)] or [line for line in lines if "error" in line.lower()]
+    return clipped((telling or lines)[0], 200)
+
+
+def grade_run(probe: Probe, run: Run, masks: tuple[str, ...], floor: float | None = None) -> Sample:
     """Hold one run against the probe's expectation. A probe with none passes if it ran; see `grade_against_base`."""
-    if run.trouble:
-        return Grade("failed", run.trouble, run.errors)
-    if probe.follows_baseline:
-        return Grade("passed")
-    if probe.expects.call is not None:
-        return _grade_call(probe.expects.call, run)
-    return next(_unmet(probe.expects, run, masks), Grade("passed", str(probe.expects)))
+    grade = _grade_answer(probe, run, masks)
+    if grade.passed:
+        grade = _below_floor(run.score, floor) or grade
+    error = run.error if probe.is_sampled else ""
+    most = {} if probe.is_masked else {"most": _EXCERPT}
+    return Sample(
+        passed=grade.passed,
+        output=Output.of(run.text, run.exit, masks, trouble=run.trouble or error, **most),
+        reason=grade.reason,
+        detail=grade.detail,
+        score=run.score,
+        error=error,
+        outage=run.outage,
+    )
 
 
-def grade_runs(probe: Probe, runs: Sequence[Run], masks: tuple[str, ...], path: str | None = None) -> ProbeResult:
-    """Combine the runs of one probe. All must pass, and the first that fails is the one shown."""
-    outputs = [_output(probe, run, masks) for run in runs]
-    grades = [grade_run(probe, run, masks) for run in runs]
-    shown = next((index for index, grade in enumerate(grades) if not grade.passed), 0)
-    output, grade = outputs[shown], grades[shown]
-    passes = sum(grade.passed for grade in grades)
-    if 0 < passes < len(runs):
-        grade = Grade("unstable", _unstable(passes, len(runs), grade.reason), grade.detail)
-    elif probe.follows_baseline and grade.passed:
-        changes = [change for other in outputs if (change := output_change(output, other))]
-        if changes:
-            grade = Grade("unstable", f"unstable: {len(runs)} runs of the same code disagree", changes[0])
-    if grade.outcome == "unstable":
-        output = replace(output, trouble=UNSTABLE)
-    score = _mean_score([run.score for run in runs])
-    return ProbeResult(probe.id, grade.passed, probe.stored(), path, output, grade.reason, grade.detail, score)
+def grade_harness_result(result: HarnessResult | None, floor: float | None = None) -> Sample:
+    """Take over what a harness said of one probe. Only the floor can overrule it."""
+    if result is None:
+        return no_answer(NO_RESULT)
+    if result.error:
+        return no_answer(result.error)
+    grade = Grade("passed", result.reason)
+    if not result.passed:
+        grade = Grade("failed", result.reason or "the harness reports a failure")
+    elif low := _below_floor(result.score, floor):
+        grade = low
+    return Sample(passed=grade.passed, reason=grade.reason, score=result.score)
 
 
-def grade_harness_results(probe: Probe, runs: Sequence[HarnessResult | None], path: str | None) -> ProbeResult:
-    """Combine what a harness said of one probe in each of its runs. All must pass."""
-    results = [result for result in runs if result]
-    if len(results) < len(runs):
-        return ProbeResult(probe.id, False, probe.stored(), path, Output(trouble=NO_RESULT), NO_RESULT)
-    reported = results[0].probe
-    probe = replace(probe, group=probe.group or reported.group, covers=probe.covers or reported.covers)
-    passes = sum(result.passed for result in results)
-    worst = min(results, key=lambda result: result.passed)
-    output, reason = Output(), worst.reason
-    if not (reason or worst.passed):
-        reason = "the harness reports a failure"
-    if 0 < passes < len(results):
-        output, reason = Output(trouble=UNSTABLE), _unstable(passes, len(results), reason)
-    score = _mean_score([result.score for result in results])
-    return ProbeResult(probe.id, worst.passed, probe.stored(), path, output, reason, score=score)
+def no_answer(error: str, detail: str = "") -> Sample:
+    """Make the sample of a run that left no output to grade."""
+    outage = is_outage(f"{error}\n{detail}")
+    return Sample(passed=False, output=Output(trouble=error), reason=error, detail=detail, error=error, outage=outage)
+
+
+def as_sample(result: ProbeResult) -> Sample:
+    """Take a stored result as one run."""
+    error = "" if result.answered else result.reason
+    output = replace(result.output, trouble="") if result.output.trouble == UNSTABLE else result.output
+    return Sample(
+        passed=result.passed, output=output, reason=result.reason, detail=result.detail, score=result.score, error=error
+    )
+
+
+def without_empty_answers(probes: Sequence[Probe], samples: Sequence[list[Sample]]) -> Sequence[list[Sample]]:
+    """Take a set's runs for crashes if all exit with an error, none was expected to, and all print nothing or the same.
+
+    With no expectation, one such run is behaviour like any other. A whole set of them is a program without its key.
+    """
+    answers = [(probe, sample) for probe, own in zip(probes, samples, strict=True) for sample in own if sample.answered]
+    if not all(probe.follows_baseline and sample.output.exit for probe, sample in answers):
+        return samples
+    texts = {sample.output.text for _, sample in answers}
+    if any(texts) and (len(texts) > 1 or len({probe.id for probe, _ in answers}) == 1):
+        return samples
+    return [[_as_crash(sample) if sample.answered else sample for sample in own] for own in samples]
+
+
+def _as_crash(sample: Sample) -> Sample:
+    output = sample.output
+    error = Run(output.text, output.exit, sample.detail, allowed_exit=0).error
+    return replace(sample, passed=False, output=replace(output, trouble=error), reason=error, error=error)
+
+
+def grade_samples(probe: Probe, samples: Sequence[Sample], path: str | None = None) -> ProbeResult:
+    """Combine the runs of one side. All that were answered must pass, and the first that fails is the one shown."""
+    trial = Trial(probe, list(samples), path=path)
+    if not trial.answers("head"):
+        return _result(trial, "error")
+    return _result(trial, "failed" if trial.tally("head").missed else "passed")
+
+
+def grade_trial(trial: Trial, conclusion: Conclusion) -> ProbeResult:
+    """Make the head's result from its runs on both sides."""
+    result = _result(trial, conclusion)
+    if trial.probe.follows_baseline and trial.reference and trial.answers("base"):
+        trouble = UNSTABLE if conclusion == "unverified" else ""
+        result = replace(result, on_base=replace(trial.reference, trouble=trouble))
+    elif trial.probe.follows_baseline and trial.base and trial.reference is None:
+        result = replace(result, on_base=Output(trouble=f"the base could not run it ({trial.base[-1].error})"))
+    elif trial.probe.follows_baseline and trial.obstacle and trial.reference is None:
+        result = replace(result, on_base=Output(trouble=trial.obstacle))
+    if len(trial.head) == 1 and trial.head[0].answered and not trial.base:
+        return result
+    sampling = Sampling(
+        conclusion=conclusion, head=trial.tally("head"), base=trial.tally("base"), base_score=trial.score("base")
+    )
+    if trial.base and not trial.answers("base"):
+        sampling = replace(sampling, base_error="outage" if trial.base[-1].outage else "crash")
+    return replace(result, sampling=sampling)
 
 
 def grade_against_base(head: ProbeResult, base: ProbeResult | None) -> Grade:
     """Give the head's final grade. `base` is the baseline's result for the same input."""
+    conclusion = head.sampling.conclusion if head.sampling else None
+    if conclusion == "error" or not (conclusion or head.answered or head.reason == NO_RESULT):
+        return Grade("error", head.reason, head.detail)
+    if conclusion == "unclear":
+        return Grade("unverified", "it may have got worse, and there are too few runs to tell")
     if head.output.trouble == UNSTABLE:
         return Grade("unstable", head.reason, head.detail)
     if head.output.trouble:
         return Grade("failed", head.reason, head.detail)
     if head.probe.follows_baseline:
-        return _grade_output(head.output, _base_output(head, base))
+        grade = _grade_output(head.output, _base_output(head, base))
+        if head.passed or not grade.passed:
+            return grade
     if not head.passed:
         return Grade("failed", head.reason, head.detail)
     if change := _hidden_by_new_mask(head, base):
@@ -113,29 +202,81 @@ def grade_against_base(head: ProbeResult, base: ProbeResult | None) -> Grade:
     return Grade("passed", head.reason)
 
 
-def base_outcome(base: ProbeResult, head: ProbeResult | None) -> ProbeOutcome:
-    """Say how a probe did on the base, by the baseline and by the runs there that `head` records."""
-    output = _base_output(head, base)
-    if base.output.trouble == UNSTABLE or (output and output.trouble == UNSTABLE):
+def base_outcome(base: ProbeResult | None, head: ProbeResult | None) -> ProbeOutcome | None:
+    """Say how a probe does on the base: by its runs there that `head` records, or else by the baseline."""
+    sampling = head.sampling if head else None
+    if head and head.on_base and head.on_base.trouble == UNSTABLE:
+        return "unstable" if base else None
+    if sampling and sampling.base.answered:
+        if sampling.conclusion != "old":
+            return "passed" if sampling.base.passed or sampling.head.answered else "failed"
+        return "unstable" if sampling.base.passed else "failed"
+    if base is None:
+        return None
+    if not base.answered:
+        return "error"
+    if base.output.trouble == UNSTABLE:
         return "unstable"
     if base.passed or (base.probe.follows_baseline and not base.output.trouble):
         return "passed"
     return "failed"
 
 
-def _output(probe: Probe, run: Run, masks: tuple[str, ...]) -> Output:
-    if probe.is_masked:
-        return Output.of(run.text, run.exit, masks, trouble=run.trouble)
-    return Output.of(run.text, run.exit, masks, trouble=run.trouble, most=_EXCERPT)
+def _result(trial: Trial, conclusion: Conclusion) -> ProbeResult:
+    """Show a miss of a probe that fails, and a right answer of one that passes."""
+    probe, answers, hits = trial.probe, trial.answers("head"), trial.hits("head")
+    passed = conclusion in ("passed", "noise", "unclear", "unverified")
+    wanted = [sample for sample, hit in zip(answers, hits, strict=True) if hit == passed]
+    shown = trial.errors("head")[-1] if conclusion == "error" or not answers else (wanted or answers)[0]
+    output, reason, detail = shown.output, shown.reason, shown.detail
+    if conclusion == "error":
+        reason = shown.error
+    elif any(hits) and not all(hits):
+        why, detail = _first_miss(trial)
+        if passed:
+            detail = "\n".join(filter(None, [why, detail]))
+        else:
+            output = replace(output, trouble=UNSTABLE)
+            reason = f"unstable: {sum(hits)} of {len(hits)} runs passed; {why}"
+    return ProbeResult(
+        probe.id,
+        passed,
+        probe.stored(),
+        trial.path,
+        output,
+        reason,
+        detail,
+        trial.score("head"),
+        samples=tuple(trial.head),
+    )
 
 
-def _unstable(passes: int, runs: int, reason: str) -> str:
-    return f"unstable: {passes} of {runs} runs passed; {reason}"
+def _first_miss(trial: Trial) -> tuple[str, str]:
+    """Give the reason and the detail of the head's first wrong answer."""
+    answers = trial.answers("head")
+    miss = answers[trial.hits("head").index(False)]
+    if not miss.passed:
+        return miss.reason, miss.detail
+    return "runs of the same code disagree", output_change(trial.reference or answers[0].output, miss.output) or ""
 
 
-def _mean_score(scores: Sequence[float | None]) -> float | None:
-    known = [score for score in scores if score is not None]
-    return round(fmean(known), 9) if known else None
+def _grade_answer(probe: Probe, run: Run, masks: tuple[str, ...]) -> Grade:
+    if run.trouble:
+        return Grade("failed", run.trouble, run.errors)
+    if probe.follows_baseline and run.error:
+        return Grade("failed", "differs from the baseline", f"exit code {run.allowed_exit} → {run.exit}\n{run.errors}")
+    if probe.follows_baseline:
+        return Grade("passed", detail=run.errors if run.exit else "")
+    if probe.expects.call is not None:
+        return _grade_call(probe.expects.call, run)
+    met = Grade("passed", "judged by its score" if probe.follows_score else str(probe.expects))
+    return next(_unmet(probe.expects, run, masks), met)
+
+
+def _below_floor(score: float | None, floor: float | None) -> Grade | None:
+    if score is None or floor is None or score >= floor:
+        return None
+    return Grade("failed", f"scored {score:g}, below the floor of {floor:g}")
 
 
 def _unmet(expects: Expectation, run: Run, masks: tuple[str, ...]) -> Iterator[Grade]:

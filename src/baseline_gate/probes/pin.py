@@ -5,22 +5,30 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
-from baseline_gate.measure.measurement import prepare_or_raise
 from baseline_gate.model.config import Check, Config, is_markdown
 from baseline_gate.model.errors import GateError
 from baseline_gate.model.probes import UNSTABLE, Expectation, Probe, ProbeResult, chomped, masked
 from baseline_gate.model.words import count, listed, nearest
-from baseline_gate.probes.base_runs import Capture, Revisions, capture
 from baseline_gate.probes.case_file import CaseFile, load_cases
 from baseline_gate.probes.coverage import discard_coverage_data
 from baseline_gate.probes.files import uses_harness
 from baseline_gate.probes.files.pins import with_keys
+from baseline_gate.probes.grading import grade_run, grade_samples
 from baseline_gate.probes.outputs import output_change
+from baseline_gate.probes.retries import Budget
+from baseline_gate.probes.revisions import Revisions
+from baseline_gate.probes.runner import Request, running
 from baseline_gate.workspace.files import write_atomically
-from baseline_gate.workspace.worktree import Workspace, in_place
+from baseline_gate.workspace.worktree import Workspace
 
 NOTE = "Pins behaviour, not correctness."
+
+
+class Capture(NamedTuple):
+    result: ProbeResult
+    text: str  # the whole output of its first run
 
 
 def pin_cases(revisions: Revisions, head_commit: str, *, ids: Sequence[str], check: str | None, reason: str) -> str:
@@ -33,7 +41,7 @@ def pin_cases(revisions: Revisions, head_commit: str, *, ids: Sequence[str], che
         for name in files:  # read again, since two checks may share a file
             pinner.pin(name, load_cases(repo, config.checks[name]), ids)
     if pinner.refused:
-        raise GateError("\n".join([*pinner.refused, *pinner.done]))
+        raise GateError(repo.host.secrets.mask("\n".join([*pinner.refused, *pinner.done])))
     nothing = "no pinned output changed" if update else "every case has an expectation"
     return "\n".join(pinner.done) or f"Nothing to pin: {nothing}."
 
@@ -56,6 +64,8 @@ def _require_known(ids: Sequence[str], probes: Sequence[Probe], *, update: bool)
         found = [probe for probe in probes if probe.id == name]
         if not found:
             raise GateError(f"No case has the id '{name}'; did you mean '{nearest(name, (p.id for p in probes))}'?")
+        if all(probe.follows_score for probe in found):
+            raise GateError(f"The case '{name}' is judged by its score. To pin its output, remove its class first.")
         if not any(_is_open(probe, update=update) for probe in found):
             fix = "Re-pin it with --update --reason TEXT" if found[0].pin else "Edit it by hand, or remove it first"
             raise GateError(f"The case '{name}' has an expectation already. {fix}.")
@@ -84,7 +94,7 @@ class _Pinner:
         changes = {
             result.probe.line or 0: self._keys(result, masked(text, check.masks))
             for result, text in captures
-            if self._accepts(file, result)
+            if self._accepts(file, result, masked(text, check.masks))
         }
         if changes:
             self._write(file, changes)
@@ -100,7 +110,7 @@ class _Pinner:
                 "before the change that they are to guard, and name that commit with --base."
             )
         own = old.model_copy(update={"masks": check.masks, "repeat": check.repeat})
-        return capture(self._base_workspace, name, own, probes)
+        return _capture(self._base_workspace, name, own, probes)
 
     def _changed(self, name: str, check: Check, probes: Sequence[Probe]) -> list[Capture]:
         """Capture what the working tree prints, where that is not what the case pins or the base prints."""
@@ -109,7 +119,7 @@ class _Pinner:
         before = {old.id: old.output for old, _ in self._on_base(name, check, following)} if runnable else {}
         blank = [Probe(id=probe.id, line=probe.line, input=probe.input, group=probe.group) for probe in probes]
         with discard_coverage_data(self._head_workspace, check):
-            captures = capture(self._head_workspace, name, check, blank)
+            captures = _capture(self._head_workspace, name, check, blank)
         changed = []
         for probe, (result, text) in zip(probes, captures, strict=True):
             if probe.follows_baseline:
@@ -120,16 +130,17 @@ class _Pinner:
                 changed.append(Capture(result, text))
         return changed
 
-    def _accepts(self, file: CaseFile, result: ProbeResult) -> bool:
+    def _accepts(self, file: CaseFile, result: ProbeResult, text: str) -> bool:
         place = f"{file.path}:{result.probe.line}: '{result.id}' was not pinned"
+        retired = self.revisions.base_config.policy.retired
         if result.output.trouble == UNSTABLE:
             fix = "Add a pattern for the part that varies to `masks`."
             self.refused.append(f"{place}, as it is not deterministic. Two runs differ here:\n{result.detail}\n{fix}")
         elif result.output.trouble:
             self.refused.append(f"{place}: {result.output.trouble}.\n{result.detail}".rstrip())
-        elif (
-            self.reason and result.probe.group == "fail" and result.id not in self.revisions.base_config.policy.retired
-        ):
+        elif self.revisions.head.repo.host.secrets.distinctive.mask(text) != text:
+            self.refused.append(f"{place}, as its output holds the value of a secret variable.")
+        elif self.reason and result.probe.group == "fail" and result.id not in retired:
             self.refused.append(f"{place}, as it is fail-class. First merge its id into `retired` in the policy.")
         else:
             return True
@@ -160,9 +171,27 @@ class _Pinner:
 
     @cached_property
     def _head_workspace(self) -> Workspace:
-        workspace = self.stack.enter_context(in_place(self.revisions.head.repo, self.revisions.head))
-        prepare_or_raise(workspace, self.revisions.config)
-        return workspace
+        return self.stack.enter_context(self.revisions.head_workspace())
+
+
+def _capture(workspace: Workspace, name: str, check: Check, probes: Sequence[Probe]) -> list[Capture]:
+    """Run each probe at least twice, in different seconds, without scoring it."""
+    check, log = check.model_copy(update={"score": None}), workspace.repo.host.log
+    label, roots = workspace.label + name, (workspace.repo.root, workspace.users_checkout)
+    with (
+        log.running(f"{label}: {check.run}"),
+        running(workspace.shell, check, label, *roots, echo=log.output) as runner,
+    ):
+        rounds = [
+            runner.run([Request(probe, later=number == 1) for probe in probes], Budget())
+            for number in range(max(2, check.repeat))
+        ]
+    captures = []
+    for probe, *runs in zip(probes, *rounds, strict=True):
+        samples = [grade_run(probe, run, check.masks) for run in runs]
+        unanswered = [sample for sample in samples if not sample.answered]
+        captures.append(Capture(grade_samples(probe, unanswered or samples), runs[0].text))
+    return captures
 
 
 def _holds(expects: Expectation, text: str, code: int | None, check: Check) -> bool:

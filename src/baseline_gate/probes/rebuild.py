@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from baseline_gate.formats.encoding import decode
+from baseline_gate.measure.masking import masked
 from baseline_gate.model.config import Check
 from baseline_gate.model.errors import GateError
 from baseline_gate.model.probe_pairs import ProbeComparison
@@ -18,8 +19,10 @@ from baseline_gate.model.words import clipped, count, listed
 from baseline_gate.probes.comparison import pair_probes
 from baseline_gate.probes.files import read_probes
 from baseline_gate.probes.files.markdown import read_points
+from baseline_gate.probes.grading import grade_samples
+from baseline_gate.probes.retries import Budget
 from baseline_gate.probes.rules.rebuild import rebuild_findings
-from baseline_gate.probes.runner import running
+from baseline_gate.probes.runner import Request, running
 from baseline_gate.probes.sandbox import BlindShell, copy_spec, originals
 from baseline_gate.probes.tables import probe_table
 from baseline_gate.rules.verdict import decide
@@ -65,7 +68,8 @@ def blind_rebuild(host: Host, spec: Path, builder: str, *, only: Sequence[str], 
     if shell.fault:
         gaps.append(f"The rebuild was not isolated: bubblewrap {shell.fault}. The builder could read the original.")
     isolation = "" if shell.fault else "The original was hidden with bubblewrap. "
-    return _report(built, graded, debt, gaps, f"{isolation}The result is kept in {folder}.")
+    report = _report(built, graded, debt, gaps, f"{isolation}The result is kept in {folder}.")
+    return masked(report, host.secrets)
 
 
 def _report(
@@ -157,5 +161,6 @@ def _grade(shell: BlindShell, key: _Key) -> CheckResult:
         running(shell, key.check, key.name, shell.folder, echo=log.output) as runner,
         shell.showing(runner.adapter.parent),
     ):
-        results = tuple(runner.results(key.probes, key.path))
+        samples = runner.sample_repeatedly([Request(probe) for probe in key.probes], Budget())
+    results = tuple(grade_samples(probe, own, key.path) for probe, own in zip(key.probes, samples, strict=True))
     return CheckResult(key.name, "probes", "pass" if all(r.passed for r in results) else "fail", probes=results)

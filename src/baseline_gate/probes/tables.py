@@ -34,6 +34,7 @@ def probe_table(comparison: ProbeComparison, *, clarifies: bool = False) -> Prob
         mean_before=_mean([row.score_before for row in scored]),
         mean_after=_mean([row.score_after for row in scored]),
         compared=compared,
+        calls=comparison.calls,
         rows=tuple(rows),
     )
 
@@ -67,6 +68,7 @@ def _edit(pair: ProbePair, clarifies: bool) -> EditKind | None:
 
 def _row(pair: ProbePair, edit: EditKind | None) -> ProbeRow:
     flipped = pair.before not in (None, pair.after)
+    sampling = pair.sampling
     score_before, score_after = pair.scores
     return ProbeRow(
         id=pair.probe.id,
@@ -78,7 +80,9 @@ def _row(pair: ProbePair, edit: EditKind | None) -> ProbeRow:
         delta=pair.delta,
         edit=edit,
         reason=pair.reason,
-        changed=bool(edit or flipped or pair.delta),
+        changed=bool(edit or flipped or pair.delta or (sampling and sampling.head.passed and sampling.head.missed)),
+        runs_before=sampling.base if sampling and sampling.base.answered else None,
+        runs_after=sampling.head if sampling and sampling.head.answered else None,
     )
 
 

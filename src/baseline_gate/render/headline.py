@@ -31,7 +31,10 @@ def reason(report: Report) -> str:
     if leading:
         more = f" (+{len(leading) - 1} more)" if len(leading) > 1 else ""
         return clipped(leading[0].message, 160) + more
-    if all(check.status in ("skipped", "carried") for check in report.checks):
+    ran = [check for check in report.checks if check.status not in ("skipped", "carried")]
+    if report.quick and any(check.kind == "probes" for check in report.checks):
+        return "no new errors in a quick run, which skipped the probes" if ran else "a quick run skipped the probes"
+    if not ran:
         return "no check applies to the changed files"
     if report.is_rebuild and report.probes:  # it has nothing to regress from
         return ", ".join(f"{table.check} {table.passed} of {table.total}" for table in report.probes)

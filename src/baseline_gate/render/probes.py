@@ -4,14 +4,22 @@ from collections.abc import Iterator
 
 from rich.console import RenderableType
 
-from baseline_gate.model.probes import ProbeOutcome, ProbeRow, ProbeTable
+from baseline_gate.model.plan import PlannedProbes
+from baseline_gate.model.probes import ProbeOutcome, ProbeRow, ProbeTable, Tally
 from baseline_gate.model.report import Report
-from baseline_gate.model.words import clipped
+from baseline_gate.model.words import clipped, count
 from baseline_gate.render.console import grid, line
 from baseline_gate.render.text import one_line
 
 _MOST = 30  # rows of a comparison; a rebuild's grades are all that it has to say, so it shows them all
-_WORDS = {"passed": "PASS", "failed": "FAIL", "unstable": "UNSTABLE", "unverified": "not verified", "absent": "–"}
+_WORDS = {
+    "passed": "PASS",
+    "failed": "FAIL",
+    "unstable": "UNSTABLE",
+    "unverified": "not verified",
+    "absent": "–",
+    "error": "COULD NOT RUN",
+}
 
 
 def probe_tables(report: Report) -> Iterator[RenderableType]:
@@ -24,6 +32,23 @@ def probe_tables(report: Report) -> Iterator[RenderableType]:
             yield line(f"… and {len(table.rows) - len(rows):,} more; --report FILE writes them all", 2, "dim")
 
 
+def planned_probes(plan: PlannedProbes) -> str:
+    """Give a set's size, its classes and its cost in one line."""
+    if plan.problem:
+        return plan.problem
+    if plan.total is None:
+        limit = f" Cases in doubt may cost {count(plan.resample, 'call')} more." if plan.resample else ""
+        return f"only the harness knows its cases; list them in `cases` to see their number and cost.{limit}"
+    unclassed = plan.total - (plan.pass_class or 0) - (plan.fail_class or 0)
+    size = f"{count(plan.total, 'case')}: {plan.pass_class} pass-class, {plan.fail_class} fail-class"
+    if unclassed:
+        size += f", {unclassed} with no class"
+    if not plan.calls:
+        return f"{size}. An earlier step runs them."
+    scorer = " Each answer is also scored." if plan.scored else ""
+    return f"{size}. A run usually makes {count(plan.calls, 'call')}, and at most {plan.most_calls:,}.{scorer}"
+
+
 def _caption(table: ProbeTable) -> str:
     parts = [f"{table.check}: {table.passed:,} of {table.total:,} pass"]
     for part in table.split:
@@ -31,6 +56,8 @@ def _caption(table: ProbeTable) -> str:
         parts.append(f"{name} {part.passed} of {part.total}")
     if means := [f"{mean:.2f}" for mean in (table.mean_before, table.mean_after) if mean is not None]:
         parts.append(f"mean score {' → '.join(means)}")
+    if table.calls:
+        parts.append(count(table.calls, "call"))
     return " · ".join(parts)
 
 
@@ -38,13 +65,18 @@ def _cells(row: ProbeRow) -> dict[str, str]:
     return {
         "Case": clipped(row.id, 70),
         "Class": row.group or "",
-        "Baseline": _side(row.before, row.score_before),
-        "New": _side(row.after, row.score_after),
+        "Baseline": _side(row.before, row.runs_before, row.score_before),
+        "New": _side(row.after, row.runs_after, row.score_after),
         "Delta": f"{row.delta:+g}" if row.delta else "",
         "Edit": row.edit or "",
         "Reason": "" if row.after == "passed" and row.before else clipped(row.reason, 200),
     }
 
 
-def _side(outcome: ProbeOutcome | None, score: float | None) -> str:
-    return _WORDS.get(outcome or "", "") + ("" if score is None else f" {score:g}")
+def _side(outcome: ProbeOutcome | None, runs: Tally | None, score: float | None) -> str:
+    parts = [_WORDS.get(outcome or "", "")]
+    if runs and runs.passed and runs.missed:
+        parts.append(f"({runs.passed}/{runs.answered})")
+    if score is not None:
+        parts.append(f"{score:.4g}")
+    return " ".join(parts)

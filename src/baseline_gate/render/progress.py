@@ -3,23 +3,38 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from baseline_gate.model.secrets import SecretValues
 from baseline_gate.model.words import clipped
 from baseline_gate.render.text import one_line, printable
 
+_LONGEST_LINE = 1 << 16
 
-@dataclass(frozen=True)
+
+@dataclass
 class Progress:
     verbose: bool = False  # show the commands' own output
+    secrets: SecretValues = field(default_factory=SecretValues)
+    _unfinished: str = ""
 
     def say(self, text: str) -> None:
+        self._finish_line()
         # While a spinner turns, Rich stands in for sys.stderr and keeps lines above it.
-        print(printable(text), file=sys.stderr, flush=True)
+        print(printable(self.secrets.mask(text)), file=sys.stderr, flush=True)
 
     def output(self, text: str) -> None:
-        if self.verbose:
-            print(text, end="", file=sys.stderr, flush=True)
+        """Show a command's output. With secrets about, that goes by whole lines, since one may arrive in two pieces."""
+        if not self.verbose:
+            return
+        text = self._unfinished + text
+        end = text.rfind("\n") + 1 if self.secrets and len(text) < _LONGEST_LINE else len(text)
+        self._unfinished = text[end:]
+        print(self.secrets.mask(text[:end]), end="", file=sys.stderr, flush=True)
+
+    def _finish_line(self) -> None:
+        if self._unfinished:
+            self.output("\n")
 
     @contextmanager
     def running(self, label: str) -> Iterator[None]:
@@ -37,5 +52,5 @@ class Progress:
         )
         console = Console(stderr=True)
         with progress.Progress(*columns, console=console, transient=True, redirect_stdout=False) as display:
-            display.add_task(clipped(one_line(label), max(20, console.width - 12)), total=None)
+            display.add_task(clipped(one_line(self.secrets.mask(label)), max(20, console.width - 12)), total=None)
             yield

@@ -11,7 +11,7 @@ from baseline_gate.model.severity import SEVERITIES
 from baseline_gate.render import items, table
 from baseline_gate.render.console import grid, line, printed
 from baseline_gate.render.headline import headline, provenance
-from baseline_gate.render.probes import probe_tables
+from baseline_gate.render.probes import planned_probes, probe_tables
 from baseline_gate.render.text import one_line
 
 COLOURS = {"pass": "green", "warn": "yellow", "fail": "red", "overridden": "cyan", "error": "red"}
@@ -103,6 +103,9 @@ def _plan(plan: Plan) -> Iterator[RenderableType]:
     ]
     yield grid(
         ["Discovered check" if plan.source == "discovery" else "Check", "Kind", "Command", "Reports"], setup + checks
+    )
+    yield from _list(
+        "Probes", [f"{check.name}: {planned_probes(check.probes)}" for check in plan.checks if check.probes]
     )
     by_severity = {s: [rule for rule, found in plan.rules.items() if found == s] for s in (*SEVERITIES, "off")}
     yield from _list("Rules in force", [f"{s}: {', '.join(rules)}" for s, rules in by_severity.items() if rules])

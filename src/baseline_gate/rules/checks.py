@@ -73,7 +73,7 @@ def check_errored(facts: Facts) -> Findings:
             message,
             [item],
             reproduce=facts.command(head.command),
-            acceptable=old,
+            acceptable=old or head.outage,
             severity="warning" if never_worked(facts, pair) else None,
         )
 

@@ -5,8 +5,11 @@ import time
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol
+
+from baseline_gate.model.secrets import SecretValues
 
 
 class Log(Protocol):
@@ -29,6 +32,11 @@ class Host:
     user: tuple[int, int] | None = None  # uid and gid for children, where that is not the gate's own
     git_credentials: tuple[tuple[str, str], ...] = ()  # git settings for downloads, which commands never get
     started: float = field(default_factory=time.time)  # when this run of the gate began, by the wall clock
+
+    @cached_property
+    def secrets(self) -> SecretValues:
+        """What commands get and must not be seen to print."""
+        return SecretValues.of(self.env)
 
     def spawn_options(self, extra: Mapping[str, str] | None = None) -> dict[str, Any]:
         """Keyword arguments for `subprocess`."""

@@ -10,7 +10,7 @@ Severity = Literal["critical", "warning", "improvement", "note"]
 CheckKind = Literal["build", "tests", "types", "lint", "probes"]
 CheckStatus = Literal["pass", "fail", "error", "not-run", "skipped"]
 ProbeClass = Literal["pass", "fail"]
-ProbeOutcome = Literal["passed", "failed", "unstable", "unverified", "absent"]
+ProbeOutcome = Literal["passed", "failed", "unstable", "unverified", "absent", "error"]
 
 
 @dataclass(kw_only=True)
@@ -85,6 +85,12 @@ class Finding:
 
 
 @dataclass(kw_only=True)
+class Tally:
+    passed: int
+    answered: int
+
+
+@dataclass(kw_only=True)
 class ProbeRow:
     id: str
     group: ProbeClass | None = None
@@ -96,6 +102,8 @@ class ProbeRow:
     edit: Literal["added", "clarification", "removed", "changed", "tightened", "pinned", "renamed"] | None = None
     reason: str = ""
     changed: bool = False
+    runs_before: Tally | None = None
+    runs_after: Tally | None = None
 
 
 @dataclass(kw_only=True)
@@ -114,6 +122,7 @@ class ProbeTable:
     mean_before: float | None = None
     mean_after: float | None = None
     compared: bool = True
+    calls: int = 0
     rows: tuple[ProbeRow, ...] = ()
 
 

@@ -3,12 +3,12 @@
 Any change but a new field with a default needs a step in `migrations`.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from baseline_gate.formats.wire.report import CheckKind, CheckStatus, ProbeClass, Totals
+from baseline_gate.formats.wire.report import CheckKind, CheckStatus, ProbeClass, Tally, Totals
 
 Length = Annotated[int, Field(ge=1)]
 Runs = list[tuple[str, Length]]  # a value, and how many rows in a row have it
@@ -93,6 +93,7 @@ class Probe:
     extras: str = ""
     remark: str = ""
     section: str = ""
+    scored: bool = False
     payload: str = ""
 
 
@@ -107,6 +108,15 @@ class Output:
 
 
 @dataclass(kw_only=True)
+class Sampling:
+    conclusion: Literal["passed", "noise", "unclear", "failed", "old", "unverified", "error"]
+    head: Tally
+    base: Tally
+    base_score: float | None = None
+    base_error: Literal["", "crash", "outage"] = ""
+
+
+@dataclass(kw_only=True)
 class ProbeResult:
     id: str
     passed: bool
@@ -117,6 +127,7 @@ class ProbeResult:
     detail: str = ""
     score: float | None = None
     on_base: Output | None = None
+    sampling: Sampling | None = None
 
 
 @dataclass(kw_only=True)
@@ -149,6 +160,8 @@ class HistoryEntry(Totals):
     timestamp: str
     subject: str = ""
     best_coverage: float | None = None
+    scores: dict[str, float] = field(default_factory=dict)
+    best_scores: dict[str, float] = field(default_factory=dict)
     regressions: tuple[str, ...] = ()
     vanished: tuple[str, ...] = ()
 

@@ -5,12 +5,12 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from baseline_gate.model.errors import ReportError
-from baseline_gate.model.probes import Expectation, Pin, Probe, ProbeClass, chomped, digest
+from baseline_gate.model.probes import Expectation, HarnessResult, Pin, Probe, ProbeClass, chomped, digest
 from baseline_gate.model.words import clipped
+from baseline_gate.probes.retries import is_outage
 
 _T = TypeVar("_T")
 _KEYS = ("id", "input", "class", "covers", "equals", "contains", "lacks", "matches", "exit", "pinned")
@@ -18,23 +18,17 @@ _REMARKS = ("note", "notes", "comment", "description", "title", "tags", "meta", 
 LINE_END = re.compile(r"\r\n|\r|\n")
 
 
-@dataclass(frozen=True, slots=True)
-class HarnessResult:
-    """One line of a harness's results."""
-
-    probe: Probe
-    passed: bool
-    score: float | None
-    reason: str
-    line: int
-
-
 def read_cases(text: str, name: str) -> list[Probe]:
     return list(_read(text, name, _case))
 
 
 def read_results(text: str, name: str) -> list[HarnessResult]:
-    return list(_read(text, name, _result))
+    """Read a harness's results, in the gate's own format."""
+    results: dict[str, HarnessResult] = {}
+    for line, result in _read(text, name, lambda row, line: (line, _result(row))):
+        if results.setdefault(result.probe.id, result) is not result:
+            raise ReportError(f"{name}:{line}: the id {result.probe.id!r} is a duplicate; report it once")
+    return list(results.values())
 
 
 def _read(text: str, name: str, build: Callable[[dict[str, Any], int], _T]) -> Iterator[_T]:
@@ -127,14 +121,17 @@ def check_pattern(pattern: str) -> None:
         raise ValueError(f"{pattern!r} is not a regular expression ({error}); escape its special characters") from None
 
 
-def _result(row: dict[str, Any], line: int) -> HarnessResult:
+def _result(row: dict[str, Any]) -> HarnessResult:
     passed, score = row.get("passed"), row.get("score")
+    probe = Probe(id=_id(row), form="harness", group=_group(row), covers=_texts(row, "covers"))
+    error, reason = (clipped(" ".join(str(row.get(key) or "").split()), 300) for key in ("error", "reason"))
+    if error and (passed is None or (passed is False and is_outage(error))):
+        return HarnessResult(probe=probe, error=error)
     if not isinstance(passed, bool):
         raise _wrong("passed", "true or false, without quotes", passed)
     if score is not None and not (type(score) in (int, float) and abs(score) < math.inf):
         raise _wrong("score", "a finite number, without quotes", score)
-    probe = Probe(id=_id(row), form="harness", group=_group(row), covers=_texts(row, "covers"))
-    return HarnessResult(probe, passed, score, clipped(" ".join(str(row.get("reason", "")).split()), 300), line)
+    return HarnessResult(probe=probe, passed=passed, score=score, reason=reason)
 
 
 def _id(row: dict[str, Any]) -> str:

@@ -5,7 +5,7 @@ from baseline_gate.model.report import Item
 from baseline_gate.model.words import count
 from baseline_gate.probes.rules.failures import loosens_tripwire
 from baseline_gate.probes.rules.items import probe_item
-from baseline_gate.probes.scripts import scorer_files
+from baseline_gate.probes.scripts import harness_files, scorer_files
 from baseline_gate.rules import gate_changes
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.rule import Findings, Rule
@@ -48,16 +48,19 @@ def _why(pair: ProbePair) -> str:
 
 
 @gate_changes.gate_changed.also
-def scorer_changed(facts: Facts) -> Findings:
+def judge_changed(facts: Facts) -> Findings:
     diff = facts.diff
     if diff is None or facts.base_config is None:
         return
     for name, old in facts.base_config.checks.items():
         new = facts.head_config.checks.get(name)
-        if new is None or not old.score:
+        if new is None or old.kind != "probes":
             continue
-        files = scorer_files(old, facts.folder, diff.old) | scorer_files(new, facts.folder, diff.new)
-        if edited := sorted(files.intersection(diff.paths)):
-            items = [Item(path, path, at_base=path not in diff.new.paths) for path in edited]
-            message = f"The change edits the scorer of `{name}`, so its scores may not compare with the base's"
-            yield scorer_changed.finding(name, message, items, advice="Review the edit, or merge it on its own.")
+        for part, results, list_files in (("scorer", "scores", scorer_files), ("harness", "results", harness_files)):
+            files = list_files(old, facts.folder, diff.old)
+            if not files:
+                continue  # a new scorer or harness shows as an edit to the configuration
+            if edited := sorted((files | list_files(new, facts.folder, diff.new)).intersection(diff.paths)):
+                items = [Item(path, path, at_base=path not in diff.new.paths) for path in edited]
+                message = f"The change edits the {part} of `{name}`, so its {results} may not compare with the base's"
+                yield judge_changed.finding(name, message, items, advice="Review the edit, or merge it on its own.")

@@ -27,24 +27,37 @@ def loosens_tripwire(pair: ProbePair) -> bool:
 
 
 def _broken_tripwires(check: str, broken: Sequence[ProbePair], *, base_is_broken: bool) -> Finding:
-    items, charged = [], False
+    items, charged, certain = [], False, False
     for pair in broken:
         if pair.edit and loosens_tripwire(pair):
             note = "The base's version of a fail-class case decides."
             after = pair.edit.after if pair.head else "absent"
             items.append(probe_item(pair, before=pair.edit.before, after=after, detail=pair.edit.detail, note=note))
-            charged = True
+            charged = certain = True
         elif pair.is_old_debt:
             items.append(failure_item(pair, "It does not pass on the base either."))
-        elif pair.base and base_is_broken:  # the change that mends the check must be able to merge
+        elif (
+            pair.base and base_is_broken and _base_cannot_answer(pair)
+        ):  # the change that mends it must be able to merge
             items.append(failure_item(pair, "The check does not complete on the base."))
         else:
             items.append(failure_item(pair))
             charged = True
+            certain |= not _rests_on_chance(pair)
     message = f"{count(len(items), 'fail-class case is', 'fail-class cases are')} broken"
     if charged:
-        return fail_class_broken.finding(check, f"{message}: {names(broken, 2)}", items, acceptable=False)
+        return fail_class_broken.finding(check, f"{message}: {names(broken, 2)}", items, acceptable=not certain)
     return fail_class_broken.finding(check, f"{message}, as on the base", items, severity="warning", acceptable=True)
+
+
+def _base_cannot_answer(pair: ProbePair) -> bool:
+    """Whether the base's code is why it gives no answer. An outage there excuses nothing."""
+    return pair.sampling is None or not (pair.sampling.base.answered or pair.sampling.base_error == "outage")
+
+
+def _rests_on_chance(pair: ProbePair) -> bool:
+    """Whether it sometimes passes, or an outage kept the base from being compared. A person may then overrule it."""
+    return pair.sampling is not None and (pair.sampling.head.passed > 0 or pair.sampling.base_error == "outage")
 
 
 @Rule(
@@ -71,7 +84,8 @@ def probe_failing(facts: Facts) -> Findings:
 def output_changed(facts: Facts) -> Findings:
     for check, pairs in _failing_under(output_changed, facts):
         message = f"The behaviour of {count(len(pairs), 'pinned case')} changed: {names(pairs, 2)}"
-        yield output_changed.finding(check, message, [failure_item(pair) for pair in pairs])
+        items = [failure_item(pair) for pair in pairs]
+        yield output_changed.finding(check, message, items, acceptable=all(map(_rests_on_chance, pairs)))
 
 
 @Rule(

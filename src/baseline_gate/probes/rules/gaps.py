@@ -11,7 +11,7 @@ from baseline_gate.rules.rule import Findings, Rule, Unverified
 @checks.baseline_missing.also
 def output_missing(facts: Facts) -> Findings:
     for comparison in facts.probes:
-        blind = [pair for pair in comparison.pairs if pair.after == "unverified"]
+        blind = [pair for pair in comparison.pairs if pair.after == "unverified" and not pair.is_unclear]
         if not blind:
             continue
         yield f"`{comparison.check}` has nothing to compare {names(blind)} with: {blind[0].reason}."

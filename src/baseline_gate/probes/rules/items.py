@@ -28,10 +28,21 @@ def failure_item(pair: ProbePair, note: str = "") -> Item:
     """Make an item that says why the probe fails."""
     if pair.head is None:
         return probe_item(pair, after="absent", detail="the harness gave no result")
-    if pair.probe.remark:
-        note = f"{note} It pins: {pair.probe.remark}".strip()
+    remark = f"It pins: {pair.probe.remark}" if pair.probe.remark else ""
+    note = " ".join(filter(None, [note, tallies(pair), remark]))
     detail = "\n".join(filter(None, [pair.reason, pair.detail]))
     return probe_item(pair, before=pair.before, after=pair.after, detail=detail, note=note)
+
+
+def tallies(pair: ProbePair) -> str:
+    """Say how often the probe passed on each side, if it was run again."""
+    sampling = pair.sampling
+    if sampling is None:
+        return ""
+    if not sampling.head.answered:
+        return "The base answers, and the change does not." if sampling.base.answered else ""
+    on_base = f", and {sampling.base} on the base" if sampling.base.answered else ""
+    return f"Runs that passed: {sampling.head} here{on_base}."
 
 
 def names(pairs: Sequence[ProbePair], most: int = 5) -> str:
