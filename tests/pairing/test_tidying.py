@@ -291,6 +291,13 @@ def test_a_name_that_exists_only_while_it_fails(failing, mended):
     assert judged(base, base.changed(tests=ran(*mended))).rules() <= {"test-fixed", "test-added"}
 
 
+def test_names_that_gain_their_file_as_a_prefix_once_there_are_two():
+    one = Commit(tests=ran("::row 1", "::row 2 fail"))
+    two = one.changed(tests=ran("::b › row 2", "::a › row 1", "::a › row 2 fail"))
+    assert judged(one, two).rules() == {"test-still-failing", "test-added"}
+    assert judged(two, one).names("test-removed") == ["b › row 2"]
+
+
 def test_a_repeat_of_one_untouched_definition_is_no_test():
     base = PYTHON.changed(tests=ran("test_total::test_empty fail", "test_total::test_empty fail"))
     assert judged(base, base.changed(tests=ran("test_total::test_empty"))).rules() == {"test-fixed"}

@@ -9,13 +9,14 @@ from baseline_gate.model.cases import Cases, Outcome
 from baseline_gate.model.diff import Diff
 from baseline_gate.model.pairing import Pairing
 from baseline_gate.pairing import names, subtests
+from baseline_gate.pairing.bodies import follow_bodies
 from baseline_gate.pairing.case_pairs import UNPAIRED, CasePairs
 from baseline_gate.pairing.descent import Descent
 from baseline_gate.pairing.families import family_name
-from baseline_gate.pairing.ids import pair_ids
+from baseline_gate.pairing.ids import pair_ids, pair_prefixed
 from baseline_gate.pairing.locate import locator
 from baseline_gate.pairing.mentions import Mentions
-from baseline_gate.pairing.places import find_places, swap_twins
+from baseline_gate.pairing.places import find_places
 from baseline_gate.pairing.rows import RowMatcher, trace
 
 __all__ = ["UNPAIRED", "CasePairs", "pair_cases"]
@@ -26,23 +27,25 @@ def pair_cases(old: Cases, new: Cases, diff: Diff | None, *, suspect: bool = Fal
     matcher = RowMatcher(old, new)
     partners, gone = pair_ids(matcher, find_places(old, new, diff), set(diff.paths) if diff else None)
     pairs = CasePairs(old, new, partners, gained_legs=matcher.legs.gained, echoes=subtests.echoes(new))
+    gone, copies = follow_bodies(pairs, matcher, gone, diff) if diff else (gone, set())
     if gone:
-        _pair_the_rest(pairs, matcher, gone, diff, suspect)
+        _pair_the_rest(pairs, matcher, gone, copies, diff, suspect=suspect)
     _follow_shifted_failures(pairs, matcher, gone)
     _lend_partners(pairs, matcher)
     _unmask_parents(pairs)
     return pairs
 
 
-def _pair_the_rest(pairs: CasePairs, matcher: RowMatcher, gone: list[int], diff: Diff | None, suspect: bool) -> None:
+def _pair_the_rest(
+    pairs: CasePairs, matcher: RowMatcher, gone: list[int], copies: set[int], diff: Diff | None, *, suspect: bool
+) -> None:
     old, new = pairs.old, pairs.new
-    rows = Pairing(_outside_legs(pairs, matcher, gone), pairs.added())
+    rows = Pairing(_outside_legs(pairs, matcher, gone), filterfalse(copies.__contains__, pairs.added()))
     matcher.pair(rows, lambda row: _stable_id(old, row), lambda row: _stable_id(new, row))
+    pair_prefixed(old, new, rows)
     for before, after in rows.pairs:
         pairs.partners[after] = before
     absent = [row for row in _outside_skipped_modules(pairs, rows.old, rows.new) if not _is_mended_hook(old, row, diff)]
-    if diff:
-        absent = swap_twins(old, pairs.partners, absent, diff)
     unmatched = Descent(pairs, matcher, diff).follow(absent, rows.new)
     pairs.removed += [row for family in unmatched for row in family.rows]
     _drop_emptied_parents(pairs)

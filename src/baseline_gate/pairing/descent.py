@@ -80,9 +80,12 @@ class Descent:
         return locator(self._diff.new, "").suite_block(self._pairs.new, family.row)
 
     def _is_namesake(self, old: Family, new: Family) -> bool:
-        """Whether two families share only their name: they have no parameters, and no one definition is known."""
-        plain = all(self._pairs.old.names[row] == old.name for row in old.rows)
-        return old.block is None and plain and not new.rows and self._pairs.new.names[new.row] == new.name
+        """Whether two families with one key share only their name."""
+        pairs = self._pairs
+        if self._diff and old.block and new.survivor is not None:  # it may have moved in
+            return locator(self._diff.old, "").block(pairs.old, pairs.partners[new.survivor]) is not old.block
+        plain = all(pairs.old.names[row] == old.name for row in old.rows)
+        return old.block is None and plain and not new.rows and pairs.new.names[new.row] == new.name
 
     def _join_cases(self, old: Family, new: Family) -> None:
         """Pair the rows of one definition, whose parameters or generated titles changed."""

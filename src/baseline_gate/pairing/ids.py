@@ -1,6 +1,7 @@
 """Pairs the rows that have the same id in both runs. This settles nearly all of them."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
@@ -49,6 +50,26 @@ def pair_ids(matcher: RowMatcher, places: Places, changed: Collection[str] | Non
         if len(pairs) < len(olds):
             gone += set(olds).difference(before for before, _ in pairs)
     return partners, sorted([*gone, *(row for rows in waiting.values() for row in rows)])
+
+
+def pair_prefixed(old: Cases, new: Cases, rows: Pairing[int]) -> None:
+    """Pair a run with one in which every name gained or lost a prefix, as when a runner starts to name the files."""
+    if len(rows.old) < len(old):
+        return
+    for short, long in ((old, new), (new, old)):
+        known = set(short.names)
+        options = [(row, *split) for row, name in enumerate(long.names) for split in _splits(name) if split[1] in known]
+        # Of several names that end alike, the one whose prefix fits most others is meant.
+        support = Counter(prefix for _, prefix, _ in options)
+        chosen = {rest: long.names[row] for row, prefix, rest in sorted(options, key=lambda each: support[each[1]])}
+        keys = [chosen.get(name) for name in short.names], long.names
+        was, now = keys if short is old else keys[::-1]
+        rows.by(was.__getitem__, now.__getitem__)
+
+
+def _splits(name: str) -> list[tuple[str, str]]:
+    """Each way to take a prefix off a name."""
+    return [(name[: found.start()], name[found.end() :]) for found in re.finditer(" › ", name)]
 
 
 def _pair_stretches(

@@ -1,7 +1,6 @@
 """Uses the source to tell apart namesakes that their report does not."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import Counter
 
 from baseline_gate.model.cases import Cases
 from baseline_gate.model.diff import Diff, FileChange, Side
@@ -9,7 +8,6 @@ from baseline_gate.pairing import names
 from baseline_gate.pairing.ids import Places
 from baseline_gate.pairing.locate import locator
 from baseline_gate.source.definitions import lines_defining_tests
-from baseline_gate.source.outline import Block
 from baseline_gate.source.paths import is_code, is_test
 
 
@@ -24,34 +22,6 @@ def find_places(old: Cases, new: Cases, diff: Diff | None) -> Places:
         return Places(old.files, new.files)
     keys = {old.key(row) for row in vague if not departed.isdisjoint(names.own_terms(names.family(old.names[row])))}
     return Places(_placed(old, diff, "old", keys), _placed(new, diff, "new", keys))
-
-
-def swap_twins(old: Cases, partners: list[int], gone: Sequence[int], diff: Diff) -> list[int]:
-    """Of the tests with one title in one block, make those the gone ones whose bodies are gone."""
-    before, after = locator(diff.old, ""), locator(diff.new, "")
-    twins: dict[Block, list[int]] = defaultdict(list)
-    for row in gone:
-        block = before.block(old, row)
-        if block and len(block.outline.with_chain(block.chain)) > 1:
-            twins[block].append(row)
-    if not twins:
-        return list(gone)
-    successors = {partner: row for row, partner in enumerate(partners)}
-    paired: dict[Block | None, list[int]] = defaultdict(list)
-    for row in before.rows_in(old, {block.path for block in twins}):
-        if row in successors:
-            paired[before.block(old, row)].append(row)
-    result = set(gone)
-    for block, rows in twins.items():
-        path = diff.successor(block.path)
-        bodies = {each.text() for each in after.outline(path).with_chain(block.chain)} if path else set()
-        lost = (twin for twin in block.outline.with_chain(block.chain) if twin.text() not in bodies)
-        other = next((twin for twin in lost if len(paired.get(twin, ())) == len(rows)), None)
-        if other and block.text() in bodies:
-            for kept, dropped in zip(rows, paired.pop(other), strict=True):
-                partners[successors[dropped]] = kept
-                result ^= {kept, dropped}
-    return sorted(result)
 
 
 def _removes_definitions(change: FileChange) -> bool:
