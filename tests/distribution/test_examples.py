@@ -6,6 +6,7 @@ from baseline_gate.formats.config_file import parse_config
 from tests.action.scenes import BASE, GOOD, propose, results
 from tests.distribution.act import act, isolated, said
 from tests.distribution.sources import EXAMPLES, ROOT, load
+from tests.support.reports import junit
 
 SHARDS = load(EXAMPLES / "shards" / "baseline-gate.yml")["jobs"]["tests"]["strategy"]["matrix"]["shard"]
 
@@ -56,6 +57,24 @@ def test_a_missing_shard_is_named_and_its_tests_are_not_called_removed(hub, runn
     job = judge(hub.pull_request(pull), SHARDS[:-1])
     assert job.code != 0 and job.rules == {"check-errored"}
     assert f"out/{SHARDS[-1]}.xml" in hub.said(pull)[0]
+
+
+def test_a_matrix_is_judged_leg_by_leg(hub, runner):
+    versions = load(EXAMPLES / "matrix" / "baseline-gate.yml")["jobs"]["tests"]["strategy"]["matrix"]["python"]
+    pull = propose(hub, {"notes.txt": "a change"}, toml=(EXAMPLES / "matrix" / "baseline-gate.toml").read_text())
+
+    def judge(run, cases):
+        job = runner.prepare(run)
+        (job.workspace / "out").mkdir()
+        for version, case in zip(versions, cases, strict=False):
+            (job.workspace / "out" / f"python-{version}.xml").write_text(junit(case))
+        return job.start().finish()
+
+    assert judge(hub.push(), ["a::one"] * 3).code == 0
+    job = judge(hub.pull_request(pull), ["a::one", "a::one fail"])
+    assert job.rules == {"test-failing", "test-removed"}
+    assert f"On out/python-{versions[1]}.xml." in hub.said(pull)[0]
+    assert f"gone: out/python-{versions[2]}.xml" in hub.said(pull)[0]
 
 
 @pytest.mark.parametrize(
