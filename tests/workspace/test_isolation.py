@@ -93,7 +93,15 @@ def test_a_python_that_cannot_be_redirected_is_detected(project, venv):
     assert "installed from the working tree" in run.unverified
 
 
-@pytest.mark.parametrize("start", ["export PYTHONPATH=.; python", "env PYTHONPATH=. timeout 60 python"])
+@pytest.mark.parametrize(
+    "start",
+    [
+        "export PYTHONPATH=.; python",
+        "env PYTHONPATH=. timeout 60 python",
+        "PYTHONPATH=. $VIRTUAL_ENV/bin/python",
+        "source $VIRTUAL_ENV/bin/activate; PYTHONPATH=. python",
+    ],
+)
 def test_a_pythonpath_of_the_commands_own_keeps_the_redirection(project, venv, start):
     project.start(FILES | {"baseline-gate.toml": CONFIG.replace("python", start) + NO_INVESTIGATION})
     venv.run(f"{PIP} -e .")
@@ -103,7 +111,7 @@ def test_a_pythonpath_of_the_commands_own_keeps_the_redirection(project, venv, s
 
 
 def test_a_pythonpath_that_drops_the_redirection_is_detected(project, venv):
-    config = CONFIG.replace("python", "PYTHONPATH=. $VIRTUAL_ENV/bin/python")
+    config = CONFIG.replace("python", "env PYTHONPATH=. $VIRTUAL_ENV/bin/python")
     project.start(FILES | {"baseline-gate.toml": config})
     venv.run(f"{PIP} -e .")
     store_baseline(project, **venv.env)

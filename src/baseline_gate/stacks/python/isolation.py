@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 import shutil
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -10,22 +9,13 @@ from pathlib import Path
 
 from baseline_gate.stacks.isolation import CHECKOUT_VARIABLE, WORKTREE_VARIABLE, Checkouts, Isolation
 from baseline_gate.stacks.python.environment import VIRTUAL_ENVIRONMENTS
+from baseline_gate.stacks.python.launchers import write_launchers
 
 _HOOK_VARIABLE = "BASELINE_GATE_HOOK"  # the folder of the `sitecustomize` module that redirects imports
 # The files in site-packages by which an installed project names its source folder.
 _POINTERS = ("*.pth", "*.egg-link", "_*editable*.py", "*.dist-info/direct_url.json")
 _NEEDS_HOOK = re.compile(r"\b(?:pytest|python[\d.]*)\b|\bPYTHONPATH=")
 _INSTALLER = re.compile(r"\b(?:uv|poetry|pdm|pip3?)\b")
-# Programs that start Python and may be installed apart from the project's environment.
-_STARTERS = ("python", "python3", "pytest", "uv", "poetry", "pdm", "hatch", "pipenv")
-_LAUNCHER = """#!/bin/sh
-hook={hook}
-case ":$PYTHONPATH:" in
-  *":$hook:"*) ;;
-  *) export PYTHONPATH="$hook${{PYTHONPATH:+:$PYTHONPATH}}" ;;
-esac
-exec {program} "$@"
-"""
 
 
 class _PythonIsolation(Isolation):
@@ -48,8 +38,7 @@ class _PythonIsolation(Isolation):
             "PYTHONPATH": os.pathsep.join(filter(None, [env.get("PYTHONPATH"), str(hook)])),
         }
         if any(_pointers({**env, **added}, str(checkouts.checkout))):
-            launchers = _write_launchers(hook, {**env, **added})
-            added["PATH"] = f"{launchers}{os.pathsep}{env.get('PATH', os.defpath)}"
+            added |= write_launchers(hook, env, _prefixes({**env, **added}), checkouts.checkout / checkouts.prefix)
         for path in (hook, *hook.rglob("*")):
             checkouts.own(path)
         return added
@@ -89,35 +78,6 @@ class _PythonIsolation(Isolation):
                 for stale in path.parent.glob(f"__pycache__/{path.stem}.*.pyc"):
                     stale.unlink()
         return bool(pointers)
-
-
-def _write_launchers(hook: Path, env: Mapping[str, str]) -> Path:
-    """Write a folder of scripts that put the hook back on PYTHONPATH and start the Python programs on PATH.
-
-    A command such as `PYTHONPATH=src pytest` would otherwise drop the hook.
-    """
-    installed = (path for prefix in _prefixes(env) for path in prefix.glob("bin/*"))
-    names = {*_STARTERS, *(path.name for path in installed if _runs_python(path))}
-    folder = hook / "bin"
-    folder.mkdir()
-    for name in names:
-        program = shutil.which(name, path=env.get("PATH"))
-        if program and Path(program).is_absolute():
-            script = _LAUNCHER.format(hook=shlex.quote(str(hook)), program=shlex.quote(program))
-            (folder / name).write_bytes(os.fsencode(script))
-            (folder / name).chmod(0o755)
-    return folder
-
-
-def _runs_python(program: Path) -> bool:
-    if program.name.startswith("python"):
-        return True
-    try:
-        with program.open("rb") as file:
-            first_line = file.readline(1000)
-    except OSError:
-        return False
-    return first_line.startswith(b"#!") and b"python" in first_line
 
 
 def _copy_version_files(checkouts: Checkouts, paths: Collection[str]) -> None:
