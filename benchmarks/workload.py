@@ -17,6 +17,9 @@ reports = ["out/junit.xml", "out/coverage.xml"]
 [checks.lint]
 run = "cp -l prepared/lint.sarif out; exit 1"
 reports = ["out/lint.sarif"]
+
+[policy]
+missing-baseline = "first-run"  # the reports are prepared for one side, so the base cannot be measured again
 """
 VERBS = ("builds", "refuses", "merges", "reads", "repeats", "encodes", "stores")
 THINGS = ("ticket", "blank_form", "account", "stale_key", "receipt")

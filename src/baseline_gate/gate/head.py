@@ -107,7 +107,7 @@ def _without_stale_reports(
         return {}
     names = []
     for name, result in results.items():
-        expected = baseline.checks[name].reports if name in baseline.checks and result.exit_code == 0 else ()
+        expected = baseline.checks[name].reports if name in baseline.checks and result.exit_code is not None else ()
         unread = [path for path in {*expected} - {*result.reports} if path not in change.head.tree.paths]
         quickened = change.options.quick and name in change.config.checks and change.config.checks[name].quick
         if not quickened and any((change.repo.root / path).is_file() for path in unread):
@@ -115,7 +115,7 @@ def _without_stale_reports(
     if not names:
         return {}
     change.repo.host.log.say(f"Reports of {listed(names)} are older than this run, so it runs in a clean worktree.")
-    again = measure_in_worktree(change, change.head.tree, change.config, names, "")
+    again = measure_after_head(change, change.head.tree, change.config, names, "")
     return {name: again[name] for name in names if again[name].complete}
 
 
