@@ -2,6 +2,8 @@
 
 import pytest
 
+from baseline_gate.github.console import Console
+from baseline_gate.github.redaction import Secrets
 from baseline_gate.model.secrets import SecretValues
 from baseline_gate.render.progress import Progress
 
@@ -50,6 +52,13 @@ def test_a_secret_that_is_printed_in_two_pieces(capsys):
     log.output(f"{KEY[5:]} b")
     log.say("done")
     assert capsys.readouterr().err == "a *** b\ndone\n"
+
+
+def test_the_actions_log_masks_a_projects_secret_in_two_pieces(capsys):
+    log = Console(Secrets([], SecretValues.of({"A_KEY": KEY})))
+    log.output(f"a {KEY[:12]}")
+    log.output(f"{KEY[12:]} b\n")
+    assert capsys.readouterr().out.endswith("\na *** b\n")
 
 
 CONFIG = """

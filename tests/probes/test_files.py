@@ -8,7 +8,7 @@ from baseline_gate.formats.encoding import decode
 from baseline_gate.model.config import Check
 from baseline_gate.model.errors import ReportError
 from baseline_gate.model.probes import Expectation
-from baseline_gate.probes.files import read_probes
+from baseline_gate.probes.files import read_harness_results, read_probes
 from baseline_gate.probes.files.pins import with_keys
 
 CASES = '{"id": "café", "input": {"a": 1}, "class": "fail", "lacks": "x"}\n\n{"id": 2, "input": "", "equals": "y\\n"}\n'
@@ -131,3 +131,21 @@ def test_a_bad_case_gets_its_file_and_line(line, words):
 def test_a_bad_key_gets_its_file_and_line(text, line, words):
     with pytest.raises(ReportError, match=f"^k.md:{line}: .*{words}"):
         read(f"- [ ] `ok` exits 0\n{text}\n", "k.md")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "errors"),
+    [
+        ({"error": "no key"}, {"passed": True}, ["no key", ""]),
+        ({"passed": False, "error": "too long"}, {"passed": True}, ["", ""]),
+        ({"passed": False, "error": "no key"}, {"passed": False, "error": "no key"}, ["no key", "no key"]),
+        (
+            {"passed": False, "reason": "HTTP 429"},
+            {"passed": False, "reason": "expected 'try again'"},
+            ["HTTP 429", ""],
+        ),
+    ],
+)
+def test_which_results_of_a_harness_could_not_run(first, second, errors):
+    text = f"{json.dumps({'id': 'a'} | first)}\n{json.dumps({'id': 'b'} | second)}"
+    assert [result.error for result in read_harness_results(text, "r.jsonl")] == errors

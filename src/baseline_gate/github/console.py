@@ -45,7 +45,7 @@ class Console:
     def output(self, text: str) -> None:
         """Logs a command's output by whole lines, since a secret may arrive in two pieces."""
         with self._lock:
-            text = self._secrets.redact(self._unfinished + text)
+            text = self._secrets.redact_whole(self._unfinished + text)
             end = text.rfind("\n") + 1
             if len(text) - end > LONGEST_LINE:
                 end = len(text) - LONGEST_LINE // 4

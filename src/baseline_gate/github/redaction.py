@@ -24,9 +24,13 @@ class Secrets:
         return any(form in text for form in self._forms)
 
     def redact(self, text: str) -> str:
+        return self._others.mask(self.redact_whole(text))
+
+    def redact_whole(self, text: str) -> str:
+        """Mask only whole secrets, in a text whose end is still to come."""
         for form in self._forms:
             text = text.replace(form, MASK)
-        return self._others.mask(text)
+        return self._others.mask_whole(text)
 
     def redact_bytes(self, data: bytes) -> bytes:
         # Results are masked already. This is for a key that a workflow wrote into a command, and so into the settings.

@@ -47,9 +47,14 @@ class SecretValues:
         """Those that are no plain word. A password such as `postgres` is also part of tests' names, which must stay."""
         return type(self)(tuple(form for form in self.forms if not re.fullmatch(r"[A-Za-z_. -]{0,15}", form)))
 
-    def mask(self, text: str) -> str:
+    def mask_whole(self, text: str) -> str:
+        """Mask only whole secrets, in a text whose end is still to come."""
         for form in self.forms:
             text = text.replace(form, MASK)
+        return text
+
+    def mask(self, text: str) -> str:
+        text = self.mask_whole(text)
         for form in self.forms:
             if len(form) > 2 * _SHORTEST_PART:
                 text = _without_cut_parts(text, form)

@@ -15,6 +15,7 @@ from baseline_gate.probes.retries import is_outage
 _T = TypeVar("_T")
 _KEYS = ("id", "input", "class", "covers", "equals", "contains", "lacks", "matches", "exit", "pinned")
 _REMARKS = ("note", "notes", "comment", "description", "title", "tags", "meta", "source")
+_ASSERTION = re.compile(r"expect|assert|should|contain|lack|answer|output|said|says", re.IGNORECASE)
 LINE_END = re.compile(r"\r\n|\r|\n")
 
 
@@ -25,9 +26,16 @@ def read_cases(text: str, name: str) -> list[Probe]:
 def read_results(text: str, name: str) -> list[HarnessResult]:
     """Read a harness's results, in the gate's own format."""
     results: dict[str, HarnessResult] = {}
-    for line, result in _read(text, name, lambda row, line: (line, _result(row))):
+    errors = []
+    for line, result, error in _read(text, name, lambda row, line: (line, _result(row), _words(row, "error"))):
         if results.setdefault(result.probe.id, result) is not result:
             raise ReportError(f"{name}:{line}: the id {result.probe.id!r} is a duplicate; report it once")
+        errors.append("" if result.passed else error)
+    # Beside `passed`, `error` may only be a failure's message. On every line, it is a harness without its key.
+    if all(errors):
+        return [
+            HarnessResult(probe=each.probe, error=error) for each, error in zip(results.values(), errors, strict=True)
+        ]
     return list(results.values())
 
 
@@ -124,14 +132,22 @@ def check_pattern(pattern: str) -> None:
 def _result(row: dict[str, Any]) -> HarnessResult:
     passed, score = row.get("passed"), row.get("score")
     probe = Probe(id=_id(row), form="harness", group=_group(row), covers=_texts(row, "covers"))
-    error, reason = (clipped(" ".join(str(row.get(key) or "").split()), 300) for key in ("error", "reason"))
-    if error and (passed is None or (passed is False and is_outage(error))):
+    error, reason = _words(row, "error"), _words(row, "reason")
+    if error and passed is None:
         return HarnessResult(probe=probe, error=error)
+    # A failure's message may quote an answer that happens to say "try again".
+    message = error or reason[:40]
+    if passed is False and is_outage(message) and not _ASSERTION.search(message):
+        return HarnessResult(probe=probe, error=error or reason)
     if not isinstance(passed, bool):
         raise _wrong("passed", "true or false, without quotes", passed)
     if score is not None and not (type(score) in (int, float) and abs(score) < math.inf):
         raise _wrong("score", "a finite number, without quotes", score)
     return HarnessResult(probe=probe, passed=passed, score=score, reason=reason)
+
+
+def _words(row: dict[str, Any], key: str) -> str:
+    return clipped(" ".join(str(row.get(key) or "").split()), 300)
 
 
 def _id(row: dict[str, Any]) -> str:
