@@ -77,3 +77,14 @@ def test_unittest_is_followed_test_by_test(project):
     run = project.check()
     assert_held(run, "test-failing")
     assert places(run, "test-failing") == [("tests/test_sums.py", 4)]
+
+
+def test_sub_projects_with_the_same_file_names_share_one_verdict(project):
+    files = {"requirements.txt": "", "sums.py": "TWO = 2\n"}
+    files["test_sums.py"] = "from sums import TWO\n\n\ndef test_two():\n    assert TWO == 2\n"
+    project.start({f"{folder}/{name}": text for folder in ("api", "jobs/daily") for name, text in files.items()})
+    project.edit("jobs/daily/sums.py", "2", "3")
+    run = project.check()
+    assert_held(run, "test-failing")
+    assert places(run, "test-failing") == [("jobs/daily/test_sums.py", 4)]
+    assert (run.report["current"]["tests_passed"], untracked(project)) == (1, [])

@@ -103,6 +103,10 @@ def test_the_projects_own_command_and_its_packages_are_used(task):
         ({"setup.py": "setup(extras_require=dict(qa=['pytest'], gpu=['torch']))"}, ["-e '.[qa]'"]),
         ({"setup.py": "", "setup.cfg": "[options.extras_require]\ntesting =\n  pytest"}, ["-e '.[testing]'"]),
         ({"pyproject.toml": '[dependency-groups]\na = ["pytest"]\ntest = [{include-group = "a"}]'}, ["--group=test"]),
+        (
+            {"tests/test_b.py": "import attr\n" + PYTEST, "tox.ini": "[testenv]\ndeps =\n old: attrs<20\n doc: sphinx"},
+            ["attrs pytest"],
+        ),
         ({"requirements.txt": "six==1 \\\n --hash=sha256:00"}, ["-r requirements.txt", "pytest"]),
         ({"tests/requirements.txt": "-r ../base.txt", "base.txt": "pytest"}, ["-r tests/requirements.txt"]),
         (

@@ -72,7 +72,7 @@ def _from_index(survey: Survey, name: str, tools: Set[str]) -> Needs:
     """Asks for a well-known package that no line names. Any other might be private."""
     if name == "pyright" and not survey.project.which("node"):
         return Needs(requirements=("pyright[nodejs]",))
-    return Needs(requirements=(name,) if name in tools or name == "django" else ())
+    return Needs(requirements=(name,) if name in tools else ())
 
 
 def _is_wanted(survey: Survey, line: str) -> bool:
@@ -102,8 +102,6 @@ def _test_lists(survey: Survey, *, locked: bool) -> Needs:
 def _imported(survey: Survey) -> set[str]:
     """The declared packages that the tests import, as far as a module's name shows its package."""
     declared = survey.packages.declared.union(*(survey.packages.names_in(call.needs) for call in survey.calls))
-    if re.search(r"(?im)^[^#\n]*:\s*django\b", survey.project.text("tox.ini")):  # one line for each of its versions
-        declared.add("django")
     forms = ("{}", "py{}", "python-{}", "django-{}", "{}-py", "{}s")
     modules = [_PACKAGES.get(module, module) for module in survey.layout.test_imports]
     return declared & {canonicalize_name(form.format(module)) for module in modules for form in forms}

@@ -34,7 +34,7 @@ _UV = Toolchain(uses="astral-sh/setup-uv@c18668ad3cf93ea998bef934396af7bb5c839dc
 _NO_CHECKS = re.compile(
     r"echo|printf|cat|ls|rm|cp|mv|mkdir|touch|find|sed|grep|tee|tar|chmod|set|source|exit|true|sudo|git|gh|curl|which"
     r"|if|fi|else|elif|for|done|test|\W.*|apt(?:-get)?|brew|pip3?|pipx?|uv|poetry|pdm|hatch|pipenv|venv|virtualenv"
-    r"|[tn]ox|pre[-_]commit|prek|make|poe|coverage|codecov|coveralls"
+    r"|[tn]ox|noxfile\.py|pre[-_]commit|prek|make|poe|coverage|codecov|coveralls"
 )
 _NO_CHECKING_TASK = re.compile(r".*(?:release|publish|deploy|upload|update|bump|clean|serve|live|auto).*")
 
@@ -112,7 +112,7 @@ def _calls_left_out(survey: Survey, suite: Suite | None, analysers: Sequence[Ana
         if any(each.includes(survey, call) for each in analysers) or (suite and suite.includes(survey, call)):
             continue
         if _essence(call) not in known and not (
-            _NO_CHECKS.fullmatch(call.program) or _NO_CHECKING_TASK.fullmatch(call.task)
+            _NO_CHECKS.fullmatch(call.program) or _NO_CHECKING_TASK.fullmatch(f"{call.source} {call.task}")
         ):
             known.append(_essence(call))
             left.setdefault(call.source, []).append(f"`{clipped(str(call), 60)}`")

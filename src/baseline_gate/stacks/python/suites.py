@@ -50,7 +50,7 @@ class Suite:
     @property
     def tools(self) -> set[str]:
         if self.runner != "pytest":
-            return set()
+            return {"django"} if self.runner == "django" else set()
         return {"pytest", "pytest-cov"} if self.coverage_plugin else {"pytest"}
 
     def includes(self, survey: Survey, call: Call) -> bool:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from baseline_gate.stacks.documents import read_ini, read_toml, strings, table
-from baseline_gate.stacks.python.needs import Needs, needs_in, needs_in_lines
+from baseline_gate.stacks.python.needs import Needs, needs_in, needs_in_lines, requirement_names
 from baseline_gate.stacks.python.packages import Packages
 from baseline_gate.stacks.python.tasks.calls import UNKNOWN, Call, commands_in, task_calls
 from baseline_gate.stacks.recipe import Project
@@ -45,15 +45,26 @@ def _from_ini(sections: _Sections, source: str) -> Iterator[Call]:
             continue
         settings = _settings(sections, section)
         commands = settings.get("commands", [])
+        yield from _variants(settings, source)
         if section != "testenv" and "commands" not in sections[section]:
             continue  # the same commands in another environment
         for condition in dict.fromkeys(condition for condition, _ in commands):
             values = {key: _under(condition, lines) for key, lines in settings.items()}
             script = "\n".join(line.removeprefix("- ") for when, line in commands if when == condition)
             words = [*commands_in("\n".join(values.get("commandspre", []))), *commands_in(script)]
-            pairs = (line.partition("=") for line in values.get("setenv", []))
-            env = {name.strip(): value.strip() for name, equals, value in pairs if equals}
-            yield from _calls(words, values, env, source, section.partition(":")[2] or condition)
+            yield from _calls(words, values, _variables(values), source, section.partition(":")[2] or condition)
+
+
+def _variants(settings: Mapping[str, list[tuple[str, str]]], source: str) -> list[Call]:
+    """An installer's call that names the packages of which each environment has its own version."""
+    names = requirement_names(line for condition, line in settings.get("deps", []) if condition)
+    values = {key: _under("", lines) for key, lines in settings.items()} | {"deps": sorted(names)}
+    return _calls([["pip"]], values, _variables(values), source, "") if names else []
+
+
+def _variables(values: Mapping[str, list[str]]) -> dict[str, str]:
+    pairs = (line.partition("=") for line in values.get("setenv", []))
+    return {name.strip(): value.strip() for name, equals, value in pairs if equals}
 
 
 def _settings(sections: _Sections, section: str) -> dict[str, list[tuple[str, str]]]:
