@@ -219,3 +219,10 @@ def test_the_scripts_of_a_project_in_another_language_are_only_listed():
 @pytest.mark.parametrize(("files", "severity"), [({}, {"coverage-dropped": "warning"}), ({".coveragerc": ""}, {})])
 def test_only_coverage_that_the_project_measures_itself_can_hold_a_change(files, severity):
     assert found(SHOP | files).config.policy.severity == severity
+
+
+def test_a_formatters_requirement_file_stays_out_of_the_tests_environment():
+    tox = "[testenv]\ndeps = pytest\ncommands = pytest\n[testenv:format]\ndeps = -rdev.txt\ncommands = black ."
+    files = SHOP | {"tox.ini": tox, "dev.txt": "black\npytest-flake8"}
+    assert installs(files) == ["pytest"]
+    assert "install_in .baseline-gate/tools/black -r dev.txt" in found(files).config.setup

@@ -80,8 +80,8 @@ def _test_files(facts: Facts) -> list[str]:
 
 def _failing(facts: Facts, result: CheckResult, how: str) -> Obstacle:
     details = result.cases.details.values() if result.cases else ()
-    words = result.problem or result.output or next(iter(details), "")
-    ending = "\n".join(clipped(line, 300) for line in words.strip().splitlines()[-10:])
+    last_words = (result.output or next(iter(details), "")).strip().splitlines()[-10:]
+    ending = "\n".join(clipped(line, 300) for line in [result.problem, *last_words] if line)
     cause = f"The discovered `{result.name}` {how}, here and on the base.\n{ending}".rstrip()
     lines = ['setup = "the command that installs what the checks need"']
     if result.name != SETUP:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from baseline_gate.model.config import Kind
-from baseline_gate.stacks.python.needs import Needs, requirement_names
+from baseline_gate.stacks.python.needs import Needs
 from baseline_gate.stacks.python.survey import Survey, kept, shell_words, variables_of
 from baseline_gate.stacks.python.tasks import hooks
 from baseline_gate.stacks.python.tasks.calls import Call
@@ -56,13 +56,13 @@ class Analyser:
     def needs(self) -> Needs:
         return self.calls[0].needs if self.calls else Needs()
 
-    @property
-    def isolated(self) -> bool:
-        """Whether it gets an environment of its own, where its pinned version disturbs nothing."""
+    def is_isolated(self, survey: Survey, of_tests: Needs) -> bool:
+        """Whether it gets an environment of its own, so that its task's packages cannot disturb the tests."""
         if self.calls and self.calls[0].isolated:
             return True
-        is_asked_for = self.tool.package in requirement_names(self.needs.requirements)
-        return is_asked_for and not self.tool.imports_the_project and not self.needs.files
+        own = Needs(requirements=self.needs.requirements, files=self.needs.files)
+        is_asked_for = self.tool.package in survey.packages.names_in(own)
+        return is_asked_for and not self.tool.imports_the_project and self.needs != of_tests
 
     @property
     def checks_everything(self) -> bool:

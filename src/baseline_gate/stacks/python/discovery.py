@@ -44,7 +44,8 @@ def recipe(project: Project) -> Recipe | None:
         return None
     survey = Survey(project)
     suite, analysers = suite_of(survey), _not_run_by_root(project, analysers_of(survey))
-    shared = [each for each in analysers if not each.isolated]
+    of_tests = suite.call.needs if suite and suite.call else Needs()
+    shared = [each for each in analysers if not each.is_isolated(survey, of_tests)]
     steps: list[str] = []
     checks, python = [], ""
     if suite or shared:
@@ -52,9 +53,12 @@ def recipe(project: Project) -> Recipe | None:
     if suite:
         checks.append(check_of(survey, suite, python))
     for analyser in analysers:
-        own = isolated_installation(survey, analyser.tool.package, usable(survey, analyser.needs))
-        steps += own.steps if analyser.isolated else []
-        checks.append(analyser.check(own.python if analyser.isolated else python))
+        if analyser in shared:
+            checks.append(analyser.check(python))
+        else:
+            own = isolated_installation(survey, analyser.tool.package, usable(survey, analyser.needs))
+            steps += own.steps
+            checks.append(analyser.check(own.python))
     unverified = [*_tests_left_out(survey, suite), *_calls_left_out(survey, suite, analysers)] if checks else []
     if survey.layout.tests_of_scripts:
         unverified.append(f"The gate does not run the tests in {listed(survey.layout.tests_of_scripts)}.")

@@ -114,8 +114,8 @@ def installation(survey: Survey, wanted: Wanted) -> Installation:
 def isolated_installation(survey: Survey, package: str, needs: Needs) -> Installation:
     """An environment for one tool. If it cannot be installed, only that tool's check fails."""
     venv = f"{survey.project.scratch}/tools/{package}"
-    words = shlex.join([*needs.indexes, *needs.requirements])
-    return Installation([f"new_venv {venv} && install_in {venv} {words} || true"], f"{venv}/bin/python")
+    steps = " && ".join([f"new_venv {venv}", *_install(survey, venv, replace(needs, groups=()))])
+    return Installation([f"{steps} || true"], f"{venv}/bin/python")
 
 
 def setup_script(survey: Survey, steps: Sequence[str]) -> str:
