@@ -11,11 +11,12 @@ from baseline_gate.gate.configuration import ConfigChoice, LoadedConfig
 from baseline_gate.gate.flow import assess, conclude
 from baseline_gate.measure.measurement import first_failure
 from baseline_gate.model.snapshot import CheckResult
+from baseline_gate.workspace.host import Host
 from tests.support.trees import MemoryTree, diff_of
 
 _LOG = SimpleNamespace(running=lambda label: nullcontext(), say=lambda text: None)
 _NOWHERE = Path("/nonexistent")
-_REPO = SimpleNamespace(root=_NOWHERE, folder=_NOWHERE, prefix="", host=SimpleNamespace(log=_LOG), subject=str)
+_REPO = SimpleNamespace(root=_NOWHERE, folder=_NOWHERE, prefix="", host=Host({}, _LOG), subject=str)
 
 
 class Tree(MemoryTree):
