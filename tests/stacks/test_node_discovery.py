@@ -133,6 +133,12 @@ def test_any_other_script_is_judged_by_its_output(script):
     assert (check.run, check.reports) == ("export CI=true && npm run --silent test", ())
 
 
+@pytest.mark.parametrize("tests", ["uvu", "node test/build.js"])
+def test_an_unknown_runner_comes_after_its_build(tests):
+    found = checks(scripted(test=f"rimraf dist && tsc && {tests}"))
+    assert [bare(check.run) for check in found.values()] == ["rimraf dist && tsc", f"export CI=true && {tests}"]
+
+
 def test_a_file_that_uses_node_test_is_followed_without_the_flag():
     assert checks(scripted(TEST_FILE, test="node test/sum.test.js"))["node-tests"].runner == "node:test"
 

@@ -27,6 +27,7 @@ NODE_TEST = "const { describe, it } = require('node:test');\n"
 AVA = "const test = require('ava');\nconst it = (title, body) => test(title, (t) => { body(); t.pass(); });\n"
 SUITES = {
     "mocha": IMPORTS + MIXED + GROUP + SMALL,
+    "make test": IMPORTS + MIXED + GROUP + SMALL,
     "ava": AVA + IMPORTS + MIXED + SMALL,
     "node --test": NODE_TEST + IMPORTS + MIXED + GROUP + SMALL,
 }
@@ -44,15 +45,18 @@ def shell(project, command):
 def test_a_rerun_runs_the_selected_tests_under_the_same_ids(project, script):
     need("npm", "node-runners/node_modules")
     other = SUITES[script].replace("adds", "sums").replace("zero", "none")
-    manifest = json.dumps({"scripts": {"test": script}})
-    project.start(SUM | {"package.json": manifest, "test/a.js": SUITES[script], "test/b.js": other})
+    manifest = json.dumps({"scripts": {"test": script}, "devDependencies": {"mocha": "12"}})
+    makefile = {"Makefile": ".PHONY: test\ntest:\n\t@./node_modules/.bin/mocha --reporter dot --bail\n"}
+    project.start(SUM | makefile | {"package.json": manifest, "test/a.js": SUITES[script], "test/b.js": other})
     (project.root / "node_modules").symlink_to(PACKAGES)
     check = discovered(project).checks["node-tests"]
 
     def passed(command):
         shell(project, command)
-        with (project.root / check.reports[0]).open("rb") as stream:
+        [report] = project.root.glob(check.reports[0])
+        with report.open("rb") as stream:
             cases = read_report(stream, "report").cases
+        report.unlink()
         tests = [ReportedTest(*cases.key(row)) for row in range(len(cases)) if cases.outcome(row).word == "passed"]
         return [test for test in tests if test.name != "none"]  # Node 20 lists a suite whose tests it all skipped
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from baseline_gate.stacks.node.analysers import analyser_check, check_name, configured_types
 from baseline_gate.stacks.node.build_output import members_load_builds, tests_load_build
 from baseline_gate.stacks.node.coverage import has_thresholds
+from baseline_gate.stacks.node.hidden_mocha import hidden_mocha_check, hides_mocha
 from baseline_gate.stacks.node.managers import fetch_command, install_script
 from baseline_gate.stacks.node.package import Package, package_in
 from baseline_gate.stacks.node.plan import Plan, plan_of
@@ -104,7 +105,9 @@ def _checks(package: Package, plan: Plan) -> tuple[list[CheckSpec], list[str]]:
         check, fetch = runner_check(package, step, numbered("tests"))
         checks.append(check)
         fetches.append(fetch)
-    if plan.other_tests:
+    if not plan.runners and len(plan.other_tests) == 1 and hides_mocha(package, plan.other_tests[0]):
+        checks.append(hidden_mocha_check(package, plan.other_tests[0]))
+    elif plan.other_tests:
         run = f"export CI=true && {_in_order(package, plan.other_tests)}"
         checks.append(CheckSpec("tests", run, name="script" if plan.runners else "tests", comment=_BY_EXIT_CODE))
     if not any(step.program in COMPILERS for step in plan.analysers) and (types := _unscripted_types(package)):

@@ -79,7 +79,7 @@ def _add_for_members(plan: Plan, step: Step) -> None:
 
 
 def _first_test(steps: list[Step], script: str) -> int:
-    """Where the tests begin: at a known runner, else at the first step that is not known to do something else."""
+    """Where the tests begin: at a known runner, else at the likeliest step that is not known to do something else."""
     runners = [number for number, step in enumerate(steps) if step.program in RUNNERS]
     others = [
         number
@@ -87,11 +87,11 @@ def _first_test(steps: list[Step], script: str) -> int:
         if not (step.script == f"pre{script}" or _builds(step) or _analyses(step) or _cannot_run(step))
     ]
     named = [number for number in others if re.search(r"test|spec", steps[number].text)]
-    return [*runners, *named, *others, len(steps)][0]
+    return [*runners, *named, *others[-1:], len(steps)][0]
 
 
 def _builds(step: Step) -> bool:
-    return bool(re.search(r"\b(?:build|compile|clean)\b", step.text))
+    return bool(re.search(r"(?<![\w/])(?:build|compile|clean)\b", step.text))
 
 
 def _analyses(step: Step) -> bool:
@@ -115,6 +115,8 @@ def _add_analysis(package: Package, plan: Plan, step: Step) -> None:
 def _add_unscripted_runner(package: Package, plan: Plan) -> None:
     """Starts the runner that the package depends on, where no script is known to start one."""
     declared: list[str] = [name for name in ("vitest", "jest") if name in package.own_dependencies]
+    if any(name.startswith("@vitest/coverage-") for name in package.own_dependencies) and not package.members:
+        declared.append("vitest")  # as that package's peer, it is installed too
     if not plan.other_tests and package.test_sources:
         # Without a script's options, these are likelier to be wrong than an opaque script is.
         declared += [name for name in ("mocha", "ava") if name in package.own_dependencies]
