@@ -47,6 +47,12 @@ def test_slow_decay_is_reported_once_against_the_branchs_best():
     assert base.history[-2].regressions == ("The mean score is 0.12 below the branch's best of 0.90",)
 
 
+def test_one_sudden_fall_is_no_decay():
+    base = Commit(eval=scored(1, 1))
+    base = merged(base, base.changed())
+    assert judged(base, base.changed(eval=scored(1, 0))).rules() == set()
+
+
 def test_a_new_hard_case_is_no_decay():
     base = Commit(eval=scored(0.9))
     base = merged(base, base.changed())

@@ -35,7 +35,8 @@ def score_drifted(facts: Facts) -> Findings:
 def score_eroded(facts: Facts) -> Findings:
     for comparison in facts.probes:
         decay = decay_of(facts, comparison)
-        if decay.best is not None and decay.is_past_bound and not _drifted(facts, comparison):
+        is_slow = -decay.step <= decay.bound and not _drifted(facts, comparison)  # the rest is for `score-drifted`
+        if decay.best is not None and decay.is_past_bound and is_slow:
             message = f"The mean score is {decay.gap:.2f} below the branch's best of {decay.best:.2f}"
             fallen = [pair for pair in comparison.pairs if (pair.delta or 0) < 0]
             yield score_eroded.finding(
