@@ -4,8 +4,9 @@ import pytest
 
 from baseline_gate.model.probes import NON_ZERO, Expectation, Output, Probe
 from baseline_gate.probes.edits import implies
-from baseline_gate.probes.grading import Run, grade_against_base, grade_run, grade_samples
+from baseline_gate.probes.grading import grade_against_base, grade_run, grade_samples
 from baseline_gate.probes.outputs import output_change, text_diff
+from baseline_gate.probes.run import Run
 
 
 def probe(**expects):

@@ -13,8 +13,9 @@ from baseline_gate.model.probes import HarnessResult, Probe, Sample
 from baseline_gate.model.words import listed
 from baseline_gate.probes.coverage import raw_format
 from baseline_gate.probes.files import read_harness_results
-from baseline_gate.probes.grading import grade_harness_result, telling_line
+from baseline_gate.probes.grading import grade_harness_result
 from baseline_gate.probes.retries import Backoff, Budget, is_outage
+from baseline_gate.probes.run import telling_line
 from baseline_gate.probes.runner import FIXED
 from baseline_gate.workspace.worktree import Workspace
 

@@ -19,8 +19,9 @@ from baseline_gate.formats.encoding import decode, strip_ansi
 from baseline_gate.model.config import Check
 from baseline_gate.model.errors import GateError
 from baseline_gate.model.probes import Probe, Sample, chomped, quoted
-from baseline_gate.probes.grading import Run, grade_run
+from baseline_gate.probes.grading import grade_run
 from baseline_gate.probes.retries import Backoff, Budget, is_outage
+from baseline_gate.probes.run import Run
 from baseline_gate.stacks import python
 from baseline_gate.stacks.python.probing import FIXED_HASHES, ORACLE_ADAPTER, ORACLE_COMMAND
 from baseline_gate.workspace.isolation import escaped
