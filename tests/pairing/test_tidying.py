@@ -291,6 +291,11 @@ def test_a_name_that_exists_only_while_it_fails(failing, mended):
     assert judged(base, base.changed(tests=ran(*mended))).rules() <= {"test-fixed", "test-added"}
 
 
+def test_a_passing_test_with_a_hooks_name_can_be_removed():
+    base = Commit(tests=ran("s::classMethod", "s::other"))
+    assert judged(base, base.changed(tests=ran("s::other"))).names("test-removed") == ["s::classMethod"]
+
+
 def test_names_that_gain_their_file_as_a_prefix_once_there_are_two():
     one = Commit(tests=ran("::row 1", "::row 2 fail"))
     two = one.changed(tests=ran("::b › row 2", "::a › row 1", "::a › row 2 fail"))

@@ -126,7 +126,7 @@ def _set_lost_legs_aside(pairs: CasePairs, matcher: RowMatcher) -> None:
 
 def _is_mended_hook(old: Cases, row: int, diff: Diff | None) -> bool:
     """Whether the row stood for a failing hook, and not for tests that went with their file."""
-    if not is_hook(old.names[row]):
+    if old.outcomes[row] not in (Outcome.FAILED, Outcome.FLAKY) or not is_hook(old.names[row]):
         return False
     if diff is None:
         return True

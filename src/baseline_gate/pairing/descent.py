@@ -90,14 +90,19 @@ class Descent:
     def _join_cases(self, old: Family, new: Family) -> None:
         """Pair the rows of one definition, whose parameters or generated titles changed."""
         _, lost = self._join_rows([old], new)
-        if lost and old.block and self._diff and not self._diff.change("old", old.block.path):
-            # An untouched definition that runs less often under one name was repeated by its runner.
-            name = self._pairs.new.names[new.row]
-            lost = [row for row in lost if not self._pairs.old.names[row] == name == old.name or old.block.is_template]
+        lost = [row for row in lost if not self._was_repeat(row, old, new)]
         if lost:
             self._pairs.reduced.append((new.row, lost))
         new.survivor = new.row
         new.rows = [row for row in new.rows if self._pairs.partners[row] == UNPAIRED]
+
+    def _was_repeat(self, row: int, old: Family, new: Family) -> bool:
+        """Whether the runner listed one test again, after a failure or although its file is untouched."""
+        pairs, block = self._pairs, old.block
+        if block is None or block.is_template or self._diff is None:
+            return False
+        same_name = pairs.old.names[row] == pairs.new.names[new.row] == old.name
+        return same_name and (pairs.old.fails(row) or not self._diff.change("old", block.path))
 
     def _join_succession(self, succession: Succession) -> None:
         pairs, new = self._pairs, succession.new
