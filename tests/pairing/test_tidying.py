@@ -347,6 +347,11 @@ class TestRemovedWithTheirCode:
         assert found["message"] == "2 tests were removed, with the code that they tested"
         assert found["items"][0]["note"] == "The code that it tested is removed too, from shop.py."
 
+    def test_not_where_only_an_overload_went(self):
+        base = PYTHON.edited("shop.py", "def total", "@overload\ndef total(prices: list): ...\ndef total")
+        run = judged(base, PYTHON.changed({"test_total.py": None}))
+        assert run.finding("test-removed")["message"] == "2 tests were removed"
+
     def test_not_where_the_code_moved(self):
         files = {"shop.py": "RATE = 2\n", "sums.py": "def total(items):\n    return 0\n", "test_total.py": None}
         assert judged(PYTHON, PYTHON.changed(files)).finding("test-removed")["message"] == "2 tests were removed"

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Sequence
 
 from baseline_gate.model.diff import Diff
 from baseline_gate.pairing import names
@@ -22,6 +23,8 @@ class RetiredCode:
         for change in diff.changes:
             if change.old and is_product_code(change.old):
                 removed = _definitions(change.old, [line for hunk in change.hunks for line in hunk.removed]) - kept
+                if removed and change.new:  # an overload or a namesake may remain
+                    removed -= _definitions(change.new, diff.new.lines(change.new))
                 module = [] if change.new else [names.stem(change.old), f"./{names.stem(change.old)}"]
                 for name in (*removed, *module):
                     self._paths.setdefault(name, []).append(change.old)
@@ -49,7 +52,7 @@ class RetiredCode:
         return bool(named) or folder == posixpath.dirname(test.path)
 
 
-def _definitions(path: str, lines: list[str]) -> set[str]:
+def _definitions(path: str, lines: Sequence[str]) -> set[str]:
     """The functions and types that the lines define, and what they declare outside any of those."""
     outermost = [line.partition("(")[0] for line in lines if not line[:1].isspace()]
     return {name for line in lines for name in defined_names(path, line)} | declared_names(path, outermost)
