@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 
 Words = tuple[str, ...]
 
@@ -36,7 +37,7 @@ def has_option(words: Sequence[str], *options: str) -> bool:
 
 def value_of(words: Sequence[str], *options: str) -> str | None:
     """The value that the first of these options is given."""
-    for word, following in zip(words, [*words[1:], ""], strict=True):
+    for word, following in pairwise([*words, ""]):
         option, equals, value = word.partition("=")
         if option in options:
             return unquoted(value if equals else following)
