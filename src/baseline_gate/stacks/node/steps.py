@@ -122,7 +122,7 @@ def shell_command(package: Package, step: Step, arguments: str = "", wrapper: st
         return " && ".join([*_exports(package, folders, ""), call])
     if not manager.start:
         folders = [".", package.from_top("."), *folders]
-    words = step.words[1:] if step.words[0] == "cross-env" else step.words
+    words = step.words[1:] if step.words[0] == "cross-env" and step.words[1:] else step.words
     sets_variables = VARIABLE.fullmatch(words[0]) and (wrapper or manager.start)
     call = command(wrapper, manager.start, "env" if sets_variables else "", *words, arguments)
     return " && ".join([*_exports(package, folders, step.text), *step.context, call])
