@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.stacks.outcomes import assert_held, assert_passed, places, rerun, untracked
+from tests.stacks.outcomes import assert_held, assert_passed, places, rerun_tests, untracked
 from tests.support.project import environment
 from tests.support.tools import need
 
@@ -62,6 +62,46 @@ BUILD = f"""
     repositories {{ maven {{ url = "{REPOSITORY.as_uri()}" }} }}
     dependencies {{ testImplementation "junit:junit:4.x" }}
     """
+JUPITER_TEST = """
+    package shop;
+
+    import org.junit.jupiter.api.*;
+    import org.junit.jupiter.params.ParameterizedTest;
+    import org.junit.jupiter.params.provider.ValueSource;
+
+    class PriceTest {
+        @Test void adds(TestInfo info) {}
+        @Test void addsTax() {}
+
+        @Nested class Empty {
+            @Test void isFree() { Assertions.assertEquals(1, Cart.total(0, 0)); }
+        }
+
+        @Nested class Full {
+            @ParameterizedTest @ValueSource(ints = {1, 2}) void costs(int price) {}
+        }
+    }
+    """
+JUPITER = "<groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><version>debian</version>"
+MODULE = """
+    <project>
+      <modelVersion>4.0.0</modelVersion>
+      <parent><groupId>shop</groupId><artifactId>shop</artifactId><version>1</version></parent>
+      <artifactId>{name}</artifactId>
+      <dependencies>{dependencies}</dependencies>
+    </project>
+    """
+CORE = "<groupId>shop</groupId><artifactId>core</artifactId><version>1</version>"
+APP_BUILD = f"""
+    plugins {{ id "java" }}
+    repositories {{ maven {{ url = "{REPOSITORY.as_uri()}" }} }}
+    dependencies {{
+        implementation project(":core")
+        testImplementation "org.junit.jupiter:junit-jupiter:debian"
+        testRuntimeOnly "org.junit.platform:junit-platform-launcher:debian"
+    }}
+    test.useJUnitPlatform()
+    """
 
 
 def installed_plugin(name):
@@ -107,10 +147,7 @@ def test_a_regression_is_caught(project, env):
     assert places(run, "test-failing") == [("src/test/java/shop/CartTest.java", 9)]
     assert "expected:<10> but was:<24>" in run.finding("test-failing")["items"][0]["detail"]
     assert untracked(project) == []
-    by_gradle = "GRADLE_USER_HOME" in env
-    selection = "--tests shop.CartTest.isFreeWhenEmpty" if by_gradle else "-Dtest=shop.CartTest#isFreeWhenEmpty"
-    assert rerun(project, selection, **env) == ["isFreeWhenEmpty"]
-    if by_gradle:  # Debian has no JaCoCo plugin for Maven
+    if "GRADLE_USER_HOME" in env:  # Debian has no JaCoCo plugin for Maven
         assert (run.report["current"]["coverage_line"], run.report["patch_coverage"]) == (50, 100)
 
 
@@ -123,3 +160,24 @@ def test_a_refactor_passes(project, env):
     run = project.check(**env)
     assert_passed(run)
     assert len(run.names("test-renamed")) == 2
+
+
+def test_rerun_selects_junit_5_tests_in_one_of_several_modules(project, env):
+    project.git("rm", "-rq", "src/test")
+    project.write({"app/src/test/java/shop/PriceTest.java": JUPITER_TEST, "core/README.md": ""})
+    project.git("mv", "src", "core/src")
+    if "GRADLE_USER_HOME" in env:
+        modules = {"core/build.gradle": 'plugins { id "java" }', "app/build.gradle": APP_BUILD}
+        project.commit(modules | {"settings.gradle": 'include "core", "app"', "build.gradle": ""})
+        adds, costs = "adds(TestInfo)", ["[1] 1", "[2] 2"]
+    else:
+        modules = "<packaging>pom</packaging><modules><module>core</module><module>app</module></modules>"
+        project.edit("pom.xml", "<properties>", f"{modules}<properties>")
+        app = MODULE.format(
+            name="app", dependencies=f"<dependency>{JUPITER}</dependency><dependency>{CORE}</dependency>"
+        )
+        project.commit({"core/pom.xml": MODULE.format(name="core", dependencies=""), "app/pom.xml": app})
+        adds, costs = "adds{TestInfo}", ["costs{int}[1]", "costs{int}[2]"]
+    free = ("shop.PriceTest$Empty", "isFree()" if "GRADLE_USER_HOME" in env else "isFree")
+    passing = [("shop.PriceTest", adds), *(("shop.PriceTest$Full", name) for name in costs)]
+    assert rerun_tests(project, [free, *passing], **env) == {free: "failed"} | dict.fromkeys(passing, "passed")
