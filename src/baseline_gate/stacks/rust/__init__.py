@@ -7,6 +7,9 @@ from baseline_gate.stacks.rust.settings import SETTINGS
 from baseline_gate.stacks.rust.tools import RUNNERS, RUNTIME
 from baseline_gate.stacks.stack import Stack
 
+# Named one by one, since a module may be called `target` too.
+_IN_TARGET = ("debug/", "tmp/", "nextest/", "llvm-cov-target/", ".rust*_info.json", "CACHEDIR.TAG")
+
 
 def _discover(project: Project) -> Recipe | None:
     from baseline_gate.stacks.rust.discovery import recipe
@@ -22,6 +25,7 @@ STACK = Stack(
     tools=(RUNTIME,),
     environment=Environment(
         manifests=(r"Cargo\.toml",),
+        leftovers=tuple(f"**/target/{name}" for name in _IN_TARGET),
         build_folders=("target",),
         output_variables=("CARGO_TARGET_DIR",),
         toolchain_variables=("CARGO_HOME", "RUSTUP_HOME"),
