@@ -36,8 +36,8 @@ class _Cargo:
     def call(self, subcommand: str, *options: str) -> str:
         return command("cargo", subcommand, "--workspace", "--locked" if self.locked else "", *self.selection, *options)
 
-    def script(self, *calls: str) -> str:
-        return ("" if self.locked else _LEAVE_NO_LOCK) + " && ".join(calls)
+    def script(self, commands: str) -> str:
+        return commands if self.locked else _LEAVE_NO_LOCK + commands
 
 
 def recipe(project: Project) -> Recipe | None:
@@ -107,10 +107,10 @@ def _cargo_test(workspace: Workspace, cargo: _Cargo, coverage: str) -> CheckSpec
     rerun = cargo.script(f"{test} {{tests}} 2>&1")
     if not coverage:
         return CheckSpec("tests", cargo.script(f"{test} 2>&1"), rerun=rerun)
-    calls = [cargo.call("llvm-cov", _coverage_options(coverage), "2>&1")]
+    run = cargo.call("llvm-cov", _coverage_options(coverage), "2>&1")
     if workspace.has_doctests:  # which llvm-cov runs only with a nightly compiler
-        calls.append(f"{test} --doc 2>&1")
-    return CheckSpec("tests", cargo.script(*calls), [coverage], rerun)
+        run = f'status=0; {run} || status=$?; {test} --doc 2>&1; exit "$status"'
+    return CheckSpec("tests", cargo.script(run), [coverage], rerun)
 
 
 def _nextest(workspace: Workspace, cargo: _Cargo, coverage: str) -> list[CheckSpec]:
