@@ -82,3 +82,11 @@ def test_coverage_never_fails_the_tests(tmp_path, settings, files):
     arguments = ["--coverage=cov.xml", "--source=.", "--", "-m", "unittest", "-k", "passes"]
     code, report = reported(tmp_path, *arguments, report="cov.xml")
     assert (code, list(report.coverage)) == (0, files)
+
+
+def test_files_of_one_name_in_two_packages_keep_their_folders(tmp_path):
+    for package in ("a", "b"):
+        (tmp_path / package).mkdir()
+        (tmp_path / package / "__init__.py").write_text("X = 1")
+    _, report = reported(tmp_path, "--coverage=cov.xml", "--source=a,b", "--", "-m", "unittest", report="cov.xml")
+    assert list(report.coverage) == ["a/__init__.py", "b/__init__.py"]

@@ -187,7 +187,8 @@ def _by_manager(survey: Survey, manager: str, needs: Needs, venv: str) -> list[s
     steps, program = [], manager
     if not project.which(manager):
         own = f"{project.scratch}/tools/{manager}"
-        steps.append(f"new_venv {own}; install_in {own} {manager}")
+        package = "'pdm[locked]'" if manager == "pdm" else manager  # with the versions that PDM was tested with
+        steps.append(f"new_venv {own}; install_in {own} {package}")
         program = f"{own}/bin/{manager}"
     extras = [f"--extras={name}" for name in needs.extras]
     variables = f'VIRTUAL_ENV="$PWD/{venv}"'

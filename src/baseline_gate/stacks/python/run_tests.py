@@ -184,6 +184,8 @@ def finish_coverage(measurement: Any, path: Path) -> None:
         measurement.stop()
         measurement.save()
         measurement.combine()
+        # Else each path would start within its source folder, and `a/urls.py` could not be told from `b/urls.py`.
+        measurement.set_option("run:source", None)
         measurement.xml_report(outfile=str(path), ignore_errors=True)
     except Exception as error:
         print(f"Coverage is not measured: {error}", file=sys.stderr)
