@@ -37,15 +37,22 @@ def confirm(change: Change, store: Store, facts: Facts, head: Snapshot) -> tuple
     confirmation = _Confirmation(change, facts, facts.baseline)
     confirmation.settle([doubt for doubt in doubts if doubt.repeatable or doubt.check not in facts.baseline.fresh])
     baseline = confirmation.kept_in(store)
-    facts = replace(_compared_again(facts, baseline, head), unconfirmed=confirmation.unconfirmed)
+    if baseline is not facts.baseline:
+        facts = _compared_again(facts, baseline, head)
+        doubts = find_doubts(facts)
 
-    varying = [doubt.check for doubt in find_doubts(facts) if doubt.is_coverage]
+    varying = [doubt.check for doubt in doubts if doubt.is_coverage]
     widened = _with_second_coverage(change, head, varying)
     if widened:
         head = replace(head, checks={**head.checks, **widened})
         notes = [f"`{name}` covers other lines in each run, so two runs of this change count." for name in widened]
         facts = _compared_again(facts, replace(baseline, notes=(*baseline.notes, *notes)), head)
-    return _without_settled(facts), head
+        doubts = find_doubts(facts)
+
+    # What another measurement has cleared is not unconfirmed.
+    standing = {(doubt.rule, doubt.finding_check) for doubt in doubts}
+    unconfirmed = {key: why for key, why in confirmation.unconfirmed.items() if key in standing}
+    return replace(facts, unconfirmed=unconfirmed), head
 
 
 def left_unconfirmed(facts: Facts, why: str) -> Facts:
@@ -215,9 +222,3 @@ def _compared_again(facts: Facts, baseline: Baseline, head: Snapshot) -> Facts:
     commits = {pair.name: baseline.ancestors.get(pair.name) or baseline.commit or "" for pair in facts.pairs}
     diffs = {commits[pair.name]: pair.diff for pair in facts.pairs if pair.diff}
     return replace(facts, baseline=baseline, pairs=compare(baseline, head, diffs))
-
-
-def _without_settled(facts: Facts) -> Facts:
-    """Call nothing unconfirmed that another measurement has cleared."""
-    standing = {(doubt.rule, doubt.finding_check) for doubt in find_doubts(facts)} if facts.unconfirmed else set()
-    return replace(facts, unconfirmed={key: why for key, why in facts.unconfirmed.items() if key in standing})

@@ -62,6 +62,8 @@ class Merger:
         """The first version of the readers that gets the same diagnostics from these reports."""
         versions = [parsed.oldest_reader for _, parsed in reports]
         for name, parsed in reports:
+            if not self._package(name):
+                continue
             paths = {diagnostic.path for diagnostic in parsed.diagnostics or () if diagnostic.path in self.tracked}
             if any(self.resolver.resolve(path, near=name) != self.resolver.resolve(path) for path in paths):
                 versions.append(2)  # the first version took a package's file for its namesake at the root

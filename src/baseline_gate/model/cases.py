@@ -1,7 +1,7 @@
 """Test results, held in columns so that a million of them stay cheap."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from enum import IntEnum
 from itertools import compress, count, filterfalse, islice, pairwise, starmap
@@ -62,6 +62,7 @@ class Cases:
     contexts: list[Context] = field(default_factory=list)
     folded: bool = False  # each id has one row, with the worst outcome of its namesakes, as in a snapshot of version 1
     _namesakes: Namesakes | None = field(default=None, init=False, compare=False, repr=False)
+    _runs: list[range] | None = field(default=None, init=False, compare=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.names)
@@ -77,7 +78,16 @@ class Cases:
         self.names.append(name)
         self.outcomes.append(outcome)
         self.contexts.append(context)
-        self._namesakes = None
+        self._namesakes = self._runs = None
+
+    def add_passed(self, suites: list[str], names: list[str], file: str, context: Context) -> None:
+        """Add many passing cases at once."""
+        self.suites += suites
+        self.names += names
+        self.outcomes += bytes([Outcome.PASSED]) * len(names)
+        self.files += [file] * len(names)
+        self.contexts += [context] * len(names)
+        self._namesakes = self._runs = None
 
     def extend(self, other: "Cases") -> None:
         self.details.update((len(self) + row, detail) for row, detail in other.details.items())
@@ -87,7 +97,7 @@ class Cases:
         self.files += other.files
         self.contexts += other.contexts
         self.problems += other.problems
-        self._namesakes = None
+        self._namesakes = self._runs = None
 
     def without(self, dropped: Collection[int]) -> "Cases":
         kept = Cases(problems=self.problems, folded=self.folded)
@@ -129,12 +139,14 @@ class Cases:
     def outcome(self, row: int) -> Outcome:
         return _OUTCOMES[self.outcomes[row]]
 
-    def runs(self) -> Iterator[range]:
-        """Split the rows into stretches of one suite and file."""
-        starts = {0, len(self)}
-        for column in (self.suites, self.files):
-            starts.update(compress(count(1), map(ne, column, islice(column, 1, None))))
-        return starmap(range, pairwise(sorted(starts)))
+    def runs(self) -> list[range]:
+        """Split the rows into stretches of one suite and file. Like `namesakes`, this is worked out once."""
+        if self._runs is None:
+            starts = {0, len(self)}
+            for column in (self.suites, self.files):
+                starts.update(compress(count(1), map(ne, column, islice(column, 1, None))))
+            self._runs = list(starmap(range, pairwise(sorted(starts))))
+        return self._runs
 
     def rows(self, outcome: Outcome) -> list[int]:
         return [found.start() for found in re.finditer(bytes([outcome]), self.outcomes)]

@@ -1,6 +1,7 @@
 """JUnit XML, in the dialects of pytest, Surefire, Gradle, jest, vitest, PHPUnit, googletest and others."""
 
 import re
+import sys
 from dataclasses import replace
 
 from baseline_gate.formats.cases.wording import CTEST_COULD_NOT_START, detail, plain, problem
@@ -23,18 +24,39 @@ _STAND_IN = re.compile(
     r"|pytest::internal"
     r"|::TestMain"
 )
+# Neighbouring cases that simply passed, as pytest, jest and vitest write them, with nothing to unescape.
+_VALUE = r'"[^"<>&\t\n]*+"'
+_PLAIN_CASE = rf"classname={_VALUE} name={_VALUE} time={_VALUE}(?: ?/>|>\s*+</testcase>)"
+_PLAIN_RUN = re.compile(rf"<testcase {_PLAIN_CASE}(?:\s*+<testcase {_PLAIN_CASE})*+".encode())
+_PLAIN_ID = re.compile(r'classname="([^"]*+)" name="([^"]*+)"')
+
+
+class _RunsAsText:
+    """Turns each run of plain cases into the text of one <_> of the same length, which reads twice as fast."""
+
+    safe = True
+
+    def __call__(self, xml: bytes) -> bytes:
+        self.safe = self.safe and b"<![CDATA[" not in xml  # there, what looks like a case is a test's output
+        if not self.safe:
+            return xml
+        return _PLAIN_RUN.sub(lambda run: b"<_>%b</_>" % run[0][3:-4].replace(b"<", b" "), xml)
 
 
 def read(report: ReportText) -> Parsed:
     cases = Cases()
     parent, suite_name, suite_file, context = None, "", "", Context()
-    for element in elements(report, "testcase", "error", "failure"):
-        if element.tag != "testcase":
+    for element in elements(report, "testcase", "_", "error", "failure", rewrite=_RunsAsText()):
+        if element.tag in ("error", "failure"):
             _note_suite_failure(cases, element)
             continue
         if element.getparent() is not parent:
             parent = element.getparent()
             suite_name, suite_file, context = _surroundings(element)
+        if element.tag == "_":
+            ids = _PLAIN_ID.split(element.text or "")
+            cases.add_passed(list(map(sys.intern, ids[1::3])), ids[2::3], suite_file, context)
+            continue
         get = element.get
         suite, name, file = get("classname"), get("name"), get("file") or suite_file
         if suite is None:
