@@ -94,8 +94,8 @@ def _has_vanished_test(_: Facts, pair: CheckPair) -> bool:
     paired = pair.tests
     if paired is None or not (paired.removed or paired.lost_legs):
         return False
-    if paired.lost_legs or paired.newly_failing():  # beside a failure, pairing has looked for explanations already
-        return bool(paired.lost_legs or paired.unexplained)
+    if paired.lost_legs or paired.unexplained:
+        return True
     return bool(pair_cases(paired.old, paired.new, pair.diff, suspect=True).unexplained)
 
 
