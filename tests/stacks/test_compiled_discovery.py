@@ -151,7 +151,7 @@ def test_a_gradle_build_in_a_folder_is_one_project():
     build = {"settings.gradle": "", "core/build.gradle": "plugins { id 'checkstyle' }"} | within("core", JAVA)
     android = JAVA | {"build.gradle": "apply plugin: 'com.android.application'"}
     files = within("server", build | {"core/src/functionalTest/A.java": ""}) | within("android", android)
-    assert list(checks(files)) == ["gradle-build:server", "gradle-tests:server"]
+    assert list(checks(files)) == ["gradle-setup:server", "gradle-build:server", "gradle-tests:server"]
     assert all(word in unverified(files) for word in ("Android", "checkstyle", "functionalTest"))
 
 
@@ -164,7 +164,7 @@ def test_kotlin_multiplatform_is_tested_on_the_jvm():
 def test_a_solution_covers_its_projects_wherever_they_lie():
     solution = 'Project("{F}") = "T", "..\\tests\\T\\T.csproj", "{1}"\r\nProject("{F}") = "A", "A\\A.csproj", "{2}"'
     files = {"src/Shop.sln": solution, "src/A/A.csproj": "", "tests/T/T.csproj": XUNIT, "tools/B/B.csproj": ""}
-    assert list(checks(files)) == ["dotnet-build:src", "dotnet-tests:src"]
+    assert list(checks(files)) == ["dotnet-setup:src", "dotnet-build:src", "dotnet-tests:src"]
     assert checks(files)["dotnet-tests:src"].runner == "dotnet"
 
 
