@@ -81,12 +81,12 @@ def test_a_harness_runs_again_for_a_case_without_an_answer_and_for_a_stray(proje
     assert run.report["probes"][0]["calls"] == 7
 
 
-def test_a_harness_that_crashes_on_the_base_too_can_be_accepted(project):
+def test_a_harness_that_crashes_on_the_base_too_gives_no_verdict(project):
     config = CONFIG.replace("mkdir", "echo no key; test $KEY; mkdir") + "retries = 0"
     project.start({"baseline-gate.toml": config, "verdicts.txt": lines(verdict("a"))})
     assert project.check(KEY="1").result == "pass"
-    found = project.check().finding("check-errored")
-    assert found["acceptable"] and "it exited 1 (no key)" in found["message"]
+    run = project.check()
+    assert run.result == "error" and "it exited 1 (no key)" in run.report["error"]
 
 
 @pytest.mark.parametrize(

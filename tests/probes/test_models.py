@@ -36,7 +36,7 @@ def test_an_outage_is_no_baseline_and_no_verdict(project, model):
     project.write(LEAK)
     (model / "down").write_text("Error: MODEL_API_KEY is not set")
     run = project.check(MODEL=str(model))
-    assert run.rules() == {"check-errored"} and run.finding("check-errored")["acceptable"]
+    assert (run.code, run.rules()) == (2, {"check-errored"})
     assert "no case got an answer: exited 1: Error: MODEL_API_KEY is not set" in run.finding("check-errored")["message"]
 
     (model / "down").unlink()

@@ -104,9 +104,10 @@ def test_a_case_that_could_not_run_is_no_pass_and_no_incident(base, head):
 
 
 @pytest.mark.parametrize(("run", "words"), [(CRASH, "exited 1: KeyError"), (LIMITED, "exited 1: 429: try again")])
-def test_a_set_with_no_answers_does_not_complete(run, words):
-    (found,) = judge_models(golden_set(3), always(run), always(run), stored=always(RIGHT)).findings
-    assert (found.rule, found.acceptable) == ("check-errored", True) and words in found.message
+def test_a_set_with_no_answers_gives_no_verdict(run, words):
+    report = judge_models(golden_set(3), always(run), always(run), stored=always(RIGHT))
+    assert grades(report) == {("check-errored", "critical")}
+    assert report.result == "error" and words in report.error
 
 
 def test_a_crash_that_only_the_change_causes_is_judged():
