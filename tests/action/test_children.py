@@ -114,7 +114,12 @@ def test_a_cancel_reaches_the_gate_through_process_1(hub, runner):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
 def test_a_command_of_the_gates_own_user_cannot_read_the_gates_environment(hub, runner):
-    command = 'if cat "/proc/$PPID/environ" >/dev/null; then exit 9; fi; cat "/proc/$$/environ" >/dev/null'
+    command = """
+        gate=$(awk '/^PPid/ {print $2}' "/proc/$PPID/status")  # a command's parent is its supervisor
+        grep -q action "/proc/$gate/cmdline"
+        if cat "/proc/$gate/environ" >/dev/null || grep -qs TOKEN "/proc/$PPID/environ"; then exit 9; fi
+        cat "/proc/$$/environ" >/dev/null
+    """
     job = runner.prepare(hub.pull_request(propose(hub, GOOD, toml=config(command))))
     # As in Docker, where root may not trace other processes.
     unprivileged = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] if os.geteuid() == 0 else []
