@@ -1,5 +1,6 @@
 """mocha, ava and node:test, by their discovered commands."""
 
+import io
 import json
 import os
 import shlex
@@ -88,6 +89,15 @@ def test_tests_are_judged_where_the_coverage_tool_cannot_be_had(project, tmp_pat
     assert run.report["current"]["coverage_line"] is None
 
 
+def test_what_standard_prints_is_read_as_diagnostics(project):
+    printing = "echo '  sum.js:1:9: Extra semicolon. (semi)'; exit 1"
+    project.start(SUM | {"package.json": json.dumps({"scripts": {"lint": "echo && standard"}})})
+    command = f"standard() {{ {printing}; }}; {discovered(project).checks['node-standard'].run}"
+    output = subprocess.run(["bash", "-c", command], capture_output=True).stdout
+    [diagnostic] = read_report(io.BytesIO(output), "output").diagnostics
+    assert (diagnostic.path, diagnostic.line, diagnostic.level) == ("sum.js", 1, "error")
+
+
 def test_packages_are_installed_again_only_after_their_list_changed(project):
     need("npm")
 
@@ -102,6 +112,10 @@ def test_packages_are_installed_again_only_after_their_list_changed(project):
     own.mkdir()
     shell(project, setup)
     assert (installed.resolve().name, own.exists()) == ("old", True)
+    (project.root / "node_modules/.package-lock.json").unlink()  # as after an install that failed
+    installed.unlink()
+    shell(project, setup)
+    assert installed.exists()
     os.utime(project.root / "node_modules/.package-lock.json", (1, 1))  # some shells compare whole seconds
     project.write(depending_on("new"))
     shell(project, setup)

@@ -12,6 +12,9 @@ from baseline_gate.stacks.recipe import CheckSpec
 
 _ESLINT_CONFIG = r"eslint\.config\.\w+|\.eslintrc(?:\.\w+)?"
 _FIXING = ("--fix", "--write", "--apply", "--apply-unsafe", "--unsafe")
+_STANDARDS = ("standard", "semistandard", "ts-standard")
+# They print "PATH:LINE:COLUMN: MESSAGE", which only a level tells from a line of a log.
+_WITH_LEVELS = r" | sed -E 's/^ +(.+:[0-9]+:[0-9]+): /\1: error: /'"
 
 
 def fixes(step: Step) -> bool:
@@ -56,6 +59,8 @@ def analyser_check(package: Package, step: Step, name: str) -> CheckSpec:
     elif step.program == "oxfmt" and not has_option(kept, "--check"):
         added = "--check"
     run = shell_command(package, step.with_arguments(kept), added)
+    if step.program in _STANDARDS:
+        run += _WITH_LEVELS
     return CheckSpec("types" if step.program in TYPE_CHECKERS else "lint", run, name=name)
 
 

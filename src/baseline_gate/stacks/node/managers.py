@@ -75,7 +75,7 @@ _BUN = PackageManager(
     locks=("bun.lock", "bun.lockb"),
     install="bun install --frozen-lockfile",
     install_unlocked="bun install --no-save",
-    record="node_modules",
+    record="node_modules/.bin",
     package="bun@1",
     toolchains=(Toolchain(run="npm install --global bun"),),
 )
@@ -117,8 +117,9 @@ def install_script(manager: PackageManager, project: Project, other_manifests: S
     if locks and manager.update:
         install = f"if [ -d node_modules ]; then {manager.update}; else {install}; fi"
     files = " ".join(["package.json", *(locks or other_manifests)])
+    # Without the record, another manager installed. Programs are linked last, so an install that failed has none.
     return (
-        f"installed={manager.record}; [ -e $installed ] || installed=node_modules\n"
+        f"installed={manager.record}; [ -e $installed ] || installed=node_modules/.bin\n"
         f"for file in {files}; do\n"
         f'  if [ "$file" -nt $installed ]; then {install}; break; fi\n'
         "done"
