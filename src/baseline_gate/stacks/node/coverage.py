@@ -23,7 +23,6 @@ class Coverage:
     step: Step
     report: str = ""
     arguments: str = ""  # for the runner
-    preamble: str = ""  # sets the variables that `arguments` use
     wrapper: str = ""  # goes before the command
     setup: str = ""
 
@@ -35,36 +34,17 @@ def with_jest(step: Step, folder: str) -> Coverage:
 
 
 def with_vitest(package: Package, step: Step, folder: str) -> Coverage:
-    settings = package.project.text(*package.project.matching(r"vite(?:st)?\.config\.\w+"))
-    sets_thresholds = "thresholds" in settings
-    options = command(
-        "--coverage.enabled --coverage.reportOnFailure --coverage.reporter=cobertura",
-        f'--coverage.reportsDirectory="$PWD"/{folder}/coverage',
-        *(f"--coverage.thresholds.{measure}=0" for measure in _MEASURES if sets_thresholds),
-    )
     providers = [name for name in ("v8", "istanbul") if f"@vitest/coverage-{name}" in package.dependencies]
-    if providers:
-        provider = providers[-1] if providers[-1] in settings else providers[0]
-        report = f"{folder}/coverage/cobertura-coverage.xml"
-        return Coverage(step, report, f"{options} --coverage.provider={provider}")
-    # The provider imports vitest, which it finds only in the node_modules beside the gate's folder.
-    top = package.top
-    if top.project.folder or "vitest" not in top.own_dependencies or package.manager.start:
+    if not providers:  # its workers import a provider by name, so one outside the project's packages cannot serve
         return Coverage(step)
-    if package.major_version("vitest") == 0 or step.context:
-        return Coverage(step)
-    home = f"{top.project.scratch}/coverage-v8"
-    module = f"{home}/node_modules/@vitest/coverage-v8/dist/index.js"
-    installed = f"{home}/node_modules/@vitest/coverage-v8"
-    version = """$(node -p 'require("vitest/package.json").version')"""
-    is_current = f"""grep -qs '"version": "'"$version"'"' {installed}/package.json"""
-    fetch = fetch_command("@vitest/coverage-v8@$version", home)
-    setup = f"version={version} || true\n" + _optional(is_current, f"(rm -rf {home} && {fetch})")
-    module = f'"$PWD"/{package.from_top(installed)}/dist/index.js'
-    arguments = f"${{provider:+{options} --coverage.provider=custom --coverage.customProviderModule={module}}}"
-    return Coverage(
-        step, _any_report(folder), arguments, f"provider=$(ls {module} 2>/dev/null || true) &&", setup=setup
+    settings = package.project.text(*package.project.matching(r"vite(?:st)?\.config\.\w+"))
+    provider = providers[-1] if providers[-1] in settings else providers[0]
+    options = command(
+        f"--coverage.enabled --coverage.provider={provider} --coverage.reportOnFailure --coverage.reporter=cobertura",
+        f'--coverage.reportsDirectory="$PWD"/{folder}/coverage',
+        *(f"--coverage.thresholds.{measure}=0" for measure in _MEASURES if "thresholds" in settings),
     )
+    return Coverage(step, f"{folder}/coverage/cobertura-coverage.xml", options)
 
 
 def with_wrapper(package: Package, step: Step, folder: str) -> Coverage:
@@ -82,9 +62,9 @@ def with_wrapper(package: Package, step: Step, folder: str) -> Coverage:
     home = f"{package.top.project.scratch}/c8"
     program = f"{home}/node_modules/.bin/c8"
     wrapper = f"$(command -v {package.from_top(program)} && echo {options})"
-    return Coverage(
-        step, _any_report(folder), wrapper=wrapper, setup=_optional(f"[ -e {program} ]", fetch_command(_C8, home))
-    )
+    notice = "echo 'Coverage is not measured, since c8 could not be installed.'"
+    setup = f"[ -e {program} ] || {fetch_command(_C8, home)} || {notice}"
+    return Coverage(step, _any_report(folder), wrapper=wrapper, setup=setup)
 
 
 def without_coverage(step: Step, folder: str) -> Step:
@@ -120,10 +100,6 @@ def _options(tool: str, reporter: str, folder: str) -> str:
 def _has_source_maps(package: Package) -> bool:
     settings = package.project.text(*package.project.matching(r"tsconfig[^/]*\.json")).replace(" ", "")
     return '"sourceMap":true' in settings or '"inlineSourceMap":true' in settings
-
-
-def _optional(is_there: str, fetch: str) -> str:
-    return f"{is_there} || {fetch} || echo 'Coverage is not measured, since its tool could not be installed.'"
 
 
 def _any_report(folder: str) -> str:

@@ -44,7 +44,7 @@ def runner_check(package: Package, step: Step, name: str) -> tuple[CheckSpec, st
     rerun = _rerun(package, reporting, folder)
     check = CheckSpec(
         "tests",
-        command(f"mkdir -p {own_folder} &&", measured.preamble, run, reporting.pipe),
+        command(f"mkdir -p {own_folder} &&", run, reporting.pipe),
         [report.replace(folder, own_folder, 1) for report in (reporting.report, measured.report) if report],
         rerun and command(f"mkdir -p {own_folder} &&", rerun, reporting.pipe),
         name=name,
