@@ -186,7 +186,7 @@ def test_setup_runs_once_in_each_tree_and_its_failure_stops_the_checks(project, 
 
 def test_a_check_runs_only_when_its_paths_change(project):
     config = COPIED_TESTS + '[checks.migrations]\nrun = "test ! -e db/bad"\npaths = ["db/**"]'
-    project.commit(BASE | {".gitignore": "out/", "baseline-gate.toml": config, "db/one": ""})
+    project.start(BASE | {".gitignore": "out/", "baseline-gate.toml": config, "db/one": ""})
 
     def status():
         return project.check().report["checks"][0]["status"]

@@ -96,7 +96,7 @@ def test_go(project, tmp_path):
     project.write({"cart/fee_test.go": GO_ADDED})
     run = project.check(**options)
     assert run.names("test-flaky") == ["example.invalid/shop/cart::TestService"]
-    assert [found["culprits"] for found in run.finding("test-failing")["items"]] == [["cart/cart.go"]] * 2
+    assert [found["culprits"] for found in run.finding("test-failing")["items"]] == [["cart/cart.go"]]
     assert run.finding("test-failing")["reproduce"].endswith("-run '^(TestTotal)$' example.invalid/shop/cart")
     assert item(run, "test-rewritten")["detail"].endswith("the rate is 3")
     assert "undefined: Fee" in item(run, "test-proves-change")["detail"]

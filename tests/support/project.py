@@ -28,6 +28,8 @@ def environment(**extra):
     for role in ("AUTHOR", "COMMITTER"):
         env |= {f"GIT_{role}_NAME": "Test", f"GIT_{role}_EMAIL": "test@example.invalid"}
     env |= {"PATH": f"{BIN}{os.pathsep}{env['PATH']}", "GIT_CONFIG_GLOBAL": os.devnull, "COLUMNS": "160"}
+    # Loading these plugins is a third of the cost of a small project's pytest run.
+    env["PYTEST_ADDOPTS"] = "-p no:anyio -p no:xdist -p no:xdist.looponfail"
     return env | extra
 
 
