@@ -20,7 +20,7 @@ demo: $(READY)
 	$(VENV)/bin/python examples/demo/run.py
 
 test: $(READY)
-	$(VENV)/bin/pytest -n auto $(ARGS)
+	$(VENV)/bin/pytest -n auto --dist worksteal $(ARGS)
 
 lint: $(READY)
 	$(VENV)/bin/ruff check .
