@@ -21,14 +21,14 @@ def regenerated_lock_file(size: int) -> tuple[Files, Files]:
 def renamed_test_beside_a_bundle(size: int) -> tuple[Files, Files]:
     """One line of 100 KB at size 1, in which the minifier chose every name anew."""
 
-    def side(test: str, value: int, letter: str) -> Files:
+    def side(test: str, more: str, letter: str) -> Files:
         return {
             "dist/app.js": "".join(f"function {letter}{n}(){{return {letter}{n + 1}}};" for n in range(3300 * size)),
-            "test_cart.py": f"def {test}():\n    assert total([4, 6], rate=1, rounded=True) == {value}\n",
+            "test_cart.py": f"def {test}():\n    assert total([4, 6], rate=1, rounded=True) == 10\n{more}",
             "junit.in": junit(f"test_cart::{test}"),
         }
 
-    return _PROJECT | side("test_total", 10, "a"), side("test_sums_prices", 11, "b")
+    return _PROJECT | side("test_total", "", "a"), side("test_sums_prices", "    assert total([]) == 0\n", "b")
 
 
 def flood_beside_another_check(size: int) -> tuple[Files, Files]:
