@@ -4,6 +4,7 @@ from baseline_gate.stacks import lexer
 from baseline_gate.stacks.directives import CODES_IN_PARENTHESES, Directive
 from baseline_gate.stacks.language import Language
 from baseline_gate.stacks.rust.doctests import find_doctests
+from baseline_gate.stacks.syntax import Grammar
 
 _RAW_STRING = r'r(?P<fence>\#*)".*?"(?P=fence)'
 
@@ -11,6 +12,7 @@ LANGUAGES = (
     Language(
         extensions=("rs",),
         lexer=lexer.Lexer(lexer.SLASH_COMMENT, (_RAW_STRING, lexer.MULTILINE_DOUBLE_QUOTED, lexer.CHARACTER)),
+        grammar=Grammar("tree_sitter_rust"),
         test_keywords="fn",
         has_inline_tests=True,
         unnamed_modules=("src", "tests", "lib", "main", "mod"),
