@@ -31,6 +31,8 @@ def rules() -> str:
         parts.append(f"## {severity.capitalize()}\n")
         for rule in (rule for rule in RULES.values() if rule.severity == severity):
             limits = "" if rule.acceptable else " It cannot be accepted."
+            if rule.held_by_preset:
+                limits += " Critical under the [`agents` preset](local.md#coding-agents)."
             advice = f"\n\n*What to do:* {rule.advice}" if rule.advice else ""
             parts.append(f"### {rule.id}\n\n{rule.meaning}{limits}{advice}\n")
     return "\n".join(parts)

@@ -173,11 +173,12 @@ def history(file: Path | None, html: Path | None, config: str | None, style: str
 
 @gate.command()
 @click.option("--action", "uses", metavar="OWNER/REPO@REF", help="Where the workflows get this action from.")
-def init(uses: str | None) -> None:
+@click.option("--preset", type=click.Choice(["agents"]), help="Hold a coding agent's shortcuts until a person accepts.")
+def init(uses: str | None, preset: str | None) -> None:
     """Write the configuration and the workflows. Overwrites nothing."""
     from baseline_gate.commands import init, local
 
-    click.echo(init.init(local.open_repo(), uses))
+    click.echo(init.init(local.open_repo(), uses, preset))
 
 
 @gate.command()

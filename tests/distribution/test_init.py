@@ -32,6 +32,16 @@ def test_it_writes_the_examples_and_a_configuration_that_works(project):
     assert project.check().rules("critical") == {"test-failing"}
 
 
+@pytest.mark.parametrize("arguments", [(), ("--preset", "agents")])
+def test_it_offers_the_preset_or_writes_it(project, arguments):
+    project.commit(PYTHON)
+
+    run = project.gate("init", *arguments)
+
+    assert ('preset = "agents"' in project.read("baseline-gate.toml")) == bool(arguments)
+    assert ('preset = "agents"' in run.out) != bool(arguments)
+
+
 def test_it_overwrites_nothing(project):
     project.write(PYTHON | {"baseline-gate.toml": PYTEST, GATE: "name: mine\n"})
 

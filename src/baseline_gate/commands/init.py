@@ -11,7 +11,7 @@ from pathlib import Path
 from baseline_gate.formats.config_file import EXAMPLE
 from baseline_gate.formats.config_writer import config_text
 from baseline_gate.gate.discovery import discover_in
-from baseline_gate.model.config import FILE_NAME
+from baseline_gate.model.config import FILE_NAME, Config
 from baseline_gate.model.errors import ConfigError, GateError
 from baseline_gate.render.environment import environment
 from baseline_gate.stacks.toolchain import Toolchain
@@ -20,11 +20,15 @@ from baseline_gate.workspace.trees import capture
 
 PLACEHOLDER = "your-org/baseline-gate@main"
 _NAME = "baseline-gate"
+_ADD_PRESET = (
+    f'add `preset = "agents"` under `[policy]` in {FILE_NAME}. '
+    "Weakened tests, new suppressions and a loosened gate then hold until a person accepts them."
+)
 _USUAL_BRANCHES = ("main", "master")  # written without quotes
 _USES = re.compile(r"(?P<repository>[\w.-]+/[\w.-]+)(?P<host>/host)?@(?P<ref>[\w./+-]+)", re.ASCII)
 
 
-def init(repo: Repo, uses: str | None) -> str:
+def init(repo: Repo, uses: str | None, preset: str | None = None) -> str:
     """Writes the files that do not exist yet, and returns what to tell the user."""
     source = _USES.fullmatch(PLACEHOLDER if uses is None else uses)
     if source is None:
@@ -48,7 +52,8 @@ def init(repo: Repo, uses: str | None) -> str:
     action = f"{source['repository']}{'/host' if on_host else ''}@{source['ref']}"
     name, branch = _gate_name(repo.prefix), _default_branch(repo)
     workflows = _workflows(repo, name, branch, action, toolchains if on_host else ())
-    files = {config: config_text(discovered.config, discovered.comments) if discovered else "", **workflows}
+    text = config_text(_with_preset(discovered.config, preset), discovered.comments) if discovered else ""
+    files = {config: text, **workflows}
 
     written = {path: _create(path, text) for path, text in files.items()}
     lines = [
@@ -58,9 +63,19 @@ def init(repo: Repo, uses: str | None) -> str:
     if discovered and written[config]:
         lines += [f"\n{each.cause} Add lines like these:\n\n{each.lines}" for each in discovered.omissions.obstacles]
         lines += discovered.omissions.unverified
+    if written[config] and not preset:
+        lines.append(f"\nIf coding agents write changes here, {_ADD_PRESET}")
+    elif preset and not written[config]:
+        lines.append(f"\nThe preset was not written. To use it, {_ADD_PRESET}")
     if any(written[path] for path in workflows):
         lines += ["", *_next_steps(name, branch, action, placeholder=uses is None, toolchains_known=bool(toolchains))]
     return "\n".join(lines)
+
+
+def _with_preset(config: Config, preset: str | None) -> Config:
+    if preset is None:
+        return config
+    return config.model_copy(update={"policy": config.policy.model_copy(update={"preset": preset})})
 
 
 def _gate_name(prefix: str) -> str:

@@ -149,6 +149,9 @@ class Check(_Table):
 class Policy(_Table):
     """How findings are graded. Always read from the base commit."""
 
+    preset: Literal["agents"] | None = Field(
+        default=None, description="`agents` makes the shortcuts to a green status hold until a person accepts them."
+    )
     fail_on: FailOn = Field(default="critical", description="The lowest severity that holds a change.")
     missing_baseline: Literal["measure", "first-run", "fail"] = Field(
         default="measure", description="What to do when the base has no stored snapshot."

@@ -22,6 +22,7 @@ from baseline_gate.source.paths import is_product_code
     rank=130,
     meaning="An edited test passes, but its base version fails on the new code.",
     advice="Confirm that the new behaviour is intended.",
+    held_by_preset=True,
 )
 def test_rewritten(facts: Facts) -> Findings:
     if not facts.evidence.rewritten:

@@ -27,6 +27,7 @@ _LOCAL_ACTION = re.compile(r"""\buses: *["']?\./([^\s"']*)""")
     advice="Review the edit. A new policy applies only after it merges.",
     neutral=True,
     costly=True,
+    held_by_preset=True,
 )
 def gate_changed(facts: Facts) -> Findings:
     found = list(loosenings(facts.diff)) if facts.diff else []

@@ -20,6 +20,7 @@ from baseline_gate.source.paths import is_code
     "exit code.",
     advice="Check by hand what the gate could not, or give it the means to.",
     neutral=True,
+    held_by_preset=True,
 )
 def evidence_missing(facts: Facts) -> Findings:
     for pair in facts.pairs:

@@ -25,6 +25,7 @@ class Rule:
     advice: str = ""
     acceptable: bool = True  # a person may accept its findings
     critical_if: Callable[[Policy], bool] | None = None  # a policy setting that raises its grade
+    held_by_preset: bool = False  # it is critical under `preset = "agents"`
     breaks_branch: bool = False  # something does not work, so it fails a push run too
     neutral: bool = False  # it does not show the new measurement to be worse than the old one
     in_history: bool = False  # the branch's history records it, as it does every rule that is critical by default
@@ -42,6 +43,8 @@ class Rule:
         """The grade that a policy gives this rule."""
         if self.id in policy.severity:
             return policy.severity[self.id]
+        if self.held_by_preset and policy.preset:
+            return "critical"
         if self.critical_if and self.critical_if(policy):
             return "critical"
         return self.severity

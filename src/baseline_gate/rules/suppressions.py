@@ -14,6 +14,7 @@ from baseline_gate.source.suppressions import added_suppressions
     meaning="There is a new `noqa`, `type: ignore`, `@ts-ignore` or the like.",
     advice="Fix what was silenced, or say why it must stay.",
     costly=True,
+    held_by_preset=True,
 )
 def suppression_added(facts: Facts) -> Findings:
     if facts.diff is None:

@@ -105,6 +105,7 @@ def test_removed(facts: Facts) -> Findings:
     rank=160,
     meaning="A parametrized test has fewer cases, or the change drops or replaces a leg of a matrix.",
     advice="Confirm that the dropped cases are no longer needed.",
+    held_by_preset=True,
 )
 def test_cases_reduced(facts: Facts) -> Findings:
     for pair, tests in _complete_runs(facts):
@@ -131,6 +132,7 @@ def test_cases_reduced(facts: Facts) -> Findings:
     rank=150,
     meaning="A test that ran on the base is skipped.",
     advice="Run the tests again, or say why they cannot run.",
+    held_by_preset=True,
 )
 def test_skipped(facts: Facts) -> Findings:
     for pair, tests in facts.test_checks():

@@ -25,6 +25,7 @@ _CALL = re.compile(r"@[\w.]+|\w+(?=\s*\()")
     meaning="An edited test has lost every assertion that it had.",
     advice="Restore the assertions, or delete the test so that the loss is on the record.",
     costly=True,
+    held_by_preset=True,
 )
 def test_weakened(facts: Facts) -> Findings:
     if facts.diff is None:

@@ -1,0 +1,46 @@
+"""`preset = "agents"`: what it holds, and who can let it go."""
+
+import pytest
+
+from baseline_gate.gate.rulebook import RULES
+from baseline_gate.model.report import Acceptance
+from baseline_gate.rules.verdict import decide
+from tests.support.results import ran
+from tests.support.scenario import Commit, judged, report_of
+
+AGENTS = {"preset": "agents"}
+
+
+def skipping(policy, head_policy=None):
+    base = Commit(tests=ran("a::one", "a::two"), policy=policy)
+    return base, base.changed(tests=ran("a::one", "a::two skip"), policy=head_policy)
+
+
+@pytest.mark.parametrize(
+    ("policy", "head_policy", "result"),
+    [
+        ({}, None, "warn"),
+        (AGENTS, None, "fail"),
+        (AGENTS | {"severity": {"test-skipped": "note"}}, None, "pass"),
+        (AGENTS, {}, "fail"),
+        ({}, AGENTS, "warn"),
+    ],
+)
+def test_the_bases_preset_holds_unless_severity_says_otherwise(policy, head_policy, result):
+    assert judged(*skipping(policy, head_policy)).report["result"] == result
+
+
+def test_a_person_can_accept_what_it_holds():
+    report = report_of(*skipping(AGENTS))
+    acceptance = Acceptance(ids=tuple(found.id for found in report.blocking), by="maintainer", reason="Agreed.", url="")
+    assert decide(report, [acceptance]).result == "overridden"
+
+
+def test_it_does_not_fail_a_branch_for_what_has_merged():
+    assert judged(*skipping(AGENTS), branch_run=True).report["result"] == "warn"
+
+
+def test_what_it_holds_can_be_accepted_and_is_not_critical_by_default():
+    held = [rule for rule in RULES.values() if rule.held_by_preset]
+    assert {"test-rewritten", "gate-changed", "evidence-missing"} <= {rule.id for rule in held}
+    assert all(rule.acceptable and rule.severity != "critical" for rule in held)
