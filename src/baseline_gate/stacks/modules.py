@@ -3,6 +3,7 @@
 import posixpath
 import re
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -123,7 +124,7 @@ class ModuleSystem(ABC):
     import_patterns: ClassVar[tuple[re.Pattern[str], ...]]  # each starts with a literal, for speed
     import_start: ClassVar[re.Pattern[str]] = re.compile(r"(?!\*|//)")  # of a line that is code, not prose
     relative_import: ClassVar[re.Pattern[str] | None] = None  # names a folder above by dots alone
-    terminator: ClassVar[str] = "\n"
+    facades: ClassVar[re.Pattern[str] | None] = None  # files whose re-exports are meant as their interface
     has_packages: ClassVar[bool] = False  # a module is several files, which see each other without imports
     has_bare_calls: ClassVar[bool] = False  # a method needs no receiver, and no variable hides it
     generated: ClassVar[tuple[str, ...]] = ()  # endings of the files to leave out
@@ -132,6 +133,7 @@ class ModuleSystem(ABC):
         """`paths` has those of both commits, since an untouched file may import one that is gone."""
         self.tree = tree
         self.paths = frozenset(paths)
+        self.endings = tuple(f".{name}" for language in self.languages for name in language.extensions)
 
     @abstractmethod
     def module(self, path: str, source: str) -> str: ...
@@ -143,9 +145,9 @@ class ModuleSystem(ABC):
     @abstractmethod
     def imports(self, path: str, root: Node, data: bytes) -> Imports: ...
 
-    def import_words(self, module: str) -> Iterable[str]:
-        """The words of which an import of the module has one."""
-        return re.findall(r"\w+", module)[-1:]
+    def import_names(self, module: str) -> list[str]:
+        """The names under which the module is imported. An import has at least the last word of one."""
+        return [module]
 
     def look_up(self, words: Sequence[str], imports: Imports) -> list[Symbol]:
         """What a dotted name may mean in a file with these imports."""
@@ -160,13 +162,6 @@ class ModuleSystem(ABC):
         """The one public type of a file, where the file's name tells it."""
         return None
 
-    def may_reexport_unnamed(self, path: str, imports: str) -> bool:
-        return "*" in imports
-
-    def is_facade(self, path: str) -> bool:
-        """Whether what the file re-exports is meant as its interface."""
-        return False
-
     def import_statements(self, source: str) -> str:
         """Cuts a file down to its imports, by a text search."""
         ends = {}
@@ -174,7 +169,24 @@ class ModuleSystem(ABC):
             near = max(match.start() - 200, 0)  # a minified line must not be copied for each import
             ends[source.rfind("\n", near, match.start()) + 1 or near] = match.end()
         lines = [source[start : ends[start]].lstrip() for start in sorted(ends)]
-        return "".join(line + self.terminator for line in lines if self.import_start.match(line))
+        return "".join(f"{line};\n" for line in lines if self.import_start.match(line))
+
+    def paths_in(self, module: str) -> list[str]:
+        """The files of a module that this commit has."""
+        return [path for path in self.paths_by_module.get(module, ()) if path in self.tree.paths]
+
+    @cached_property
+    def paths_by_module(self) -> dict[str, list[str]]:
+        """The source files of both commits, by the module that their path tells."""
+        found = defaultdict(list)
+        for path in sorted(path for path in self.paths if path.endswith(self.endings)):
+            found[self.module(path, "")].append(path)
+        return dict(found)
+
+    def manifests(self, *names: str) -> list[tuple[str, str]]:
+        """The folder and the text of each file that has one of these names."""
+        paths = sorted(path for path in self.paths if path.rpartition("/")[2] in names)
+        return [(posixpath.dirname(path), "\n".join(self.tree.lines(path))) for path in paths]
 
 
 def folders(path: str) -> Iterator[str]:

@@ -51,11 +51,11 @@ def children(node: Node | None, *types: str) -> list[Node]:
     return [child for child in node.named_children if child.type in types] if node else []
 
 
-def upwards(node: Node | None) -> Iterator[Node]:
-    """The node, then its ancestors."""
-    while node:
-        yield node
+def enclosing(node: Node | None, *types: str) -> Node | None:
+    """The node, or else its nearest ancestor, that has one of these types."""
+    while node and node.type not in types:
         node = node.parent
+    return node
 
 
 def occurrences(root: Node, data: bytes, word: str) -> Iterator[Node]:

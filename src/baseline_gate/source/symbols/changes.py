@@ -49,7 +49,7 @@ class HeadApi:
                     yield _change(symbol, base, old[0], None)
 
     def _no_longer_reexported(self, base: SourceFile) -> Iterator[ApiChange]:
-        if not base.system.is_facade(base.path):
+        if not base.is_facade:
             return
         for name, target in base.imports.reexports.items():
             symbol = Symbol(base.module, name)

@@ -37,7 +37,10 @@ class SourceFile:
 
     @cached_property
     def imports(self) -> Imports:
-        return self.system.imports(self.path, self.root, self.data)
+        imports = self.system.imports(self.path, self.root, self.data)
+        if self.system.has_packages:
+            imports.wildcards.append(Symbol(self.module))
+        return imports
 
     @cached_property
     def definitions(self) -> dict[str, list[Definition]]:
@@ -51,10 +54,12 @@ class SourceFile:
         """The file cut down to its imports, which parse in a fraction of the time."""
         return SourceFile(self.system, self.path, self.system.import_statements(self.text))
 
+    @property
+    def is_facade(self) -> bool:
+        return bool(self.system.facades and self.system.facades.search(self.path))
+
     def reexports(self, module: str) -> bool:
-        if not self.system.is_facade(self.path):
-            return False
-        return any(target.module == module for target in self.imports_only.imports.reexported)
+        return self.is_facade and any(target.module == module for target in self.imports_only.imports.reexported)
 
 
 @dataclass
@@ -78,11 +83,11 @@ class Index:
 
     def __init__(self, system: ModuleSystem) -> None:
         self.system = system
-        self._endings = tuple(f".{name}" for language in system.languages for name in language.extensions)
         self._loaded: dict[str, SourceFile] = {}
 
     def covers(self, path: str) -> bool:
-        return path.endswith(self._endings) and not path.endswith(self.system.generated) and not is_third_party(path)
+        system = self.system
+        return path.endswith(system.endings) and not path.endswith(system.generated) and not is_third_party(path)
 
     @cached_property
     def paths(self) -> list[str]:
@@ -96,7 +101,7 @@ class Index:
 
     def files_of(self, module: str) -> list[SourceFile]:
         """The file that is the module. A package of several files has none."""
-        return self.load(self._paths_by_module.get(module, []))
+        return [] if self.system.has_packages else self.load(list(filter(self.covers, self.system.paths_in(module))))
 
     def follow(self, start: Symbol, *, exact: bool = True) -> list[Symbol]:
         """`start`, and whatever it stands for through re-exports. Without `exact`, only imports are parsed."""
@@ -125,7 +130,8 @@ class Index:
 
     def possible_importers(self, module: str) -> list[SourceFile]:
         """The files whose imports may name the module, by a text search."""
-        words = [*self.system.import_words(module), f"{module}/"]
+        last_words = [word for name in self.system.import_names(module) for word in _WORD.findall(name)[-1:]]
+        words = [*last_words, f"{module}/"]
         return self.load(sorted({path for word in words for path in self._paths_by_word.get(word, ())}))
 
     def possible_users(self, module: str, names: Iterable[str]) -> dict[str, set[str]]:
@@ -140,7 +146,7 @@ class Index:
                 spelt = {name for name in wanted if name == DEFAULT or name in file.text}
                 if self.system.has_packages:
                     found[file.path] |= spelt
-                elif spelt or self.system.may_reexport_unnamed(file.path, file.imports_only.text):
+                elif spelt or file.is_facade or "*" in file.imports_only.text:
                     imports = file.imports_only.imports
                     if any(origin in (each.module, posixpath.join(*each)) for each in imports.targets):
                         found[file.path] |= spelt
@@ -182,13 +188,6 @@ class Index:
             words = set(WORD.findall(file.text))
             for names in (defined_in[package] for package in seen):
                 yield from ((names[name], file.path) for name in words & names.keys())
-
-    @cached_property
-    def _paths_by_module(self) -> dict[str, list[str]]:
-        paths = defaultdict(list)
-        for path in [] if self.system.has_packages else self.paths:
-            paths[self.system.module(path, "")].append(path)
-        return paths
 
     @cached_property
     def _paths_by_word(self) -> dict[str, list[str]]:

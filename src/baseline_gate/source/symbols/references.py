@@ -3,11 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from baseline_gate.source.symbols.changes import ApiChange
 from baseline_gate.source.symbols.index import Index, SourceFile
 from baseline_gate.stacks.modules import DEFAULT, Symbol
-from baseline_gate.stacks.syntax import WORD, Node, children, field, is_followed_by, line, occurrences, text, upwards
+from baseline_gate.stacks.syntax import WORD, Node, children, enclosing, field, is_followed_by, line, occurrences, text
 
 _DOTS = (".", "?.", "::", "optional_chain")
 _NAME_FIELDS = ("left", "name", "pattern", "property", "alias", "declarator")
@@ -24,20 +25,20 @@ class References:
     def __init__(self, index: Index, file: SourceFile) -> None:
         self._index, self._file = index, file
         self._system, self._types, self._imports = file.system, file.system.nodes, file.imports
-        self._identifiers_by_word: dict[str, list[Node]] = {}
-        self._instances_by_class: dict[Symbol, _Instances] = {}
-        self._shadows_by_word: dict[str, list[range]] = {}
+        self._identifiers = cache(self._find_identifiers)
+        self._shadows = cache(lambda word: list(self._find_shadows(word)))
+        self._instances: dict[Symbol, _Instances] = {}
 
     def lines(self, change: ApiChange, names: set[str], factories: Iterable[Symbol]) -> list[int]:
         """The lines that use a changed symbol. `names` are the aliases of its top name; `factories` make its class."""
         symbol, owner = change.symbol, change.symbol.owner
         nodes = self._find({symbol}, {symbol.short_name} if owner.name else names, is_extension=change.is_extension)
         if owner.name:
-            if owner not in self._instances_by_class:
+            if owner not in self._instances:
                 mentions = self._find({owner, *factories}, names | {owner.short_name})
-                self._instances_by_class[owner] = _Instances(self._file, owner.short_name, mentions)
+                self._instances[owner] = _Instances(self._file, owner.short_name, mentions)
             members = filter(self._may_be_member, self._identifiers(symbol.short_name))
-            nodes += filter(self._instances_by_class[owner].have, members)
+            nodes += filter(self._instances[owner].have, members)
         uses = [node for node in nodes if not self._is_in_import(node)]
         if not uses and change.after is None:  # an import alone breaks only if the name is gone
             uses = nodes
@@ -53,11 +54,8 @@ class References:
             or (is_extension and self._is_called(node) and symbols & self._look_up([word]))
         ]
 
-    def _identifiers(self, word: str) -> list[Node]:
-        if word not in self._identifiers_by_word:
-            nodes = occurrences(self._file.root, self._file.data, word)
-            self._identifiers_by_word[word] = [node for node in nodes if "identifier" in node.type]
-        return self._identifiers_by_word[word]
+    def _find_identifiers(self, word: str) -> list[Node]:
+        return [node for node in occurrences(self._file.root, self._file.data, word) if "identifier" in node.type]
 
     def _resolve(self, node: Node) -> set[Symbol]:
         """What an identifier may mean."""
@@ -75,7 +73,9 @@ class References:
             words = [*WORD.findall(qualifier), word]
         else:
             return set()
-        found = set() if self._is_shadowed(words[0], node) else self._look_up(words)
+        if any(node.start_byte in offsets for offsets in self._shadows(words[0])):
+            return set()
+        found = self._look_up(words)
         if qualifier is None and not is_followed_by(node, *_DOTS):
             # A module that is used as a value stands for its default export.
             for module in [symbol for symbol in found if not symbol.name]:
@@ -110,18 +110,13 @@ class References:
         following = self._file.data[node.end_byte : node.end_byte + 20].lstrip()
         return following.startswith((b"(", b"{", b"<")) or self._file.data.endswith(b"::", 0, node.start_byte)
 
-    def _is_shadowed(self, word: str, node: Node) -> bool:
-        """Whether a declaration of the file's own takes the name at this place."""
-        if word not in self._shadows_by_word:
-            self._shadows_by_word[word] = list(self._shadows(word))
-        return any(node.start_byte in offsets for offsets in self._shadows_by_word[word])
-
-    def _shadows(self, word: str) -> Iterator[range]:
+    def _find_shadows(self, word: str) -> Iterator[range]:
+        """The parts of the file in which a declaration of its own takes the name."""
         for node in self._identifiers(word):
             declaration = None if _qualifier(node) is not None or self._is_in_import(node) else self._declaration(node)
             if declaration is None:
                 continue
-            scope = _enclosing(declaration.parent, self._types.scopes) or self._file.root
+            scope = enclosing(declaration.parent, *self._types.scopes) or self._file.root
             if declaration.type in self._types.members or scope.type in self._types.class_bodies:
                 continue
             if self._system.has_bare_calls and declaration.type not in (*self._types.functions, *self._types.types):
@@ -182,11 +177,11 @@ class _Instances:
 
     def _scope(self, local: Node | None) -> Node:
         """The function around a local name. Fields and globals hold for the whole file."""
-        return _enclosing(local, self._types.functions) or self._file.root
+        return enclosing(local, *self._types.functions) or self._file.root
 
     def _add_variables(self, mention: Node) -> None:
         """Records the variables, parameters or fields in whose declaration the mention stands."""
-        node = _enclosing(mention, (*self._types.scopes, *self._types.arguments, *self._types.variables))
+        node = enclosing(mention, *self._types.scopes, *self._types.arguments, *self._types.variables)
         if node is None or node.type not in self._types.variables:
             return
         data = self._file.data
@@ -200,14 +195,11 @@ class _Instances:
 
     def _subclass(self, mention: Node) -> Node | None:
         """The class that has the mention among its bases."""
-        for node in upwards(mention):
-            if node.type in self._types.bases or (
-                node.parent and node == node.parent.child_by_field_name("superclasses")
-            ):
-                return node.parent
-            if node.type in self._types.scopes:
-                break
-        return None
+        node = enclosing(mention, *self._types.bases, *self._types.scopes)
+        if node and node.type in self._types.bases:
+            return node.parent
+        bases = node and node.child_by_field_name("superclasses")
+        return node if bases and _contains(bases, mention.start_byte) else None
 
 
 def _qualifier(node: Node) -> str | None:
@@ -222,10 +214,6 @@ def _declared(node: Node) -> list[Node]:
     """The parts of a declaration that hold the new names."""
     named = [part for name in _NAME_FIELDS for part in node.children_by_field_name(name)]
     return named or children(node, "identifier", "variable_declaration")[:1]
-
-
-def _enclosing(node: Node | None, types: tuple[str, ...]) -> Node | None:
-    return next((each for each in upwards(node) if each.type in types), None)
 
 
 def _contains(node: Node, offset: int) -> bool:

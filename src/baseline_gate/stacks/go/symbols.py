@@ -2,12 +2,12 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 
 from baseline_gate.stacks.go.language import LANGUAGES
 from baseline_gate.stacks.modules import Definition, Imports, ModuleSystem, NodeTypes, Symbol
-from baseline_gate.stacks.syntax import WORD, Node, before, children, field, text
+from baseline_gate.stacks.syntax import WORD, Node, before, children, field
 
 _PACKAGE = re.compile(r"^package\s+(\w+)", re.MULTILINE)
 _MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
@@ -30,25 +30,22 @@ class Go(ModuleSystem):
         members=("field_declaration", "method_declaration"),
         visible_after=_LOCALS,
     )
-    import_patterns = (re.compile(r"package \w+\n"), re.compile(r"import\b\s*(?:\([^)]{0,20000}\)|[^\n]*)"))
+    import_patterns = (re.compile(r"package \w+(?=\n)"), re.compile(r"import\b\s*(?:\([^)]{0,20000}\)|[^\n]*)"))
     has_packages = True
 
     def module(self, path: str, source: str) -> str:
         package = _PACKAGE.search(source) if path.endswith("_test.go") else None
         return posixpath.dirname(path) + ("#test" if package and package[1].endswith("_test") else "")
 
-    def import_words(self, module: str) -> Iterable[str]:
-        names = [name for name, folder in self._module_folders.items() if folder == module]
-        return [word for name in names or [module] for word in re.findall(r"\w+", name)[-1:]]
+    def import_names(self, module: str) -> list[str]:
+        return [name for name, folder in self._module_folders.items() if folder == module] or [module]
 
     def definitions(self, root: Node) -> Iterator[Definition]:
         found = (each for node in root.named_children for each in _define(node))
         return (each for each in found if each.name.rpartition(".")[2][:1].isupper())
 
     def imports(self, path: str, root: Node, data: bytes) -> Imports:
-        imports = Imports(
-            wildcards=[Symbol(self.module(path, text(next(iter(children(root, "package_clause")), None))))]
-        )
+        imports = Imports()
         for statement in children(root, "import_declaration"):
             imports.statements.append(statement)
             for spec in children((children(statement, "import_spec_list") or [statement])[0], "import_spec"):
@@ -61,26 +58,19 @@ class Go(ModuleSystem):
         return imports
 
     def _resolve(self, imported: str) -> str | None:
-        root = max(
-            (name for name in self._module_folders if f"{imported}/".startswith(f"{name}/")), key=len, default=None
-        )
+        roots = [name for name in self._module_folders if f"{imported}/".startswith(f"{name}/")]
+        root = max(roots, key=len, default=None)
         return None if root is None else f"{self._module_folders[root]}{imported.removeprefix(root)}".strip("/")
 
     def _name(self, folder: str) -> str:
         """A package need not be called like its folder."""
-        match = _PACKAGE.search("\n".join(self.tree.lines(self._one_file_of.get(folder, ""))))
+        files = [path for path in self.paths_in(folder) if not path.endswith("_test.go")]
+        match = _PACKAGE.search("\n".join(self.tree.lines(files[-1]))) if files else None
         return match[1] if match else posixpath.basename(folder)
 
     @cached_property
-    def _one_file_of(self) -> dict[str, str]:
-        files = (path for path in self.tree.paths if path.endswith(".go") and not path.endswith("_test.go"))
-        return {posixpath.dirname(path): path for path in files}
-
-    @cached_property
     def _module_folders(self) -> dict[str, str]:
-        files = sorted(path for path in self.paths if path.rpartition("/")[2] == "go.mod")
-        found = {path: _MODULE.search("\n".join(self.tree.lines(path))) for path in files}
-        return {match[1]: posixpath.dirname(path) for path, match in found.items() if match}
+        return {name: folder for folder, text in self.manifests("go.mod") for name in _MODULE.findall(text)[:1]}
 
 
 def _define(node: Node) -> Iterator[Definition]:

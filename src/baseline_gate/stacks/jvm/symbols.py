@@ -75,8 +75,7 @@ class Jvm(ModuleSystem):
                     yield from self.definitions(body, f"{name}.")
 
     def imports(self, path: str, root: Node, data: bytes) -> Imports:
-        package = next(iter(children(root, "package_declaration", "package_header")), None)
-        imports = Imports(wildcards=[Symbol(self.module(path, text(package)))])
+        imports = Imports()
         for statement in children(root, "import_declaration", "import"):
             imports.statements.append(statement)
             names = [text(name) for name in statement.named_children if name.type.endswith("identifier")]

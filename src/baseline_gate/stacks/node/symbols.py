@@ -3,7 +3,8 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +13,6 @@ from baseline_gate.stacks.modules import DEFAULT, Definition, Imports, ModuleSys
 from baseline_gate.stacks.node.language import SCRIPTS
 from baseline_gate.stacks.syntax import Node, before, children, field, occurrences, text
 
-_EXTENSIONS = tuple(f".{name}" for language in SCRIPTS for name in language.extensions)
 _ENDING = re.compile(r"(?:(?:^|/)index)?(?:(?:\.d)?\.[cm]?[jt]sx?)?$")
 _COMMONJS_EXPORT = re.compile(r"(?:module\.)?exports(?:\.([\w$]+))?")
 _FUNCTIONS = (
@@ -21,6 +21,7 @@ _FUNCTIONS = (
 )
 _CLASSES = ("class_declaration", "abstract_class_declaration", "class", "interface_declaration")
 _PROJECTS = ("tsconfig.json", "jsconfig.json", "tsconfig.base.json", "tsconfig.app.json")
+_USUAL_ALIASES = [(f"{sign}/*", target) for sign in "@~" for target in ("src/*", "*")]  # of bundlers
 _SPECIFIER = r"""['"][^'"\n]*['"]"""
 _REQUIRE = re.compile(rf"require\({_SPECIFIER}\)(?:\.\w+)?")
 
@@ -54,24 +55,17 @@ class JavaScript(ModuleSystem):
         re.compile(r"module\.exports\s*=\s*\{[^{}]{0,4000}+\}"),
     )
     relative_import = re.compile(r"""['"][./]+(?:index[.\w]*)?['"]""")
-    terminator = ";\n"
+    facades = re.compile(".")
 
     def module(self, path: str, source: str = "") -> str:
         return _ENDING.sub("", path, count=1)
-
-    def is_facade(self, path: str) -> bool:
-        return True
-
-    def may_reexport_unnamed(self, path: str, imports: str) -> bool:
-        return "*" in imports or "require(" in imports
 
     def import_statements(self, source: str) -> str:
         # A `require` may stand in the middle of an expression, where its line alone would not parse.
         return "".join(f"{call};\n" for call in _REQUIRE.findall(source)) + super().import_statements(source)
 
-    def import_words(self, module: str) -> Iterable[str]:
-        names = [name for name, homes in self._packages.items() if module in homes]
-        return [word for name in (module, *names) for word in re.findall(r"\w+", name)[-1:]]
+    def import_names(self, module: str) -> list[str]:
+        return [module, *(name for name, entries in self._packages.items() if module in entries)]
 
     def definitions(self, root: Node) -> Iterator[Definition]:
         local = defaultdict(list)
@@ -106,7 +100,7 @@ class JavaScript(ModuleSystem):
         if specifier.startswith("."):
             return self._module_at(posixpath.dirname(path), specifier)
         options = [*self._packages.get(specifier, ()), *self._aliased(path, specifier)]
-        return next((module for module in options if module in self._modules), None)
+        return next((module for module in options if module in self.paths_by_module), None)
 
     def _module_at(self, *parts: str) -> str:
         path = posixpath.normpath(posixpath.join(*parts))
@@ -114,49 +108,39 @@ class JavaScript(ModuleSystem):
 
     def _aliased(self, path: str, specifier: str) -> Iterator[str]:
         for folder in folders(path):
-            for options in self._projects.get(folder, ()):
-                base, aliases = str(options.get("baseUrl", "")), options.get("paths")
-                for pattern, targets in aliases.items() if isinstance(aliases, dict) else ():
-                    match = re.fullmatch(re.escape(pattern).replace(r"\*", "(.*)"), specifier)
-                    if match and isinstance(targets, list):
-                        star = "".join(match.groups())
-                        yield from (self._module_at(folder, base, str(target).replace("*", star)) for target in targets)
-                if base:
-                    yield self._module_at(folder, base, specifier)
-            if specifier.startswith(("@/", "~/")):  # bundlers' usual names for the source folder
-                yield from (self._module_at(folder, source, specifier[2:]) for source in ("src", ""))
+            for pattern, target in (*self._aliases.get(folder, ()), *_USUAL_ALIASES):
+                if match := re.fullmatch(re.escape(pattern).replace(r"\*", "(.*)"), specifier):
+                    yield self._module_at(folder, target.replace("*", "".join(match.groups())))
 
     @cached_property
-    def _modules(self) -> set[str]:
-        return {self.module(path) for path in self.paths if path.endswith(_EXTENSIONS)}
-
-    @cached_property
-    def _projects(self) -> dict[str, list[dict[str, Any]]]:
-        projects = defaultdict(list)
-        for folder, document in self._documents(_PROJECTS):
-            if isinstance(options := document.get("compilerOptions"), dict):
-                projects[folder].append(options)
-        return projects
+    def _aliases(self) -> dict[str, list[tuple[str, str]]]:
+        """For each project's folder, the patterns of specifiers and the paths that they stand for."""
+        aliases: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        for folder, document in self._documents(*_PROJECTS):
+            options = _mapping(document.get("compilerOptions"))
+            base = str(options.get("baseUrl", ""))
+            for pattern, targets in (*_mapping(options.get("paths")).items(), ("*", ["*"] if base else [])):
+                if isinstance(targets, list):
+                    aliases[folder] += [(pattern, posixpath.join(base, str(target))) for target in targets]
+        return aliases
 
     @cached_property
     def _packages(self) -> dict[str, list[str]]:
         """The workspace's own packages, with the places where their entry module usually is."""
         return {
-            str(document["name"]): [
-                self._module_at(folder, str(entry)) for entry in (document.get("main", ""), "src", "")
-            ]
-            for folder, document in self._documents(("package.json",))
-            if "name" in document
+            str(package["name"]): [self._module_at(folder, str(each)) for each in (package.get("main", ""), "src", "")]
+            for folder, package in self._documents("package.json")
+            if "name" in package
         }
 
-    def _documents(self, names: tuple[str, ...]) -> Iterator[tuple[str, dict[str, Any]]]:
-        for path in sorted(path for path in self.paths if path.rpartition("/")[2] in names):
-            try:
-                document = read_json("\n".join(self.tree.lines(path)))
-            except (ValueError, RecursionError):
-                continue  # its own tool will complain
-            if isinstance(document, dict):
-                yield posixpath.dirname(path), document
+    def _documents(self, *names: str) -> Iterator[tuple[str, dict[str, Any]]]:
+        for folder, source in self.manifests(*names):
+            with suppress(ValueError, RecursionError):  # its own tool will complain
+                yield folder, _mapping(read_json(source))
+
+
+def _mapping(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
 
 
 def _read_clauses(statement: Node, module: str, imports: Imports) -> None:
@@ -214,10 +198,8 @@ def _exported(root: Node) -> Iterator[tuple[str, Node]]:
                     yield field(item, "alias") or text(name), name
     for statement in children(root, "expression_statement"):
         for assignment in children(statement, "assignment_expression"):
-            match, value = (
-                _COMMONJS_EXPORT.fullmatch(field(assignment, "left")),
-                assignment.child_by_field_name("right"),
-            )
+            match = _COMMONJS_EXPORT.fullmatch(field(assignment, "left"))
+            value = assignment.child_by_field_name("right")
             if match and value and (match[1] or value.type != "object"):
                 yield match[1] or DEFAULT, value
             elif match:

@@ -31,18 +31,13 @@ class Python(ModuleSystem):
         class_bodies=("class_definition",),
     )
     import_patterns = (re.compile(r"import\b(?:[ \t]*\((?:#[^\n]*+|[^)#]){0,20000}+\)|(?:\\\n|[^\n])*)"),)
+    facades = re.compile(r"(?:^|/)__init__\.pyi?$")
     relative_import = re.compile(r"from \.+ import")
     import_start = re.compile(r"(?:(?:try|else): *)?(?:from [\w. ]+ import\b|import [\w., ]+(?:$|[#;\\]))")
 
     def module(self, path: str, source: str = "") -> str:
         stem = path.rpartition(".")[0]
         return "" if stem == "__init__" else stem.removesuffix("/__init__")
-
-    def is_facade(self, path: str) -> bool:
-        return posixpath.basename(path).startswith("__init__.")
-
-    def may_reexport_unnamed(self, path: str, imports: str) -> bool:
-        return "*" in imports or path.endswith("__init__.py")
 
     def submodule(self, symbol: Symbol) -> Symbol | None:
         module = posixpath.join(symbol.module, symbol.name)
@@ -102,9 +97,8 @@ class Python(ModuleSystem):
 
     @cached_property
     def _modules(self) -> set[str]:
-        files = [path for path in self.paths if path.endswith((".py", ".pyi"))]
-        homes = {path.rpartition("/")[0] + "/-" for path in files if "/" in path}
-        return {*map(self.module, files), *(folder for home in homes for folder in folders(home))}
+        """Those of files, and the folders around them, which are packages even without an `__init__.py`."""
+        return {name for module in self.paths_by_module for name in (module, *folders(module))}
 
     @cached_property
     def _roots(self) -> dict[str, list[str]]:
