@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from baseline_gate.stacks.assertions import AssertionSyntax
 from baseline_gate.stacks.directives import Directive
 from baseline_gate.stacks.lexer import Lexer
 from baseline_gate.stacks.syntax import Grammar
@@ -72,10 +73,12 @@ class Language:
     display_name: str = ""  # an annotation that gives a test another name in reports, which is its group
     scaffolding: str = SCAFFOLDING  # what any test may say, whatever it checks
     has_inline_tests: bool = False  # any source file may hold tests
+    inline_tests: Callable[[Sequence[str]], Iterable[range]] | None = None  # the indexes of their lines in such a file
     unnamed_modules: tuple[str, ...] = ()  # files and folders whose names tell no module from another
     examples: Callable[[Sequence[str]], Iterable[Example]] | None = None  # finds them in a file's lines
     import_root: ImportRoot | None = None
     package_test_suffix: str = ""  # of the test files, where reports name a package's folder by its import path
+    assertion_syntax: AssertionSyntax | None = None  # with the grammar, it tells how much an assertion asks
     assertions: str = ASSERTIONS
     empty_assertions: str = r"assert(?:True)?[ (](?:True|true|1)\)?;?\s*$|expect\((\w+)\)\.to\w+\(\1\)"
 

@@ -2,6 +2,7 @@
 
 from baseline_gate.stacks import lexer
 from baseline_gate.stacks.directives import CODES, END, OPEN, SCANNERS_AFTER_SLASHES, Directive
+from baseline_gate.stacks.go.assertions import SYNTAX
 from baseline_gate.stacks.language import ASSERTIONS, SCAFFOLDING, ImportRoot, Language, TestPaths, named_after
 from baseline_gate.stacks.syntax import Grammar
 
@@ -18,6 +19,7 @@ GO = Language(
     scaffolding=rf"\bt\.(?:Error|Fatal|Log|Skip).*|\b(?:t|testing|require|reflect)\.\w+|{SCAFFOLDING}",
     import_root=ImportRoot("go.mod", r'^\s*module\s+"?([^\s"]+)'),
     package_test_suffix="_test.go",
+    assertion_syntax=SYNTAX,
     assertions=rf"{ASSERTIONS}|\brequire\.|\bt\.(?:Error|Fatal|Fail)",
     directives=(
         Directive("trailing", rf"//[ \t]*(?P<kind>nolint){END}(?::{CODES})?"),

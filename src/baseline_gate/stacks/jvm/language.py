@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from baseline_gate.stacks import lexer
 from baseline_gate.stacks.directives import CODES, CODES_IN_PARENTHESES, END, OPEN, SCANNERS_AFTER_SLASHES, Directive
+from baseline_gate.stacks.jvm.assertions import JAVA_SYNTAX, KOTLIN_SYNTAX
 from baseline_gate.stacks.language import (
     METHOD_WITH_MODIFIER,
     SCAFFOLDING,
@@ -27,6 +28,7 @@ JAVA = Language(
     test_keywords=f"class|void|fun|def|{TITLED_TESTS}",
     display_name=r'@DisplayName\("([^"]*)"\)',
     scaffolding=rf"@\w+|\b(?:String|Exception)\b|{SCAFFOLDING}",
+    assertion_syntax=JAVA_SYNTAX,
     directives=(
         Directive(
             "code", rf"@(?:[\w.]+\.)?(?P<kind>(?:\w+:)?Suppress(?:Warnings|FBWarnings|Lint)?){CODES_IN_PARENTHESES}"
@@ -42,6 +44,7 @@ KOTLIN = replace(
     extensions=("kt",),
     lexer=lexer.Lexer(lexer.SLASH_COMMENT, (lexer.TRIPLE_QUOTED_RAW, lexer.DOUBLE_QUOTED, lexer.CHARACTER)),
     grammar=Grammar("tree_sitter_kotlin"),
+    assertion_syntax=KOTLIN_SYNTAX,
     keyword_parameters_after=("fun ", "def "),
 )
 LANGUAGES = (

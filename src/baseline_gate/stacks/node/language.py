@@ -13,6 +13,7 @@ from baseline_gate.stacks.language import (
     TestPaths,
     named_after,
 )
+from baseline_gate.stacks.node.assertions import SYNTAX
 from baseline_gate.stacks.syntax import Grammar
 
 TYPESCRIPT_GRAMMAR = Grammar("tree_sitter_typescript", "language_typescript")
@@ -55,6 +56,7 @@ JAVASCRIPT = Language(
     definitions=(named_after("class|function|interface|enum|type|const"), _METHOD, METHOD_WITH_MODIFIER),
     variables=(named_after("let|var"), r"^\s*exports\.(\w+)\s*=(?!=)", FIELD_WITH_MODIFIER),
     test_keywords=f"function|class|{TITLED_TESTS}",
+    assertion_syntax=SYNTAX,
     empty_assertions=r"assert(?:True|\.ok)?\((?:true|1)\);?\s*$|expect\((\w+)\)\.to\w+\(\1\)",
     directives=_DIRECTIVES,
     directives_span_lines=True,

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from baseline_gate.stacks import lexer
 from baseline_gate.stacks.directives import CODES, END, SCANNERS_AFTER_HASH, Directive
 from baseline_gate.stacks.language import ASSERTIONS, SCAFFOLDING, Language, TestPaths, named_after
+from baseline_gate.stacks.python.assertions import SYNTAX, doctest_lines
 from baseline_gate.stacks.syntax import Grammar, Node, children, field, occurrences, text
 
 _GRAMMAR = Grammar("tree_sitter_python")
@@ -82,6 +83,8 @@ PYTHON = Language(
     keyword_parameters_after=("def ", "async def "),
     test_keywords="def|class",
     scaffolding=rf"\bpytest(?:\.\w+)+|\.subTest\b|\b(?:ids?|match|reason|msg)=|{SCAFFOLDING}",
+    inline_tests=doctest_lines,
+    assertion_syntax=SYNTAX,
     assertions=rf"{ASSERTIONS}|\b(?:raises|warns)\(",
     empty_assertions=r"(?:self\.)?assert(?:True)?[ (](?:True|1)\)?;?\s*$",
     directives=_DIRECTIVES,

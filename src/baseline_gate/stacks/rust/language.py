@@ -3,6 +3,7 @@
 from baseline_gate.stacks import lexer
 from baseline_gate.stacks.directives import CODES_IN_PARENTHESES, Directive
 from baseline_gate.stacks.language import Language
+from baseline_gate.stacks.rust.assertions import SYNTAX, lines_of_tests
 from baseline_gate.stacks.rust.doctests import find_doctests
 from baseline_gate.stacks.syntax import Grammar
 
@@ -15,8 +16,10 @@ LANGUAGES = (
         grammar=Grammar("tree_sitter_rust"),
         test_keywords="fn",
         has_inline_tests=True,
+        inline_tests=lines_of_tests,
         unnamed_modules=("src", "tests", "lib", "main", "mod"),
         examples=find_doctests,
+        assertion_syntax=SYNTAX,
         empty_assertions=r"assert!\(true\);?\s*$",
         directives=(
             Directive("code", rf"#(?P<kind>!?\[(?:cfg_attr\([^\]\n]*?)?(?:allow|expect)){CODES_IN_PARENTHESES}\)?\]"),
