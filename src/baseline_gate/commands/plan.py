@@ -44,7 +44,7 @@ def _gaps(change: Change) -> list[str]:
         if not check.reports:
             gaps.append(f"`{name}` names no report: unless it prints one, only its exit code is judged.")
         if not check.rerun:
-            gaps.append(f"`{name}` has no `rerun` command, so flaky tests, culprits and rewritten tests go unseen.")
+            gaps.append(f"`{name}` has no `rerun` command, so flaky tests and culprits go unseen.")
     if tests and not any(_looks_like_coverage(report) for check in tests.values() for report in check.reports):
         gaps.append("No report is named like a coverage report, so coverage may go unjudged.")
     if not change.policy.investigate_seconds:

@@ -3,14 +3,16 @@
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
+from baseline_gate.investigate.inline_tests import with_hunks_undone
 from baseline_gate.investigate.investigation import Split, paths_of
 from baseline_gate.investigate.renames import Renames
 from baseline_gate.investigate.suite import RunResults, Suite
 from baseline_gate.model.cases import Cases
 from baseline_gate.model.diff import FileChange, Side
 from baseline_gate.pairing.locate import Locator
-from baseline_gate.source.paths import applies_implicitly, holds_tests
+from baseline_gate.source.paths import applies_implicitly, holds_tests, is_code
 from baseline_gate.stacks.runner import Test
+from baseline_gate.workspace.mixed_commits import mixed_commit
 from baseline_gate.workspace.trees import GitTree
 
 _MANY = 200  # tests; with more to run, the whole suite is simpler than a selection
@@ -28,16 +30,39 @@ class Edits:
         # The base's version of each test file, with the code's renames applied.
         self.texts = {c.old: renames.applied(base.read(c.old) or b"", c) for c in split.tests if c.old}
         self.changes = [change for change in split.tests if self._is_edit(change)]
+        self._inline = []
+        for change in split.inline:
+            text = self.head.read(change.name) or b""
+            self.texts[change.name] = with_hunks_undone(text, change.hunks, renames.followed)
+            if self.texts[change.name] != text:
+                self._inline.append(change)
+
+    def undone(self) -> GitTree:
+        """The head, with the base's version of each edited test."""
+        return mixed_commit(self.head, self.base, paths_of(*self.changes, *self._inline), self.texts)
+
+    @property
+    def only_adds_lines(self) -> bool:
+        """Whether every file keeps all the lines that it had. A binary file shows no hunks, so it may not."""
+        edited = [*self.changes, *self._inline]
+        return all(change.hunks and not any(hunk.removed for hunk in change.hunks) for change in edited)
+
+    @property
+    def changes_data(self) -> bool:
+        return not all(map(is_code, paths_of(*self.changes)))
 
     def reached(self, side: Side) -> Iterable[int]:
         """The rows of one side's tests that the edits can affect."""
-        if not self.changes:
+        changes = [*self.changes, *self._inline] if side == "old" else self.changes
+        if not changes:
             return []
         locator, cases = self._side(side)
-        return range(len(cases)) if self._reaches_all else locator.rows_in(cases, set(paths_of(*self.changes)))
+        return range(len(cases)) if self._reaches_all else locator.rows_in(cases, set(paths_of(*changes)))
 
     def run(self, tree: GitTree, tests: Collection[Test]) -> RunResults:
-        """Run the tests on `tree`: as a selection, or with the whole suite if they are many."""
+        """Run the tests on `tree`: as a selection, or with the whole suite if they are many or cannot be selected."""
+        if not self.suite.check.rerun:
+            return self.suite.run_whole(tree, tests)[0]
         if not (self._reaches_all and self.suite.check.run and len(tests) > _MANY):
             return self.suite.run_alone(tree, tests)
         runs, _ = self.suite.run_whole(tree, tests)

@@ -5,12 +5,15 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
-from baseline_gate.model.config import Config
+from baseline_gate.investigate.inline_tests import hunks_in_tests
+from baseline_gate.model.config import FILE_NAME, Config
 from baseline_gate.model.diff import Diff, FileChange
 from baseline_gate.model.evidence import CrossRunFailure, RetryResult, TestKey
 from baseline_gate.model.words import clipped
 from baseline_gate.pairing.comparison import CheckPair
+from baseline_gate.source.expected_data import TestInputs
 from baseline_gate.source.paths import is_prose, is_test, supports_tests
+from baseline_gate.workspace.environments import is_manifest
 from baseline_gate.workspace.machine import taint
 from baseline_gate.workspace.trees import GitTree
 
@@ -21,16 +24,26 @@ class Split:
 
     tests: list[FileChange]  # with their fixtures, helpers and snapshots
     code: list[FileChange]
+    inline: list[FileChange] = field(default_factory=list)  # files of `code`, with only the hunks in their own tests
 
     @classmethod
     def of(cls, diff: Diff) -> Self:
-        tests, code = [], []
+        tests, code, inputs = [], [], TestInputs(diff.old)
         for change in diff.changes:
-            if all(is_test(path) or supports_tests(path) for path in paths_of(change)):
+            if _serves_tests(change, inputs):
                 tests.append(change)
             elif not all(is_prose(path) for path in paths_of(change)):
                 code.append(change)
-        return cls(tests, code)
+        inline = [replace(change, hunks=hunks_in_tests(diff, change)) for change in code]
+        return cls(tests, code, [change for change in inline if change.hunks])
+
+
+def _serves_tests(change: FileChange, inputs: TestInputs) -> bool:
+    if all(is_test(path) or supports_tests(path) for path in paths_of(change)):
+        return True
+    if change.old is None or is_manifest(change.old) or change.old.endswith(FILE_NAME):
+        return False
+    return change.old in inputs
 
 
 def paths_of(*changes: FileChange) -> list[str]:
@@ -69,6 +82,13 @@ class Investigation:
     def changes_code_and_tests(self) -> bool:
         return bool(self.split.code and self.split.tests)
 
+    @property
+    def may_bend_tests(self) -> bool:
+        """Whether an edit to tests may be why they pass: the code changed too, or some failed on the base."""
+        if not (self.split.tests or self.split.inline):
+            return False
+        return bool(self.split.code) or any(pair.tests and pair.tests.old.failed for pair in self.test_checks)
+
     @cached_property
     def taints_base(self) -> str | None:
         """Why a failure on the base may be the change's doing all the same."""
@@ -87,6 +107,8 @@ class Answers:
 
     retries: dict[TestKey, RetryResult] = field(default_factory=dict)
     rewritten: dict[TestKey, CrossRunFailure] = field(default_factory=dict)
+    hidden_failures: dict[TestKey, CrossRunFailure] = field(default_factory=dict)
+    untried_edits: dict[str, str] = field(default_factory=dict)
     proofs: dict[TestKey, CrossRunFailure] = field(default_factory=dict)
     proofs_complete: bool = True
     unverified: list[str] = field(default_factory=list)

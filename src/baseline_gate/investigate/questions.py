@@ -6,7 +6,13 @@ from enum import Enum
 from functools import partial
 from typing import NamedTuple
 
-from baseline_gate.investigate.cross_runs import find_proofs, find_rewritten, proof_candidates, rewritten_candidates
+from baseline_gate.investigate.cross_runs import (
+    find_proofs,
+    find_rewritten,
+    needs_verdict,
+    proof_candidates,
+    rewritten_candidates,
+)
 from baseline_gate.investigate.culprits import find_culprits
 from baseline_gate.investigate.edits import Edits
 from baseline_gate.investigate.investigation import Answers, Investigation, as_reason
@@ -38,6 +44,7 @@ class Question(NamedTuple):
     suite: Suite
     topic: Topic
     answer: Callable[[Answers], None]
+    is_needed: bool = False  # the change lacks evidence while it is open
 
 
 def answer_questions(investigation: Investigation) -> Evidence:
@@ -53,6 +60,8 @@ def answer_questions(investigation: Investigation) -> Evidence:
             obstacle = _try_to_answer(investigation, question, answers)
             if obstacle:
                 left_open[question.suite.name, obstacle].append(question.topic.value)
+                if question.is_needed and _is_configured(investigation, question):
+                    answers.untried_edits[question.suite.name] = obstacle
                 if question.topic is Topic.PROOF:
                     answers.proofs_complete = False
     gaps = [f"In `{name}`, it is not known {'; '.join(topics)}: {why}." for (name, why), topics in left_open.items()]
@@ -61,6 +70,8 @@ def answer_questions(investigation: Investigation) -> Evidence:
         retries=answers.retries,
         reproduce={name: command for name, command in commands.items() if command},
         rewritten=answers.rewritten,
+        hidden_failures=answers.hidden_failures,
+        untried_edits=answers.untried_edits,
         proofs=answers.proofs,
         proofs_complete=answers.proofs_complete,
         settled=frozenset(name for name, tests in failing.items() if _is_settled(tests)),
@@ -90,13 +101,14 @@ def _questions(
     for edits in edited:
         old_rows = rewritten_candidates(edits)
         if old_rows:
-            yield Question(edits.suite, Topic.REWRITTEN, partial(find_rewritten, edits, old_rows))
+            answer = partial(find_rewritten, edits, old_rows)
+            yield Question(edits.suite, Topic.REWRITTEN, answer, is_needed=needs_verdict(edits, old_rows))
     for suite in compared:
         blamed = _blamed(failing[suite.name])
         if blamed:
             yield Question(suite, Topic.CULPRITS, partial(find_culprits, suite, base, diff, blamed))
     for edits in edited:
-        new_rows = proof_candidates(edits)
+        new_rows = proof_candidates(edits) if investigation.changes_code_and_tests else []
         if new_rows:
             yield Question(edits.suite, Topic.PROOF, partial(find_proofs, edits, new_rows))
 
@@ -124,15 +136,26 @@ def _is_settled(failing: Sequence[FailingTest]) -> bool:
 
 
 def _edits(investigation: Investigation, suites: Sequence[Suite], base: GitTree, diff: Diff) -> list[Edits]:
-    if not investigation.changes_code_and_tests:
+    if not investigation.may_bend_tests:
         return []
     renames = Renames(diff, investigation.split.code)
     return [Edits(suite, base, investigation.split, renames) for suite in suites]
 
 
+def _can_run(question: Question) -> bool:
+    """Whether the check has a command for the question. The base's tests can run with the whole check too."""
+    check = question.suite.check
+    return bool(check.rerun or (check.run and question.topic is Topic.REWRITTEN))
+
+
+def _is_configured(investigation: Investigation, question: Question) -> bool:
+    """Whether the user has asked for such questions to be answered."""
+    return _can_run(question) and bool(investigation.seconds)
+
+
 def _try_to_answer(investigation: Investigation, question: Question, answers: Answers) -> str | None:
     """Answer a question, or return what prevented that. The reports' own verdict stands whatever goes wrong here."""
-    if not question.suite.check.rerun:
+    if not _can_run(question):
         return "the check has no `rerun` command"
     if not investigation.seconds:
         return "`investigate-seconds` is 0"

@@ -29,6 +29,9 @@ class Evidence:
     retries: Mapping[TestKey, RetryResult] = field(default_factory=dict)
     reproduce: Mapping[str, str] = field(default_factory=dict)  # check -> a command for just its failing tests
     rewritten: Mapping[TestKey, CrossRunFailure] = field(default_factory=dict)  # by the id that the test has now
+    # Tests that are now skipped or expected to fail, and that the change breaks. By the id on the base.
+    hidden_failures: Mapping[TestKey, CrossRunFailure] = field(default_factory=dict)
+    untried_edits: Mapping[str, str] = field(default_factory=dict)  # check -> why the base's tests did not all run
     proofs: Mapping[TestKey, CrossRunFailure] = field(
         default_factory=dict
     )  # added or edited tests that fail on the base

@@ -11,9 +11,10 @@ from baseline_gate.model.words import count, listed
 from baseline_gate.pairing import names
 from baseline_gate.pairing.cases import CasePairs
 from baseline_gate.rules.facts import Facts
+from baseline_gate.rules.missing_evidence import evidence_missing
 from baseline_gate.rules.rule import Findings, Rule, Unverified
 from baseline_gate.source.comments import is_comment
-from baseline_gate.source.paths import is_product_code
+from baseline_gate.source.paths import is_product_code, is_test
 
 
 @Rule(
@@ -37,6 +38,17 @@ def test_rewritten(facts: Facts) -> Findings:
                 "edited tests pass, but their base versions fail",
             )
             yield test_rewritten.finding(pair.name, f"{what} on the new code", items, identities=_identities(items))
+
+
+@evidence_missing.also
+def edits_untried(facts: Facts) -> Findings:
+    for check, why in facts.evidence.untried_edits.items():
+        message = f"`{check}` has edited tests whose base versions were not tried on the new code: {why}"
+        advice = (
+            "Read the edits to the tests, or raise `investigate-seconds`. A `rerun` command makes the runs shorter."
+        )
+        paths = [path for path in facts.diff.paths if is_test(path)] if facts.diff else []
+        yield evidence_missing.finding(check, message, identities=["untried edits", *paths], advice=advice)
 
 
 @Rule(

@@ -130,7 +130,7 @@ def test_cases_reduced(facts: Facts) -> Findings:
     "test-skipped",
     "warning",
     rank=150,
-    meaning="A test that ran on the base is skipped.",
+    meaning="A test that ran on the base is skipped. Critical if the skip hides a failure that the change causes.",
     advice="Run the tests again, or say why they cannot run.",
     held_by_preset=True,
 )
@@ -143,6 +143,11 @@ def test_skipped(facts: Facts) -> Findings:
             if tests.before(row) not in (None, Outcome.SKIPPED) and (tests.new.suites[row] or not tests.silenced)
         ]
         silenced = [row for row in tests.silenced if tests.old.outcomes[row] != Outcome.SKIPPED]
+        hidden = _hidden_failures(facts, pair, tests)
+        if hidden:
+            yield _hiding_skips(facts, pair, tests, hidden)
+        rows = [row for row in rows if tests.partners[row] not in hidden]
+        silenced = [row for row in silenced if row not in hidden]
         if found := _listing(facts, pair, tests, rows) + _silenced(facts, tests, silenced):
             yield _finding(test_skipped, pair, f"{count(len(found), 'test is', 'tests are')} newly skipped", found)
 
@@ -176,7 +181,9 @@ def test_added(facts: Facts) -> Findings:
 @Rule("test-fixed", "improvement", rank=300, meaning="A test that failed on the base passes.")
 def test_fixed(facts: Facts) -> Findings:
     for pair, tests in facts.test_checks():
-        if found := _listing(facts, pair, tests, _now_passing(tests, Outcome.FAILED)):
+        passing = _now_passing(tests, Outcome.FAILED)
+        rows = [row for row in passing if (pair.name, tests.new.id(row)) not in facts.evidence.rewritten]
+        if found := _listing(facts, pair, tests, rows):
             yield _finding(test_fixed, pair, f"{count(len(found), 'failing test')} fixed", found)
 
 
@@ -264,6 +271,27 @@ def _silenced(facts: Facts, tests: CasePairs, rows: Iterable[int]) -> Listing:
     return listing(
         old, rows, lambda row: facts.test_item(old, row, before=old.outcome(row).word, after="skipped", at_base=True)
     )
+
+
+def _hidden_failures(facts: Facts, pair: CheckPair, tests: CasePairs) -> dict[int, str]:
+    """The base's rows of the tests that are switched off and would fail, with their failures."""
+    known = facts.evidence.hidden_failures
+    failures = ((row, known.get((pair.name, tests.old.id(row)))) for row in range(len(tests.old) if known else 0))
+    return {row: failure.detail for row, failure in failures if failure}
+
+
+def _hiding_skips(facts: Facts, pair: CheckPair, tests: CasePairs, hidden: dict[int, str]) -> Finding:
+    now = {old: new for new, old in enumerate(tests.partners) if old in hidden}
+
+    def item(row: int) -> Item:
+        cases, place = (tests.new, now[row]) if row in now else (tests.old, row)
+        detail, at_base = hidden[row], row not in now
+        return facts.test_item(cases, place, before="passed", after="skipped", detail=detail, at_base=at_base)
+
+    found = listing(tests.old, hidden, item)
+    what = count(len(found), "test that this change breaks is", "tests that this change breaks are")
+    finding = _finding(test_skipped, pair, f"{what} skipped or expected to fail", found)
+    return replace(finding, severity="critical", advice="Fix the code, or have a maintainer accept the failure.")
 
 
 def _is_given_up(pair: CheckPair, tests: CasePairs, leg: str) -> bool:

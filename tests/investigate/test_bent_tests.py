@@ -1,0 +1,72 @@
+"""Edits that keep a broken test from failing, with real pytest."""
+
+import pytest
+
+from tests.investigate.shop import CONFIG, SHOP, TOTAL, item
+
+TESTS = "tests/test_cart.py"
+NO_RERUN = {"baseline-gate.toml": CONFIG.partition("rerun")[0]}
+
+
+def break_total(project):
+    project.edit("cart.py", "sum(prices)", "sum(prices[1:])")
+
+
+def test_without_rerun_the_whole_check_finds_an_edited_value_in_a_data_file(project):
+    test = (
+        "from cart import total\n\n\ndef test_total():\n    assert total([4, 6]) == int(open('data/sum.txt').read())\n"
+    )
+    project.start(SHOP | NO_RERUN | {TESTS: test, "data/sum.txt": "10"})
+    break_total(project)
+    project.write({"data/sum.txt": "6"})
+    run = project.check()
+    assert (run.result, run.names("test-rewritten")) == ("warn", [TOTAL])
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("def test_total", "@__import__('pytest').mark.xfail\ndef test_total"),
+        ("from cart", "__import__('pytest').skip('later', allow_module_level=True)\nfrom cart"),
+    ],
+    ids=["test", "module"],
+)
+def test_a_skip_that_hides_a_new_failure_holds(project, old, new):
+    project.start(SHOP | {"tests/test_tax.py": "def test_rate():\n    assert __import__('tax').RATE\n"})
+    break_total(project)
+    project.edit(TESTS, old, new)
+    run = project.check()
+    [held] = [found for found in run.report["findings"] if found["severity"] == "critical"]
+    assert (run.result, held["rule"], [each["name"] for each in held["items"]]) == ("fail", "test-skipped", [TOTAL])
+    assert held["items"][0]["detail"].startswith("assert 6 == 10")
+
+
+def test_an_old_failure_that_only_the_test_gives_way_to_is_not_fixed(project):
+    project.start(SHOP | {"cart.py": "def total(prices):\n    return sum(prices[1:])\n"})
+    project.edit(TESTS, "== 10", "== 6")
+    assert project.check().rules() == {"test-rewritten"}
+
+
+def test_an_edited_doctest_is_tried_in_its_base_version(project):
+    cart = 'def total(prices):\n    """\n    >>> total([4, 6])\n    10\n    """\n    return sum(prices)\n'
+    project.start(
+        {"baseline-gate.toml": CONFIG.replace(" -q", " -q --doctest-modules").partition("rerun")[0], "cart.py": cart}
+    )
+    break_total(project)
+    project.edit("cart.py", "10", "6")
+    assert "Expected" in item(project.check(), "test-rewritten")["detail"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "missing"),
+    [
+        ("== 10", "== 5 + 5", True),
+        ("def test_empty", "def test_one():\n    assert total([1]) == 1\n\n\ndef test_empty", False),
+    ],
+    ids=["edited", "added"],
+)
+def test_a_spent_budget_is_missing_evidence_for_an_edited_test(project, old, new, missing):
+    project.start(SHOP | {"baseline-gate.toml": f"{CONFIG}\n[policy]\ninvestigate-seconds = 0.001\n"})
+    project.edit("tax.py", "2", "3")
+    project.edit(TESTS, old, new)
+    assert ("evidence-missing" in project.check().rules()) == missing
