@@ -117,6 +117,15 @@ def test_an_error_is_never_turned_green(hub, runner, held):
     assert hub.state(pull.head_sha) == "error" and "gave no verdict" in reply(hub, pull)
 
 
+def test_a_build_that_fails_on_the_base_too_has_no_verdict_until_it_is_accepted(hub, runner):
+    pull = propose(hub, GOOD, toml="[checks.build]\nrun = 'echo libssl is gone; false'\n" + config())
+    finding = runner.run(hub.pull_request(pull)).finding("check-failed")["id"]
+    assert hub.state(pull.head_sha) == "error" and f"/baseline-gate accept {finding}" in hub.said(pull)[0]
+    accept(hub, runner, pull, finding)
+    assert hub.state(pull.head_sha) == "success" and "No verdict" not in hub.said(pull)[0]
+    assert runner.run(hub.merge_group(pull)).result == "overridden"
+
+
 def test_an_acceptance_that_comes_before_the_verdict_is_applied_by_the_run(hub, runner, project, held):
     pull, finding = held
     project.commit({"notes.txt": "one"})

@@ -73,7 +73,7 @@ def _as_it_stands(job: Job, target: Target, status: CommitStatus, *, covered: bo
         return status
     try:
         report = stored_report(job, status.run, target.commit, target.head_repository)
-        if report and report.result != "error":
+        if report and not report.is_failed_run:
             if report.base_branch != job.api.pull(target.pull).base_branch:
                 return None
             report = accepted(job, report, job.api.comments(target.pull))

@@ -83,7 +83,7 @@ def _judge_again(job: Job, pull: Pull, thread: Sequence[Comment]) -> tuple[Repor
     if stored and stored.run_attempt != attempt.number:
         stored = None
     # An `error` beside a stored verdict is that of a publisher that met an outage.
-    if status and status.state == "error" and (stored is None or stored.result == "error"):
+    if status and status.state == "error" and (stored is None or stored.is_failed_run):
         raise GateError("The latest run gave no verdict, and that cannot be accepted. Fix the cause, or run it again.")
     if stored is None:
         raise GateError("The latest run's report is not stored. Run it again.")

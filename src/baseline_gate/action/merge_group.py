@@ -135,7 +135,7 @@ def _has_every_baseline(step: Assessment, whole: Assessment) -> bool:
 
 def _with_acceptances(job: Job, report: Report, entries: Sequence[Entry]) -> Report:
     """Applies what was accepted in the entries' pull requests. What cannot be read accepts nothing."""
-    if report.result != "fail":
+    if not report.awaits_acceptance:
         return report
     thread: list[Comment] = []
     for entry in entries:

@@ -55,6 +55,6 @@ def with_overrides(job: Job, number: int, report: Report) -> tuple[Report, list[
     except ApiError as error:
         job.warn(error)
         report = decide(report)
-        if report.result == "fail":
+        if report.awaits_acceptance:
             report = replace(report, unverified=(*report.unverified, f"Acceptances were not read. {error}"))
         return report, thread

@@ -11,7 +11,6 @@ from baseline_gate.pairing.comparison import CheckPair
 from baseline_gate.probes.comparison import compare_probes
 from baseline_gate.probes.decay import next_best_scores
 from baseline_gate.probes.tables import probe_tables
-from baseline_gate.rules.checks import check_errored
 from baseline_gate.rules.coverage import lost_its_coverage, next_best
 from baseline_gate.rules.discovery import obstacle
 from baseline_gate.rules.facts import Facts
@@ -47,7 +46,7 @@ def summarize(facts: Facts, head: Snapshot) -> Report:
         unverified=tuple(unverified),
         trend=tuple(_totals(entry) for entry in baseline.history[-_TREND:]),
     )
-    return _unless_unanswered(_unless_untested(decide(report), facts), facts)
+    return _unless_untested(decide(report), facts)
 
 
 def history_entry(facts: Facts, report: Report, subject: str) -> Entry:
@@ -67,23 +66,13 @@ def history_entry(facts: Facts, report: Report, subject: str) -> Entry:
 
 
 def _unless_untested(report: Report, facts: Facts) -> Report:
-    """Withhold the verdict where discovery could not run the tests. What holds the change anyway still does."""
+    """Withhold the verdict where discovery could not run the tests. What blocks the change anyway still does."""
     found = obstacle(facts)
     if found is None:
         return report
-    if report.result == "fail":
+    if report.blocking:
         return replace(report, unverified=(found.cause.partition("\n")[0], *report.unverified))
     return replace(report, result="error", error=str(found))
-
-
-def _unless_unanswered(report: Report, facts: Facts) -> Report:
-    """Withhold the verdict where all that holds the change is a set of probes that cannot run on either side."""
-    sets = [pair.head for pair in facts.pairs if pair.head.kind == "probes"]
-    silent = {head.name for head in sets if head.outage or facts.baseline.broken.get(head.name) == "error"}
-    blocking = report.blocking
-    if report.result != "fail" or any(f.rule != check_errored.id or f.check not in silent for f in blocking):
-        return report
-    return replace(report, result="error", error=blocking[0].message)
 
 
 def _comparable(facts: Facts) -> list[CheckResult]:

@@ -11,7 +11,7 @@ def annotate(console: Console, report: Report) -> None:
     """Annotates what holds the change as errors, and the other critical findings and the warnings as warnings."""
     if report.error:
         console.annotate("error", report.error, title="No verdict")
-    blocking = [finding for finding in report.blocking if not finding.accepted] if report.result == "fail" else []
+    blocking = report.unaccepted if report.result == "fail" else []
     blocking_ids = {finding.id for finding in blocking}
     notable = report.of("critical") + report.of("warning")
     others = [finding for finding in notable if not finding.accepted and finding.id not in blocking_ids]

@@ -58,6 +58,7 @@ class Finding:
     items: tuple[Item, ...] = ()
     reproduce: str | None = None
     acceptable: bool = True
+    inconclusive: bool = False  # evidence is lacking, for a cause that the change does not answer for
     size: int | None = None  # of a coverage drop, in tenths of a point; an acceptance holds up to it
     accepted: Acceptance | None = None
 
@@ -112,3 +113,21 @@ class Report:
     def blocking(self) -> list[Finding]:
         """The findings that hold the change unless accepted."""
         return self.of("critical") + (self.of("warning") if self.fail_on == "warning" else [])
+
+    @property
+    def unaccepted(self) -> list[Finding]:
+        return [finding for finding in self.blocking if not finding.accepted]
+
+    @property
+    def is_inconclusive(self) -> bool:
+        """Whether something blocks the change, and none of it is the change's doing."""
+        return bool(self.unaccepted) and all(finding.inconclusive for finding in self.unaccepted)
+
+    @property
+    def is_failed_run(self) -> bool:
+        """Whether there is no verdict for a cause that is no finding, so that nobody can accept it."""
+        return self.result == "error" and not self.is_inconclusive
+
+    @property
+    def awaits_acceptance(self) -> bool:
+        return bool(self.unaccepted) and not self.is_failed_run

@@ -143,10 +143,9 @@ def _variables(report: Report, context: Context, limits: _Limits) -> dict[str, o
 
 def _accept_ids(report: Report) -> str:
     """List the ids whose acceptance would let a held change through, if accepting can."""
-    blockers = [found for found in report.blocking if not found.accepted]
-    if report.result != "fail" or not all(found.acceptable for found in blockers):
+    if not report.awaits_acceptance or not all(found.acceptable for found in report.unaccepted):
         return ""
-    return " ".join(found.id for found in blockers if found.id.isalnum())
+    return " ".join(found.id for found in report.unaccepted if found.id.isalnum())
 
 
 def _finding(report: Report, context: Context, limits: _Limits, found: Finding) -> FindingView:

@@ -1,9 +1,12 @@
 """Rules about whole checks and their baselines."""
 
+from dataclasses import replace
+
 from baseline_gate.model.config import SETUP, Config
 from baseline_gate.model.report import Item
 from baseline_gate.model.words import count, listed
 from baseline_gate.pairing.comparison import CheckPair
+from baseline_gate.pairing.failures import ends_alike
 from baseline_gate.rules.coverage import lost_its_coverage
 from baseline_gate.rules.discovery import never_worked
 from baseline_gate.rules.facts import Facts
@@ -34,7 +37,7 @@ def check_failed(facts: Facts) -> Findings:
             after=f"exit code {head.exit_code}",
             detail=head.output or None,
         )
-        yield check_failed.finding(
+        found = check_failed.finding(
             head.name,
             f"`{head.name}` failed" + (", as it does on the base" if old else ""),
             [item],
@@ -42,6 +45,7 @@ def check_failed(facts: Facts) -> Findings:
             acceptable=old or not left_checks_unrun,
             severity="warning" if never_worked(facts, pair) else None,
         )
+        yield replace(found, inconclusive=_fails_alike(pair))
 
 
 @Rule(
@@ -68,7 +72,7 @@ def check_errored(facts: Facts) -> Findings:
             note="It does not complete on the base either." if old else None,
         )
         message = f"`{head.name}` did not complete: {head.problem}"
-        yield check_errored.finding(
+        found = check_errored.finding(
             head.name,
             message,
             [item],
@@ -76,6 +80,8 @@ def check_errored(facts: Facts) -> Findings:
             acceptable=old or head.outage,
             severity="warning" if never_worked(facts, pair) else None,
         )
+        is_unanswered = head.kind == "probes" and (head.outage or facts.baseline.broken.get(head.name) == "error")
+        yield replace(found, inconclusive=is_unanswered or (old and _base_drifted(facts, pair)))
 
 
 @Rule(
@@ -134,13 +140,14 @@ def baseline_missing(facts: Facts) -> Findings:
     lacking = [pair.name for pair in facts.pairs if pair.base is None and pair.head.complete and pair.name != SETUP]
     unprepared = facts.baseline.unprepared
     if unprepared:
-        yield baseline_missing.finding(
+        found = baseline_missing.finding(
             None,
             f"The base could not be measured, so {listed([f'`{name}`' for name in unprepared])} went unjudged",
             [Item(name, detail=cause) for name, cause in unprepared.items()],
             severity="critical",
             advice="Mend the cause and run the gate again, or have a maintainer accept the change without a baseline.",
         )
+        yield replace(found, inconclusive=True)
     if first := [name for name in lacking if name not in unprepared]:
         which = f" for {listed([f'`{name}`' for name in first])}" if facts.baseline.checks else ""
         why = "The base is broken" if facts.baseline.broken.keys() >= set(first) else "First assessment"
@@ -198,6 +205,19 @@ def absent_kinds(config: Config, *, tested: bool = False) -> list[str]:
     if any(map(checks_types, config.checks.values())):
         kinds.add("types")
     return [f"No {word} check is configured." for kind, word in _KIND_NAMES.items() if kind not in kinds]
+
+
+def _fails_alike(pair: CheckPair) -> bool:
+    base, head = pair.base, pair.head
+    if base is None or not base.failed_outright:
+        return False
+    return base.exit_code == head.exit_code and ends_alike(head.output, base.output)
+
+
+def _base_drifted(facts: Facts, pair: CheckPair) -> bool:
+    """Whether a check that worked in the baseline was measured again. A base that broke in another way is not kept."""
+    earlier = facts.baseline.superseded.get(pair.name)
+    return earlier is not None and not earlier.failed_outright
 
 
 def _base_status(facts: Facts, pair: CheckPair) -> str | None:

@@ -16,8 +16,12 @@ def decide(report: Report, acceptances: Sequence[Acceptance] = ()) -> Report:
         replace(found, accepted=_acceptance(found, acceptances) if found.id in acceptable else None)
         for found in report.findings
     )
-    report = replace(report, findings=findings)
-    return replace(report, result=_result(report))
+    decided = replace(report, findings=findings)
+    if report.is_failed_run or not report.checks:
+        return replace(decided, result="error")
+    if decided.is_inconclusive:
+        return replace(decided, result="error", error=decided.unaccepted[0].message)
+    return replace(decided, result=_result(decided), error=None)
 
 
 def refusal(report: Report, accepted_id: str) -> str | None:
@@ -61,8 +65,6 @@ def _sizes_by_id(rule: str, check: str | None) -> dict[str, int]:
 
 
 def _result(report: Report) -> Result:
-    if report.result == "error" or not report.checks:
-        return "error"
     if report.blocking:
-        return "overridden" if all(found.accepted for found in report.blocking) else "fail"
+        return "fail" if report.unaccepted else "overridden"
     return "warn" if report.of("warning") else "pass"

@@ -80,6 +80,7 @@ class Finding:
     items: tuple[Item, ...] = ()
     reproduce: str | None = None
     acceptable: bool = True
+    inconclusive: bool = False
     size: int | None = None
     accepted: Acceptance | None = None
 
