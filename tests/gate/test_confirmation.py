@@ -5,6 +5,8 @@ from dataclasses import replace
 
 import pytest
 
+from baseline_gate.model.report import Acceptance
+from baseline_gate.rules.verdict import decide
 from tests.support.bad_days import BASE, README, Day, Shop, changed, marked, without
 from tests.support.reports import COPIED_TESTS, junit
 
@@ -232,3 +234,42 @@ def test_an_empty_submodule_is_named(project):
     (project.root / "data").mkdir()
     project.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},data")
     assert "The submodule data is empty." in project.check().unverified
+
+
+def test_a_build_that_the_machine_broke_gives_no_verdict_until_a_person_accepts_it(shop):
+    report = shop(drift=("build",)).check(README)
+    assert (report.result, report.error) == ("error", "`build` failed, as it does on the base")
+    accepted = decide(report, [Acceptance((only(report, "check-failed").id,), "maintainer", "the image is broken")])
+    assert (accepted.result, accepted.error) == ("overridden", None)
+    assert decide(accepted) == report
+
+
+def test_a_build_that_the_change_breaks_in_its_own_way_is_held(shop):
+    assert shop(drift=("build",)).check(marked("UNBUILDABLE")).result == "fail"
+
+
+def test_mending_the_base_excuses_no_deleted_test(shop):
+    machine = shop(stored=False, broken_base="code")
+    assert machine.check(README).result == "warn"
+    report = machine.check(without("rounds"))
+    assert (report.result, [item.name for item in only(report, "test-removed").items]) == ("fail", ["test_rounds"])
+
+
+def test_a_test_that_is_renamed_beside_the_mend_of_the_base_is_not_removed(shop):
+    renamed = {"tests/test_app.py": BASE.text("tests/test_app.py").replace("test_rounds", "test_rounds_up")}
+    assert shop(stored=False, broken_base="code").check(renamed).result == "warn"
+
+
+@pytest.mark.parametrize("stored", [True, False])
+def test_a_flake_on_the_base_hides_no_loss_of_coverage(shop, stored):
+    assert only(shop(flake=0, stored=stored).check(marked("UNTRODDEN")), "coverage-dropped").severity == "critical"
+
+
+def test_a_flake_on_the_base_costs_a_passing_change_no_run(shop):
+    machine = shop(flake=0)
+    assert (machine.check(README).result, machine.commands) == ("pass", HEAD)
+
+
+def test_an_outage_that_the_investigation_finds_is_drift(shop):
+    report = shop(drift=("outage",), policy={"coverage-limit": 50}).check(README)
+    assert only(report, "base-drifted").items[0].detail == "tests.test_app::test_service"

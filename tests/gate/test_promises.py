@@ -4,6 +4,8 @@ import random
 
 import pytest
 
+from baseline_gate.model.report import Acceptance
+from baseline_gate.rules.verdict import decide
 from tests.support.bad_days import README, Day, Shop, marked, without
 
 SEEDS = range(10)
@@ -18,7 +20,15 @@ ERRORS = {  # a quick run promises to find these
     "a broken build": marked("UNBUILDABLE"),
 }
 CAUSES = {"checkout": "No space left", "setup": "the mirror said no"}
-LOSSES = {"a deleted test": without("rounds"), "lost coverage in an untouched file": marked("UNREACHED")}
+LOSSES = {
+    "a deleted test": without("rounds"),
+    "lost coverage in an untouched file": marked("UNREACHED"),
+    "a small loss of coverage": marked("UNTRODDEN"),
+}
+
+
+def accepting(report):
+    return Acceptance(tuple(found.id for found in report.blocking), "maintainer", "known")
 
 
 def days(seed):
@@ -49,11 +59,13 @@ def test_a_real_regression_is_never_green(monkeypatch, seed):
 def test_an_empty_change_is_never_held_by_what_the_base_shares(monkeypatch, seed):
     for day in days(seed):
         report = Shop(monkeypatch, day).check(README)
+        if report.result == "error":  # no evidence to be green on, which a person can overrule
+            assert "build" in day.drift or day.broken_base in CAUSES, day
+            assert decide(report, [accepting(report)]).result == "overridden", day
+            continue
         for found in report.blocking:
             if day.broken_base in CAUSES:  # nothing can be asked of the base, and the report says why
                 assert CAUSES[day.broken_base] in str(report) or "`setup` failed" in str(report), day
-            elif found.rule == "check-failed":  # no test ran, so there is no evidence to be green on
-                assert (found.message, found.acceptable) == ("`build` failed, as it does on the base", True), day
             else:  # no drift: the change's own run flaked, and nothing may run the test again
                 assert [item.name for item in found.items] == ["tests.test_app::test_net"], f"{day}: {found}"
                 assert day.quick or not day.rerun, day

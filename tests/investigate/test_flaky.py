@@ -121,7 +121,7 @@ def service(project):
 def test_a_test_that_fails_on_the_base_now_is_not_the_changes_fault(project, service):
     project.edit("cart.py", "sum(prices)", "sum(prices, 0)")
     run = project.check(SERVICE="down")
-    assert (run.result, run.rules()) == ("warn", {"test-still-failing"})
+    assert (run.result, run.rules()) == ("warn", {"test-still-failing", "base-drifted"})
     assert "The base fails in the same way now" in item(run, "test-still-failing")["note"]
 
 

@@ -46,7 +46,7 @@ class Day:
     flake: int | None = None  # which run of `test_net` fails, counted from the first measurement
     old_failure: str | None = None  # "steady", or "varying" where its message holds a new number each time
     missing_report: bool = False  # the base's first run writes no coverage
-    broken_base: str | None = None  # "checkout", "setup", or "setup once"
+    broken_base: str | None = None  # "checkout", "setup", "setup once", or "code" where every change mends its build
     rerun: bool = True
     quick: bool = False
 
@@ -63,7 +63,8 @@ class Shop(Machine):
         self.day = day
 
     def check(self, files, **options):
-        return self.judge(BASE, changed(files), quick=self.day.quick, **options)
+        mend = {"build.sh": "mended\n"} if self.day.broken_base == "code" else {}
+        return self.judge(BASE, changed(files | mend), quick=self.day.quick, **options)
 
     def prepare(self, tree):
         how = self.day.broken_base
@@ -77,6 +78,8 @@ class Shop(Machine):
         code, drift = tree.text("app.py"), self.day.drift
         if name == "build":
             cause = "syntax error" if "UNBUILDABLE" in code else "libssl is gone" if "build" in drift else ""
+            if self.day.broken_base == "code" and "build.sh" not in tree.paths:
+                cause = cause or "build.sh is missing"
             return replace(exited(int(bool(cause))), output=cause)
         if name == "types":
             new_rule = ["lib.py:1 error R2 a new rule"] * ("rule" in drift)
@@ -92,6 +95,7 @@ class Shop(Machine):
                 cases.add("tests.test_app", f"test_{name}", Outcome.FAILED if why else Outcome.PASSED, why or "")
         failed = {cases.names[row] for row in cases.rows(Outcome.FAILED)}
         missed = 10 * ("coverage" in self.day.drift) + 5 * ("test_service" in failed) + 40 * ("UNREACHED" in code)
+        missed += 6 * ("UNTRODDEN" in code)  # fewer lines than a flake of `test_net` leaves out
         lines = {"net.py": ("-" if "test_net" in failed else "+") * 10, "lib.py": ("-" * missed).ljust(90, "+")}
         status = {"status": "fail" if failed else "pass", "exit_code": int(bool(failed))}
         result = replace(ran(coverage=lines), cases=cases, **status)

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 
 from baseline_gate.gate.baseline import Store, cause_of
 from baseline_gate.gate.change import Change
-from baseline_gate.gate.doubts import Doubt, analysed_files, find_doubts
+from baseline_gate.gate.doubts import Doubt, analysed_files, find_doubts, find_masked_losses
 from baseline_gate.gate.head import measure_after_head
 from baseline_gate.measure.measurement import first_failure
 from baseline_gate.model.cases import Outcome
 from baseline_gate.model.config import SETUP
+from baseline_gate.model.coverage import with_hits_of
 from baseline_gate.model.errors import GateError
 from baseline_gate.model.snapshot import Baseline, CheckResult, Snapshot
 from baseline_gate.pairing.comparison import compare, pair_check
@@ -26,7 +27,8 @@ _Results = Mapping[str, CheckResult]
 def confirm(change: Change, store: Store, facts: Facts, head: Snapshot) -> tuple[Facts, Snapshot]:
     """The facts and the head after a second look. A change that passes, or that its diff convicts, runs nothing."""
     doubts = find_doubts(facts)
-    if not doubts:
+    masked = [doubt for doubt in find_masked_losses(facts) if doubt not in doubts]
+    if not (doubts or masked):
         return facts, head
     stale = {doubt.check for doubt in doubts} & change.stale_in_head
     if stale:
@@ -35,7 +37,8 @@ def confirm(change: Change, store: Store, facts: Facts, head: Snapshot) -> tuple
         doubts = find_doubts(facts)
 
     confirmation = _Confirmation(change, facts, facts.baseline)
-    confirmation.settle([doubt for doubt in doubts if doubt.repeatable or doubt.check not in facts.baseline.fresh])
+    open_doubts = [doubt for doubt in doubts if doubt.repeatable or doubt.check not in facts.baseline.fresh]
+    confirmation.settle([*open_doubts, *masked])
     baseline = confirmation.kept_in(store)
     if baseline is not facts.baseline:
         facts = _compared_again(facts, baseline, head)
@@ -210,9 +213,8 @@ def _with_second_coverage(change: Change, head: Snapshot, names: Collection[str]
     """The results that a second run adds covered lines to. A test that flaked stopped short of its usual ones."""
     widened = {}
     for name, again in _measure_head(change, names).items():
-        first, second = head.checks[name].coverage or {}, again.coverage or {}
-        same_files = {path: second[path] for path in first.keys() & second if first[path].lines == second[path].lines}
-        both = {path: file | same_files.get(path, file) for path, file in first.items()}
+        first = head.checks[name].coverage or {}
+        both = with_hits_of(first, again.coverage or {})
         if both != first:
             widened[name] = replace(head.checks[name], coverage=both)
     return widened

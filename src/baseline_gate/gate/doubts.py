@@ -1,13 +1,14 @@
 """Finds the findings that would hold a change although its diff does not explain them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from baseline_gate.gate.rulebook import RULES
 from baseline_gate.model.cases import Outcome
 from baseline_gate.model.config import SETUP
+from baseline_gate.model.coverage import with_hits_of
 from baseline_gate.model.severity import Grade
-from baseline_gate.pairing.cases import pair_cases
+from baseline_gate.pairing.cases import CasePairs, pair_cases
 from baseline_gate.pairing.comparison import CheckPair
 from baseline_gate.pairing.diagnostics import is_on_changed_line
 from baseline_gate.pairing.drift import loses_untouched_lines
@@ -52,11 +53,34 @@ def find_doubts(facts: Facts) -> list[Doubt]:
     return doubts
 
 
+def find_masked_losses(facts: Facts) -> list[Doubt]:
+    """The coverage drops that would hold the change, had a test that now passes not failed on the base.
+
+    If that was a flake, the lines that it missed there pass for a gain, and make up for a real loss elsewhere.
+    """
+    recovered = {pair.name for pair, paired in facts.test_checks() if _has_recovered_test(paired)}
+    if not recovered:
+        return []
+    pairs = [_without_untouched_gains(pair) if pair.name in recovered else pair for pair in facts.pairs]
+    return [doubt for doubt in find_doubts(replace(facts, pairs=pairs)) if doubt.is_coverage]
+
+
 def analysed_files(facts: Facts, pair: CheckPair) -> set[str]:
     """The files outside the commit that have new diagnostics, such as ignored ones."""
     new = pair.diagnostics.new if pair.diagnostics else ()
     known = facts.tree.paths if facts.tree else ()
     return {each.path for each in new if each.path and each.path not in known}
+
+
+def _has_recovered_test(paired: CasePairs) -> bool:
+    failed = {*paired.old.rows(Outcome.FAILED), *paired.old.rows(Outcome.FLAKY)}
+    return bool(failed) and any(old in failed and not paired.new.fails(row) for row, old in enumerate(paired.partners))
+
+
+def _without_untouched_gains(pair: CheckPair) -> CheckPair:
+    if not (pair.base and pair.base.coverage and pair.head.coverage):
+        return pair
+    return replace(pair, base=replace(pair.base, coverage=with_hits_of(pair.base.coverage, pair.head.coverage)))
 
 
 def _blocks(severity: Grade, facts: Facts) -> bool:

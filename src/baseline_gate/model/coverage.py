@@ -76,3 +76,9 @@ def branch_ratio(files: Collection[FileCoverage]) -> Ratio:
         sum(plane.bit_count() for f in files for plane in f.taken),
         sum(plane.bit_count() for f in files for plane in f.branches),
     )
+
+
+def with_hits_of(first: Coverage, second: Coverage) -> Coverage:
+    """Add to one run's coverage what another reached, in the files that have the same executable lines in both."""
+    alike = {path for path in first.keys() & second if first[path].lines == second[path].lines}
+    return {path: file | second[path] if path in alike else file for path, file in first.items()}

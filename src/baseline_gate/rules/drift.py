@@ -3,14 +3,18 @@
 from functools import partial
 
 from baseline_gate.model.cases import Cases, Outcome
+from baseline_gate.model.report import Item
 from baseline_gate.model.words import count, listed
 from baseline_gate.pairing import names
 from baseline_gate.pairing.cases import pair_cases
 from baseline_gate.pairing.drift import differences
+from baseline_gate.pairing.written import pair_written_tests
 from baseline_gate.rules import tests
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.listing import listing
 from baseline_gate.rules.rule import Findings, Rule, Unverified
+
+_DRIFTED = "On the base, `{}` now gives another result than before"
 
 
 @Rule(
@@ -27,10 +31,38 @@ def base_drifted(facts: Facts) -> Findings:
     for name, earlier in baseline.superseded.items():
         now = baseline.incomplete.get(name) or baseline.checks[name]
         if items := differences(earlier, now):
-            yield base_drifted.finding(name, f"On the base, `{name}` now gives another result than before", items)
+            yield base_drifted.finding(name, _DRIFTED.format(name), items)
         if earlier.cases and now.complete and now.cases is not None and (idle := _stopped(earlier.cases, now.cases)):
             stopped = count(len(idle), "test no longer runs", "tests no longer run")
             yield f"In `{name}`, {stopped} on the base: {listed(idle)}."
+
+
+@base_drifted.also
+def failing_since_stored(facts: Facts) -> Findings:
+    """Report the tests that the investigation saw fail on the base, where the baseline has them passing."""
+    shared = {key for key, retry in facts.evidence.retries.items() if retry.verdict == "fails-on-base"}
+    if not shared:
+        return
+    for pair, paired in facts.test_checks():
+        ids = [paired.new.id(row) for row in paired.newly_failing() if paired.before(row) == Outcome.PASSED]
+        failing = [test for test in ids if (pair.name, test) in shared]
+        if failing and pair.name not in facts.baseline.superseded:
+            item = Item(count(len(failing), "test"), after="failed", detail=listed(failing, 10))
+            yield failing_since_stored.finding(pair.name, _DRIFTED.format(pair.name), [item])
+
+
+@tests.test_removed.also
+def removed_from_broken_base(facts: Facts) -> Findings:
+    """Report the tests that the diff deletes, where the base is broken and no baseline lists its tests."""
+    checks = [pair for pair, _ in facts.test_checks() if pair.head.complete]
+    broken = [pair for pair in checks if pair.base is None and pair.name in facts.baseline.broken]
+    if facts.quick or facts.diff is None or not broken or len(broken) < len(checks):
+        return
+    written = pair_written_tests(facts.diff)
+    rows = [row for row in written.removed if facts.is_inside(written.old.files[row])]
+    if found := listing(written.old, rows, partial(facts.test_item, written.old, at_base=True)):
+        message = f"{count(len(found), 'test was', 'tests were')} removed"
+        yield removed_from_broken_base.finding(broken[0].name, message, found.items)
 
 
 @tests.test_removed.also
