@@ -9,6 +9,7 @@ from baseline_gate.model.config import Check
 from baseline_gate.pairing import names
 from baseline_gate.pairing.locate import Locator
 from baseline_gate.pairing.lookup import namesake_at
+from baseline_gate.stacks.reach import Mode
 from baseline_gate.stacks.recognition import RUNNERS, runner_of
 from baseline_gate.stacks.runner import Test
 from baseline_gate.workspace.quoting import fill
@@ -35,17 +36,57 @@ def _collecting_files(suite: str, reported: Sequence[str], modules: Sequence[str
     return reported if set(reported) <= set(modules) else modules
 
 
-def rerun_command(check: Check, tests: Iterable[Test], folder: str, *, wide: bool = False) -> str | None:
+def rerun_command(
+    check: Check, tests: Iterable[Test], folder: str, *, wide: bool = False, fail_fast: bool = False
+) -> str | None:
     """The check's `rerun` for these tests, or None if none can be selected.
 
-    `wide` selects each test's whole file, class or package. `folder` is where the command starts.
+    `wide` selects each test's whole file, class or package. `folder` is where the command starts. With `fail_fast`,
+    a runner that can do so stops at the first failure.
     """
-    if not check.rerun:
+    return _filled(check, _selection(check, tests, folder, wide), None, fail_fast)
+
+
+def related_command(
+    check: Check, paths: Iterable[str], tests: Iterable[Test], folder: str, *, fail_fast: bool = False
+) -> str | None:
+    """The `rerun` by which the runner itself picks, of all `tests`, those that these source files can affect.
+
+    None if it cannot.
+    """
+    related = runner_of(check).related
+    if related is None or not re.search(related.needs, check.rerun or ""):
         return None
-    entered = _LEADING_CD.match(check.rerun)
-    start = posixpath.join("/", folder, entered[1] if entered else "")
-    local = [test._replace(path=test.path and posixpath.relpath(f"/{test.path}", start)) for test in tests]
-    arguments = runner_of(check).select(local, wide) if local else []
-    if not arguments or any("\0" in argument for argument in arguments):
+    if related.takes_files:
+        selection = [f"./{_from_start(check, folder, path)}" for path in paths]
+    else:
+        selection = _selection(check, tests, folder, wide=True)
+    return _filled(check, selection, related, fail_fast)
+
+
+def as_rerun(check: Check, command: str) -> Check:
+    """The check with `command` as its `run`. A rerun seldom measures coverage, so only reports that it names count."""
+    named = tuple(report for report in check.reports if report in (check.rerun or ""))
+    return check.model_copy(update={"run": command, "reports": named or check.reports})
+
+
+def _selection(check: Check, tests: Iterable[Test], folder: str, wide: bool) -> list[str]:
+    local = [test._replace(path=test.path and _from_start(check, folder, test.path)) for test in tests]
+    return runner_of(check).select(local, wide) if local else []
+
+
+def _from_start(check: Check, folder: str, path: str) -> str:
+    """A path of the repository, from the folder in which `rerun` starts its runner."""
+    entered = _LEADING_CD.match(check.rerun or "")
+    return posixpath.relpath(f"/{path}", posixpath.join("/", folder, entered[1] if entered else ""))
+
+
+def _filled(check: Check, selection: Sequence[str], mode: Mode | None, fail_fast: bool) -> str | None:
+    if not (check.rerun and selection) or any("\0" in argument for argument in selection):
         return None
-    return fill(check.rerun, "{tests}", arguments)
+    command = check.rerun
+    options: list[str] = []
+    for each in filter(None, [runner_of(check).fail_fast if fail_fast else None, mode]):
+        command = each.rewritten(command)
+        options += each.options
+    return fill(command, "{tests}", [*options, *selection])

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from baseline_gate.model.cases import case_id
 from baseline_gate.model.namesakes import Namesake
+from baseline_gate.stacks.reach import Mode, Related, Tracer
 from baseline_gate.stacks.tool import Tool
 
 _SPECIAL = re.compile(r"[\\^$.*+?()\[\]{}|]")
@@ -48,6 +49,10 @@ class Runner(Tool):
     wrappers: str = ""  # the pattern of commands that usually start this runner without naming it
     # The arguments that run just these tests or, if `wide`, their whole files, classes or packages.
     select: Callable[[Sequence[Test], bool], list[str]] = select_by_id
+    # Which tests reach some code is told by a tracer, else by the runner itself. With neither, any test may.
+    tracer: Tracer | None = None
+    related: Related | None = None
+    fail_fast: Mode | None = None  # it stops at the first failure, and still reports it
     # Turns an id as users type it for this runner into the id in its report. Other text stays as it is.
     report_id: Callable[[str], str] | None = None
     # Patterns of a whole test name with parameters. Group 1 is the name without them.

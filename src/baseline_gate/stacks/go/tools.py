@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from baseline_gate.stacks.reach import Mode, Related
 from baseline_gate.stacks.runner import Runner, Test, escape_pattern, unique
 from baseline_gate.stacks.tool import Tool
 
@@ -18,6 +19,9 @@ GO_TEST = Runner(
     name="go",
     command=r"go\s+test|gotestsum",
     select=_select,
+    # Its cache answers for every package that does not import what changed.
+    related=Related(takes_files=False, rewrites={r" -count[= ]1\b": ""}),
+    fail_fast=Mode(options=("-failfast",)),
     parametrized=(r"((?:Test|Fuzz)\w*)/.*",),
     frame=r"goroutine \d",
     noise=r"(?<=\w\.go):\d+",  # lines move

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from baseline_gate.stacks.reach import Mode
 from baseline_gate.stacks.runner import Runner, Test, unique, without_parameters
 from baseline_gate.stacks.tool import Tool
 
@@ -42,6 +43,7 @@ RUNNERS = (
         name="maven",
         command="mvn[wd]?",
         select=_select_maven,
+        fail_fast=Mode(options=("-Dsurefire.skipAfterFailureCount=1",)),
         parametrized=_JUNIT_NAMES,
         stops={r"^\[INFO\] \S.* \.+ ?SKIPPED$": "Maven skipped the modules after the one that failed"},
         frame=r"at \S",
@@ -52,6 +54,7 @@ RUNNERS = (
         name="gradle",
         command="gradlew?",
         select=_select_gradle,
+        fail_fast=Mode(options=("--fail-fast",)),
         parametrized=(*_JUNIT_NAMES, r"()\[\d+\] .*"),  # it names a case by its parameters alone
         frame=r"at \S",
         coverage_word="jacoco",

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
+from baseline_gate.stacks.reach import Mode, Related
 from baseline_gate.stacks.runner import Runner, Test, escape_pattern, unique
 from baseline_gate.stacks.tool import Tool
 
 _AVA_SEPARATOR = " \N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK} "
+_VITEST_CALL = r"(?<![\w.-])(vitest(?:\.mjs)?)(?: run)?(?= -| \{tests\})"  # with no filter of its own
 
 
 def _select_vitest(tests: Sequence[Test], wide: bool) -> list[str]:
@@ -51,9 +53,30 @@ def _any_of(patterns: Iterable[str]) -> str:
 
 
 RUNNERS = (
-    Runner(name="vitest", command="vitest", wrappers="npm|pnpm|yarn", select=_select_vitest, frame=r"at \S|❯ "),
-    Runner(name="jest", command="jest", select=_select_jest, frame=r"at \S"),
-    Runner(name="mocha", command="_?mocha", select=_select_mocha, frame=r"at \S"),
+    Runner(
+        name="vitest",
+        command="vitest",
+        wrappers="npm|pnpm|yarn",
+        select=_select_vitest,
+        related=Related(needs=_VITEST_CALL, rewrites={" --run(?= )": "", _VITEST_CALL: r"\1 related --run"}),
+        fail_fast=Mode(rewrites={"--bail=0": "--bail=1"}),  # it refuses an option that comes twice
+        frame=r"at \S|❯ ",
+    ),
+    # When jest bails, it writes no JSON.
+    Runner(
+        name="jest",
+        command="jest",
+        select=_select_jest,
+        related=Related(options=("--findRelatedTests",)),
+        frame=r"at \S",
+    ),
+    Runner(
+        name="mocha",
+        command="_?mocha",
+        select=_select_mocha,
+        fail_fast=Mode(options=("--bail",), rewrites={" --no-bail": ""}),
+        frame=r"at \S",
+    ),
     Runner(name="ava", command="ava", select=_select_ava),
     Runner(
         name="node:test",

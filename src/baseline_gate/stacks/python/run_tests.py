@@ -1,6 +1,6 @@
 """Runs a Python project's test command as it is, and writes the reports that the command does not.
 
-    python run_tests.py [--junit FILE] [--coverage FILE] [--source FOLDERS] [TEST ...] -- COMMAND
+    python run_tests.py [--junit FILE] [--coverage FILE] [--source FOLDERS] [--failfast] [TEST ...] -- COMMAND
 
 COMMAND is what would follow `python`: `-m` and a module, or a script, with its arguments.
 `--junit` records what unittest runs, under any runner that is built on it, such as Django's. With names of tests,
@@ -132,12 +132,26 @@ def keep_only(names: list[str], recorder: Recorder) -> None:
     unittest.BaseTestSuite.addTest = add_if_wanted  # type: ignore[method-assign]
 
 
+def stop_at_first_failure(recorder: Recorder) -> None:
+    """Turn unittest's `failfast` on, which a project's own script may have no option for."""
+    start = unittest.TestResult.startTest
+
+    def start_test(self: unittest.TestResult, test: unittest.TestCase) -> None:
+        if not recorder.in_test:
+            self.failfast = True
+        start(self, test)
+
+    unittest.TestResult.startTest = start_test  # type: ignore[method-assign]
+
+
 @contextmanager
-def junit_report(path: Path, names: list[str], main_module: str) -> Iterator[None]:
+def junit_report(path: Path, names: list[str], main_module: str, failfast: bool) -> Iterator[None]:
     recorder, process = Recorder(main_module), os.getpid()
     recorder.attach()
     if names:
         keep_only(names, recorder)
+    if failfast:
+        stop_at_first_failure(recorder)
     try:
         yield
     finally:
@@ -201,6 +215,7 @@ def main() -> None:
     parser.add_argument("--junit", type=Path.cwd().joinpath)
     parser.add_argument("--coverage", type=Path.cwd().joinpath)
     parser.add_argument("--source")
+    parser.add_argument("--failfast", action="store_true")
     parser.add_argument("tests", nargs="*")
     if "--" not in sys.argv[:-1]:
         parser.error("the test command must follow --")
@@ -215,7 +230,7 @@ def main() -> None:
             reports.enter_context(coverage_report(options.coverage, options.source))
         if options.junit:
             main_module = program if is_module else Path(program).stem
-            reports.enter_context(junit_report(options.junit, options.tests, main_module))
+            reports.enter_context(junit_report(options.junit, options.tests, main_module, options.failfast))
         if is_module:
             runpy.run_module(program, run_name="__main__", alter_sys=True)
         else:

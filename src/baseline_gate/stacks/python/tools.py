@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from baseline_gate.stacks.reach import Mode, Tracer
 from baseline_gate.stacks.runner import NoTests, Runner, Test, unique
 from baseline_gate.stacks.tool import Tool
 
@@ -32,8 +33,9 @@ def _report_id(node_id: str) -> str:
     path, separator, rest = node_id.partition(".py::")
     if not separator:
         return node_id
-    *classes, name = rest.split("::")
-    return ".".join([path.replace("/", "."), *classes]) + f"::{name}"
+    function, bracket, parameters = rest.partition("[")
+    *classes, name = function.split("::")
+    return ".".join([path.replace("/", "."), *classes]) + f"::{name}{bracket}{parameters}"
 
 
 def _select_dotted(tests: Sequence[Test], wide: bool) -> list[str]:
@@ -48,11 +50,15 @@ def _select_dotted(tests: Sequence[Test], wide: bool) -> list[str]:
     return unique(".".join(filter(None, each)) for each in parts)
 
 
+_TRACER = Tracer(script="python/trace_tests.py", loaded_as="sitecustomize.py", search_path="PYTHONPATH")
+
 _PYTEST = Runner(
     name="pytest",
     command=r"py\.?test(?:-3)?",
     wrappers="tox|nox",
     select=_select,
+    tracer=_TRACER,
+    fail_fast=Mode(options=("-x",)),
     report_id=_report_id,
     parametrized=(r"([^\s\[(]+) ?\[.*\]",),
     module_extensions=(".py",),
@@ -72,6 +78,8 @@ _UNITTEST = Runner(
     name="unittest",
     command="unittest|xmlrunner",
     select=_select_dotted,
+    tracer=_TRACER,
+    fail_fast=Mode(options=("--failfast",)),
     module_extensions=(".py",),
     no_tests=NoTests(5, "NO TESTS RAN"),
 )

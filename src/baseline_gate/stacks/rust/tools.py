@@ -3,12 +3,14 @@
 import re
 from collections.abc import Sequence
 
+from baseline_gate.stacks.reach import Mode
 from baseline_gate.stacks.runner import Runner, Test, unique
 from baseline_gate.stacks.tool import Tool
 
 _DOCTEST = re.compile(r"(\S*) ?\(doctest \d+\)$")
 _NOISE = r"(?<=\w\.rs):\d+(?::\d+)?|(?<=') \(\d+\)|/rustdoctest\w+"  # lines move, and threads are numbered
 _FRAME = r"\d+: \S|at \S"
+_FAIL_FAST = Mode(rewrites={" --no-fail-fast": ""})
 
 
 def _select_cargo(tests: Sequence[Test], wide: bool) -> list[str]:
@@ -49,6 +51,7 @@ RUNNERS = (
         name="nextest",
         command=r"cargo(?:\s+\+\S+)?(?:\s+llvm-cov)?[\s-]+nextest",
         select=_select_nextest,
+        fail_fast=_FAIL_FAST,
         stops={r"^warning: \d+/\d+ tests? w(?:as|ere) not run": "nextest stopped early; add `--no-fail-fast`"},
         frame=_FRAME,
         noise=_NOISE,
@@ -58,6 +61,7 @@ RUNNERS = (
         name="cargo",
         command=r"cargo(?:\s+\+\S+)?\s+(?:test|llvm-cov)",
         select=_select_cargo,
+        fail_fast=_FAIL_FAST,
         # With `--no-fail-fast`, a list of the failed targets follows this line.
         stops={
             r"^error: test failed, to rerun .*\Z": "Cargo stopped at the first failing target; add `--no-fail-fast`"
