@@ -1,4 +1,6 @@
 import json
+import os
+import shutil
 
 import pytest
 
@@ -92,6 +94,26 @@ def test_a_typescript_regression_is_caught(typescript):
     assert set(places(run, "error-introduced")) == {("src/cart.ts", 2)}
     assert (run.report["current"]["coverage_line"], untracked(typescript)) == (100, [])
     assert rerun(typescript, "test/cart.test.ts -t '^total is a number$'") == ["total > is a number"]
+
+
+def test_vitest_gets_a_coverage_provider_from_outside_the_project(project):
+    start(project, TYPESCRIPT, "vitest")
+    # Stands in for the registry, with the provider that the tools' folder has.
+    provider = TOOLS / "node/node_modules/@vitest/coverage-v8"
+    need(provider)
+    npm = f"""#!/bin/sh
+        case "$*" in *@vitest/coverage-v8@{json.loads((provider / "package.json").read_text())["version"]})
+          mkdir -p "$4/node_modules/@vitest" && exec ln -s {provider} "$4/node_modules/@vitest/";;
+        esac
+        exec {shutil.which("npm")} "$@"
+        """
+    programs = project.root / ".git/bin"
+    programs.mkdir()
+    (programs / "npm").write_text(npm)
+    (programs / "npm").chmod(0o755)
+    run = project.check(PATH=f"{programs}:{os.environ['PATH']}")
+    assert (run.report["current"]["coverage_line"], untracked(project)) == (100, [])
+    assert not (project.root / "node_modules/@vitest/coverage-v8").exists()
 
 
 def test_a_typescript_refactor_passes(typescript):

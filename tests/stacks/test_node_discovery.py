@@ -121,6 +121,25 @@ def test_each_runner_of_a_chain_has_its_own_check_and_report():
     assert len({check.reports[0].rpartition("/")[0] for check in found.values()}) == 2
 
 
+def test_a_tool_that_follows_a_build_is_not_run_without_it():
+    files = scripted(test="jest", test_size="npm run build && size-limit", build="rollup -c")
+    assert (list(checks(files)), "`size-limit`" in unverified(files)) == (["node-tests"], True)
+
+
+@pytest.mark.parametrize(
+    ("tools", "is_warning"),
+    [(["mocha"], True), (["mocha", "nyc"], False), (["vitest"], True), (["vitest", "@vitest/coverage-v8"], False)],
+)
+def test_only_coverage_that_the_project_measures_itself_can_hold_a_change(tools, is_warning):
+    config = chosen(package(*tools, scripts={"test": tools[0]}), MANAGERS)
+    assert config.policy.severity == ({"coverage-dropped": "warning"} if is_warning else {})
+
+
+def test_no_provider_is_fetched_for_tests_that_run_in_a_browser():
+    files = package("vitest") | {"vitest.config.ts": "export default {test: {browser: {enabled: true}}}"}
+    assert "coverage" not in checks(files)["node-tests"].run
+
+
 def test_a_wrapper_around_a_script_goes_around_its_runner():
     check = checks(scripted(test="nyc --reporter text npm run unit", unit="A=1 mocha"))["node-tests"]
     assert re.match(r"nyc --reporter=cobertura .* env A=1 mocha ", bare(check.run))
@@ -220,13 +239,22 @@ MEMBER_CHECKS = {"node-tests:packages/a", "node-lint:packages/a", "node-tests:pa
 @pytest.mark.parametrize(
     "root",
     [
-        package(workspaces=["packages/*"]),
-        package("vitest", workspaces={"packages": ["./packages/**"]}, scripts={"test": "npm test --workspaces"}),
+        package(workspaces={"packages": ["./packages/**"]}, scripts={"test": "npm test --workspaces"}),
+        package("vitest", workspaces=["packages/*"]),
         package(scripts={"test": "turbo run test"}) | {"pnpm-workspace.yaml": "packages:\n  - 'packages/*'"},
     ],
 )
-def test_a_workspace_installs_once_and_checks_each_package(root):
-    config = chosen(root | MEMBERS, MANAGERS)
+def test_a_workspace_that_tests_its_packages_as_one_keeps_the_name_of_that_check(root):
+    found = checks(root | MEMBERS | package(folder="packages/d", scripts={"test": "mocha"}))
+    assert {name: check.runner for name, check in found.items() if check.kind == "tests"} == {
+        "node-tests": "mocha",
+        "node-tests:packages/a": "vitest",
+    }
+    assert re.findall(r"\(cd ([\w/]+)", found["node-tests"].run) == ["packages/b", "packages/d"]
+
+
+def test_a_workspace_installs_once_and_checks_each_package():
+    config = chosen(package(workspaces=["packages/*"]) | MEMBERS, MANAGERS)
     assert set(config.checks) == MEMBER_CHECKS
     assert config.setup.count("for file in") == 1
     assert "$PWD/../../node_modules/.bin" in config.checks["node-tests:packages/b"].run

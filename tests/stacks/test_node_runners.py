@@ -14,7 +14,7 @@ from baseline_gate.stacks.discovery import discover
 from baseline_gate.stacks.recipe import Project
 from baseline_gate.stacks.recognition import runner_of
 from baseline_gate.stacks.runner import Test as ReportedTest
-from tests.stacks.outcomes import assert_held, untracked
+from tests.stacks.outcomes import assert_held, places, untracked
 from tests.support.project import environment
 from tests.support.tools import TOOLS, need
 
@@ -87,6 +87,24 @@ def test_tests_are_judged_where_the_coverage_tool_cannot_be_had(project, tmp_pat
     run = project.check(npm_config_offline="true", npm_config_cache=str(tmp_path / "empty"))
     assert_held(run, "test-removed")
     assert run.report["current"]["coverage_line"] is None
+
+
+def test_a_workspaces_one_check_tells_its_packages_apart(project):
+    need("npm")
+    root = {"workspaces": ["packages/*"], "scripts": {"test": "npm test --workspaces"}}
+    files = {"package.json": json.dumps(root), ".gitignore": "node_modules\n", ".npmrc": "offline=true\n"}
+    for name in "ab":
+        manifest = json.dumps({"name": name, "scripts": {"test": "node --test test/a.js"}})
+        member = SUM | {"package.json": manifest, "test/a.js": SUITES["node --test"]}
+        files |= {f"packages/{name}/{path}": text for path, text in member.items()}
+    project.start(files)
+    project.edit("packages/a/sum.js", "a + b", "a * b")
+    project.edit("packages/b/test/a.js", SMALL, "")
+    run = project.check(npm_config_offline="true", npm_config_cache=str(project.root / ".git/empty"))
+    assert_held(run, "test-failing", "test-removed")
+    assert [check["name"] for check in run.report["checks"]] == ["node-tests"]
+    assert [path for path, _ in places(run, "test-failing")] == ["packages/a/test/a.js"]
+    assert [path for path, _ in places(run, "test-removed")] == ["packages/b/test/a.js"]
 
 
 def test_what_standard_prints_is_read_as_diagnostics(project):

@@ -12,6 +12,7 @@ from baseline_gate.model.coverage import Coverage
 from baseline_gate.model.diagnostics import Diagnostic
 from baseline_gate.model.namesakes import Context
 from baseline_gate.model.parsed import Parsed
+from baseline_gate.model.scratch import in_own_project
 from baseline_gate.pairing.paths import Resolver
 
 Reports = Sequence[tuple[str, Parsed]]  # with each one's file name
@@ -79,7 +80,7 @@ class Merger:
 
     def _package(self, report: str) -> str:
         """The innermost tracked folder around a report."""
-        folder = posixpath.dirname(report)
+        folder = posixpath.dirname(in_own_project(report))
         while folder.strip("/") and folder not in self._folders:
             folder = posixpath.dirname(folder)
         return folder.strip("/")

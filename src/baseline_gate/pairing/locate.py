@@ -59,7 +59,8 @@ class Locator:
                 return found
             if len(files) == 1 and not names.family(name).rpartition("::")[2].isidentifier():
                 return ()  # only a method is inherited from another file
-        return best_blocks(self._everywhere, name, around) or best_blocks(self._index(files), name, around)
+        found = best_blocks(self._everywhere, name, around) or best_blocks(self._index(files), name, around)
+        return [block for block in found if block.path.startswith(f"{cases.contexts[row].package}/")] or found
 
     def suite_block(self, cases: Cases, row: int) -> Block | None:
         """The class that the test's suite names."""

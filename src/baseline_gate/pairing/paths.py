@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 from urllib.parse import unquote
 
+from baseline_gate.model.scratch import in_own_project
 from baseline_gate.source.import_paths import ImportPaths
 from baseline_gate.source.paths import inside_third_party, is_third_party, language_of
 
@@ -103,7 +104,7 @@ class Resolver:
     def _folders_around(self, near: str) -> list[str]:
         """The folders that hold a report and not the working directory, innermost first."""
         folders = []
-        folder = "" if near.startswith("/") else posixpath.dirname(near)
+        folder = "" if near.startswith("/") else posixpath.dirname(in_own_project(near))
         while folder and not f"{self._folder}/".startswith(f"{folder}/"):
             folders.append(folder)
             folder = posixpath.dirname(folder)

@@ -9,7 +9,7 @@ from baseline_gate.model.discovery import Omissions
 from baseline_gate.stacks import STACKS
 from baseline_gate.stacks.recipe import CheckSpec, Project, Recipe
 from baseline_gate.stacks.recognition import RUNNERS, runner_of
-from baseline_gate.stacks.subprojects import from_root, recipes_of
+from baseline_gate.stacks.subprojects import alike, from_root, joined, recipes_of
 from baseline_gate.stacks.toolchain import Toolchain
 
 
@@ -38,6 +38,8 @@ def discover(root: Project) -> Discovered | None:
         recipes.append(recipe)
         unverified += recipe.unverified
         checks |= {_name(project, recipe, check): check for check in recipe.checks}
+    for project, own in found:
+        _join_tests(checks, project, own)
     obstacles = tuple(recipe.obstacle for recipe in recipes if recipe.obstacle)
     if not (checks or obstacles):
         return None
@@ -54,6 +56,17 @@ def discover(root: Project) -> Discovered | None:
         toolchains=_toolchains(used),
         omissions=Omissions(tuple(dict.fromkeys(unverified)), obstacles),
     )
+
+
+def _join_tests(checks: dict[str, CheckSpec], project: Project, recipe: Recipe) -> None:
+    """Replaces the test checks of the recipe's `joined_folders` by one of the project's own."""
+    names = {folder: f"{recipe.name}-tests:{folder}" for folder in recipe.joined_folders}
+    parts = alike({folder: checks[name] for folder, name in names.items() if name in checks})
+    for folder in parts:
+        del checks[names[folder]]
+    if parts:
+        check = joined(parts)
+        checks[_name(project, recipe, check)] = check
 
 
 def _missing_program(project: Project, recipe: Recipe) -> str | None:

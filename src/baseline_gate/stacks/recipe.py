@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from baseline_gate.model.config import Kind
 from baseline_gate.model.discovery import Obstacle
-from baseline_gate.model.scratch import SCRATCH
+from baseline_gate.model.scratch import PROJECTS, SCRATCH
 from baseline_gate.stacks.toolchain import Toolchain
 
 
@@ -27,7 +27,7 @@ class Project:
         if not self.folder:
             return SCRATCH
         up = "../" * len(self.folder.split("/"))
-        return f"{up}{SCRATCH}/projects/{re.sub(r'[^A-Za-z0-9_./-]', '-', self.folder)}"
+        return f"{up}{PROJECTS}/{re.sub(r'[^A-Za-z0-9_./-]', '-', self.folder)}"
 
     def below(self, folder: str) -> "Project":
         """The project in one of this project's folders."""
@@ -76,6 +76,7 @@ class Recipe:
     covers: Sequence[str] = ()  # folders whose sub-projects these checks include; "." for all
     programs: Sequence[str] = ()  # a sub-project is left unverified on a machine that lacks one of these
     sets_up_members: bool = False  # sub-projects need its setup, even if it has no check itself
+    joined_folders: Sequence[str] = ()  # of sub-projects whose tests form one check under this project's name
 
 
 def not_run(script: str, source: str) -> str:

@@ -3,7 +3,8 @@
 import posixpath
 import re
 import shlex
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from baseline_gate.stacks import STACKS
@@ -52,6 +53,34 @@ def from_root(project: Project, recipe: Recipe) -> Recipe:
         obstacle=recipe.obstacle
         and replace(recipe.obstacle, cause=f"In {folder}: {recipe.obstacle.cause}", folder=folder),
     )
+
+
+def alike(checks: Mapping[str, CheckSpec]) -> dict[str, CheckSpec]:
+    """Of test checks by their folders, those with the most usual runner, since a check has one way to select tests."""
+    runners = Counter(check.runner for check in checks.values())
+    usual = max(runners, key=lambda runner: (bool(runner), runners[runner]), default="")
+    return {folder: check for folder, check in checks.items() if check.runner == usual}
+
+
+def joined(checks: Mapping[str, CheckSpec]) -> CheckSpec:
+    """One check that runs these test checks of sub-projects, each whatever became of the one before."""
+    # Selected files are named from the root, and a runner wants them from its own folder.
+    reruns = [
+        check.rerun.replace("{tests}", f'"${{@#{shlex.quote(folder)}/}}"')
+        for folder, check in checks.items()
+        if check.rerun
+    ]
+    return replace(
+        next(iter(checks.values())),
+        run=_all_of([check.run for check in checks.values()]),
+        reports=[report for check in checks.values() for report in check.reports],
+        rerun=f"set -- {{tests}}\n{_all_of(reruns)}" if reruns else None,
+        adds_coverage=all(check.adds_coverage for check in checks.values()),
+    )
+
+
+def _all_of(commands: Sequence[str]) -> str:
+    return "\n".join(["status=0", *(f"({command}) || status=$?" for command in commands), "(exit $status)\n"])
 
 
 def project_folders(root: Project, project_files: Sequence[str]) -> list[str]:

@@ -19,6 +19,7 @@ STACK = Stack(
     name="node",
     discovery=(_discover,),
     project_files=(r"package\.json",),
+    scripts=("node/vitest_coverage.sh",),
     runners=RUNNERS,
     tools=TOOLS,
     environment=ENVIRONMENT,

@@ -1,7 +1,11 @@
 """Measures coverage with the project's own tool, or with one that the setup fetches for the gate."""
 
+import posixpath
+import re
+import shlex
 from dataclasses import dataclass
 
+from baseline_gate.model.scratch import SCRATCH
 from baseline_gate.stacks.node.build_output import tests_load_build
 from baseline_gate.stacks.node.managers import fetch_command
 from baseline_gate.stacks.node.package import Package
@@ -13,6 +17,7 @@ _C8 = "c8@10.1.3"
 _MEASURES = ("lines", "branches", "functions", "statements")
 _THRESHOLD_FLAGS = ("--100", "--check-coverage")
 _REPLACED = ("--reporter", "--reports-dir", "--report-dir", "-o", *(f"--{measure}" for measure in _MEASURES))
+_OUTSIDE_NODE = re.compile(r"\bbrowser\s*:|pool-workers")  # where vitest's provider cannot ask Node for coverage
 _NO_THRESHOLDS = {"c8": "--check-coverage=false --100=false", "nyc": "--check-coverage=false"}
 
 
@@ -25,6 +30,7 @@ class Coverage:
     arguments: str = ""  # for the runner
     wrapper: str = ""  # goes before the command
     setup: str = ""
+    is_added: bool = False  # the project has no coverage tool of its own
 
 
 def with_jest(step: Step, folder: str) -> Coverage:
@@ -34,17 +40,37 @@ def with_jest(step: Step, folder: str) -> Coverage:
 
 
 def with_vitest(package: Package, step: Step, folder: str) -> Coverage:
-    providers = [name for name in ("v8", "istanbul") if f"@vitest/coverage-{name}" in package.dependencies]
-    if not providers:  # its workers import a provider by name, so one outside the project's packages cannot serve
-        return Coverage(step)
-    settings = package.project.text(*package.project.matching(r"vite(?:st)?\.config\.\w+"))
-    provider = providers[-1] if providers[-1] in settings else providers[0]
+    settings = package.project.text(*package.project.matching(r"vite(?:st)?\.(?:config|workspace)\.\w+"))
     options = command(
-        f"--coverage.enabled --coverage.provider={provider} --coverage.reportOnFailure --coverage.reporter=cobertura",
+        "--coverage.reportOnFailure --coverage.reporter=cobertura",
         f'--coverage.reportsDirectory="$PWD"/{folder}/coverage',
         *(f"--coverage.thresholds.{measure}=0" for measure in _MEASURES if "thresholds" in settings),
     )
-    return Coverage(step, f"{folder}/coverage/cobertura-coverage.xml", options)
+    providers = [name for name in ("v8", "istanbul") if f"@vitest/coverage-{name}" in package.dependencies]
+    if providers:
+        provider = providers[-1] if providers[-1] in settings else providers[0]
+        options = f"--coverage.enabled --coverage.provider={provider} {options}"
+        return Coverage(step, f"{folder}/coverage/cobertura-coverage.xml", options)
+    if _OUTSIDE_NODE.search(settings) or package.major_version("vitest") == 0 or step.context:
+        return Coverage(step)
+    return _with_fetched_provider(package, step, folder, options)
+
+
+def _with_fetched_provider(package: Package, step: Step, folder: str, options: str) -> Coverage:
+    """vitest looks for a provider by name only among the project's packages, but takes a custom one by its path."""
+    link = f"{package.project.scratch}/node_modules/coverage-v8.mjs"
+    top = f"/{package.top.project.folder}"
+    from_top = posixpath.relpath(f"/{package.project.folder}", top)
+    script = posixpath.relpath(f"/{SCRATCH}/vitest_coverage.sh", top)
+    fetch = shlex.join(["sh", script, from_top, posixpath.normpath(f"{from_top}/{link}")])
+    arguments = command(
+        f"--coverage.enabled=$(test -e {link} && echo true || echo false) --coverage.provider=custom",
+        f'--coverage.customProviderModule="$PWD"/{link}',
+        "--coverage.all=false",  # before version 4, it would compile every script that lies in the project
+        options,
+    )
+    setup = _or_notice(fetch, "@vitest/coverage-v8")
+    return Coverage(step, _any_report(folder), arguments, setup=setup, is_added=True)
 
 
 def with_wrapper(package: Package, step: Step, folder: str) -> Coverage:
@@ -62,9 +88,9 @@ def with_wrapper(package: Package, step: Step, folder: str) -> Coverage:
     home = f"{package.top.project.scratch}/c8"
     program = f"{home}/node_modules/.bin/c8"
     wrapper = f"$(command -v {package.from_top(program)} && echo {options})"
-    notice = "echo 'Coverage is not measured, since c8 could not be installed.'"
-    setup = f"[ -e {program} ] || {fetch_command(_C8, home)} || {notice}"
-    return Coverage(step, _any_report(folder), wrapper=wrapper, setup=setup)
+    setup = _or_notice(f"[ -e {program} ] || {fetch_command(_C8, home)}", "c8")
+    is_added = COVERAGE_TOOLS.isdisjoint(package.dependencies)
+    return Coverage(step, _any_report(folder), wrapper=wrapper, setup=setup, is_added=is_added)
 
 
 def without_coverage(step: Step, folder: str) -> Step:
@@ -100,6 +126,10 @@ def _options(tool: str, reporter: str, folder: str) -> str:
 def _has_source_maps(package: Package) -> bool:
     settings = package.project.text(*package.project.matching(r"tsconfig[^/]*\.json")).replace(" ", "")
     return '"sourceMap":true' in settings or '"inlineSourceMap":true' in settings
+
+
+def _or_notice(fetch: str, tool: str) -> str:
+    return f"{fetch} || echo 'Coverage is not measured, since {tool} could not be installed.'"
 
 
 def _any_report(folder: str) -> str:

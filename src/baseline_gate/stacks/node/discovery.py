@@ -40,7 +40,23 @@ def recipe(project: Project) -> Recipe | None:
     fetches += [fetch for _, member_fetches in members for fetch in member_fetches]
     setup = "\n".join(dict.fromkeys(filter(None, [_install(package), *fetches])))
     toolchains = [_NODE, *package.manager.toolchains] if _has_packages(package) else [_NODE]
-    return Recipe("node", checks, setup, toolchains, _unverified(plan), programs=["node"], sets_up_members=True)
+    return Recipe(
+        "node",
+        checks,
+        setup,
+        toolchains,
+        _unverified(plan),
+        programs=["node"],
+        sets_up_members=True,
+        joined_folders=[member.project.folder for member in package.members] if _tests_as_one(package, plan) else [],
+    )
+
+
+def _tests_as_one(workspace: Package, plan: Plan) -> bool:
+    """Whether the workspace has a test script or a runner for its packages, and no tests apart from theirs."""
+    has_runner = not workspace.own_dependencies.keys().isdisjoint(("vitest", "jest"))
+    is_root = not workspace.project.folder  # its tests have always been `node-tests`, which baselines and pins name
+    return is_root and (plan.tests_members or has_runner) and not (plan.runners or plan.other_tests)
 
 
 def _plan(package: Package) -> Plan:

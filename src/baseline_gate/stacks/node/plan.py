@@ -137,13 +137,15 @@ def _is_further_check(package: Package, name: str) -> bool:
 
 def _add_further_script(package: Package, plan: Plan, name: str) -> None:
     """Takes the tools that no check runs yet from a script such as `typecheck`, and notes tests that none runs."""
+    lacks_build = False
     for step in steps_of(package, name):
+        lacks_build = lacks_build or (_builds(step) and not plan.builds)
         planned = [*plan.builds, *plan.runners, *plan.other_tests, *plan.analysers, *plan.left_out]
         is_planned = _is_among(step, planned) or any(name == each.script for each in planned if each.is_whole)
         if is_planned or fixes(step) or _builds(step) or runs_members(step) or step.program == "echo":
             continue
         is_new_tool = check_name(step) not in map(check_name, plan.analysers)
-        if step.program in _ANALYSERS and is_new_tool and not emits(package, step):
+        if step.program in _ANALYSERS and is_new_tool and not (emits(package, step) or lacks_build):
             plan.analysers.append(step)
         else:
             plan.left_out.append(step)

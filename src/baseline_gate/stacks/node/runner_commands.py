@@ -49,6 +49,7 @@ def runner_check(package: Package, step: Step, name: str) -> tuple[CheckSpec, st
         rerun and command(f"mkdir -p {own_folder} &&", rerun, reporting.pipe),
         name=name,
         runner=step.program,
+        adds_coverage=measured.is_added,
     )
     return check, measured.setup
 
