@@ -14,6 +14,7 @@ from baseline_gate.stacks.recognition import RUNNERS, runner_of
 from baseline_gate.stacks.runner import Test
 from baseline_gate.workspace.quoting import fill
 
+MAX_COMMAND = 100_000  # bytes; a command is one argument of bash, and Linux allows those 128 KiB
 _LEADING_CD = re.compile(r"\s*\(?\s*cd\s+['\"]?([\w./ -]+?)['\"]?\s*(?:&&|;|\n)")
 _MODULE_EXTENSIONS = tuple(extension for runner in RUNNERS for extension in runner.module_extensions)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from baseline_gate.investigate.investigation import Investigation
-from baseline_gate.investigate.selectors import rerun_command, test_at
+from baseline_gate.investigate.selectors import MAX_COMMAND, as_rerun, rerun_command, test_at
 from baseline_gate.investigate.timed_worktree import TimedWorktree
 from baseline_gate.model.cases import Cases, Outcome
 from baseline_gate.model.config import SETUP, Check
@@ -17,8 +17,6 @@ from baseline_gate.pairing.lookup import Lookup
 from baseline_gate.stacks.runner import Test
 from baseline_gate.workspace.quoting import takes_any_text
 from baseline_gate.workspace.trees import GitTree
-
-_MAX_COMMAND = 100_000  # bytes; a command is one argument of bash, and Linux allows those 128 KiB
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,10 +99,8 @@ class Suite:
     def _run_selection(self, tree: GitTree, tests: Sequence[Test], ignored_files: bool, *, wide: bool) -> RunResults:
         """Run `rerun` for the tests, in halves if the command is too long."""
         command = rerun_command(self.check, tests, tree.repo.prefix, wide=wide)
-        if command and len(command.encode(errors="replace")) <= _MAX_COMMAND:
-            # A rerun seldom measures coverage, so only the reports that it names are expected, if it names any.
-            named = tuple(report for report in self.check.reports if report in (self.check.rerun or ""))
-            check = self.check.model_copy(update={"run": command, "reports": named or self.check.reports})
+        if command and len(command.encode(errors="replace")) <= MAX_COMMAND:
+            check = as_rerun(self.check, command)
             return self._read(self.worktree.run(tree, self.name, check, ignored_files=ignored_files), tests)
         if command and len(tests) > 1:
             half = len(tests) // 2

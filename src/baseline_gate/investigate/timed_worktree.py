@@ -24,7 +24,7 @@ class TimedWorktree:
         self._deadline = time.monotonic() + investigation.seconds
         head_in_place = investigation.checkout is None
         checkout = investigation.checkout or investigation.head
-        self._worktree = Worktree(checkout, investigation.config, "", restore=head_in_place, run=self._run_in_time)
+        self._worktree = Worktree(checkout, investigation.config, "", restore=head_in_place, run=self._run_step)
         self._prepared: Prepared | None = None
         self._state: tuple[str, list[str]] | None = None  # the prepared commit, and the ignored files that it has
 
@@ -40,6 +40,11 @@ class TimedWorktree:
 
     def run(self, tree: GitTree, name: str, check: Check, *, ignored_files: bool = True) -> CheckResult:
         """The check's result on `tree`, or that of the setup or build that failed."""
+        prepared = self.prepare(tree, ignored_files=ignored_files)
+        return prepared.failure or self.run_in(prepared.workspace, name, check)
+
+    def prepare(self, tree: GitTree, *, ignored_files: bool = True) -> Prepared:
+        """Check `tree` out, set it up and build it, unless that is done already."""
         self._seconds_left()  # no checkout once the time is up
         config = self.config(tree)
         files = self._ignored_files(tree) if ignored_files else []
@@ -47,7 +52,15 @@ class TimedWorktree:
             self._prepared = None  # preparing may fail halfway
             self._prepared = self._worktree.prepare(tree, config, self._builds(config), ignored_files=files)
             self._state = tree.commit, files
-        return self._prepared.failure or self._run_in_time(self._prepared.workspace, config, name, check)
+        return self._prepared
+
+    def run_in(self, workspace: Workspace, name: str, check: Check) -> CheckResult:
+        """Run a check in the prepared worktree."""
+        limited = check.model_copy(update={"timeout": min(check.timeout, self._seconds_left())})
+        result = run_check(workspace, name, limited, echo=workspace.repo.host.log.output)
+        if result.exit_code is None and limited.timeout < check.timeout:
+            raise OutOfTime
+        return result
 
     def _ignored_files(self, tree: GitTree) -> list[str]:
         """The base gets nothing that the change's run left behind."""
@@ -59,12 +72,8 @@ class TimedWorktree:
         builds = [name for name, check in config.checks.items() if check.kind == "build" and check.run]
         return [name for name in builds if name not in spared]
 
-    def _run_in_time(self, workspace: Workspace, _: Config, name: str, check: Check) -> CheckResult:
-        limited = check.model_copy(update={"timeout": min(check.timeout, self._seconds_left())})
-        result = run_check(workspace, name, limited, echo=workspace.repo.host.log.output)
-        if result.exit_code is None and limited.timeout < check.timeout:
-            raise OutOfTime
-        return result
+    def _run_step(self, workspace: Workspace, _: Config, name: str, check: Check) -> CheckResult:
+        return self.run_in(workspace, name, check)
 
     def _seconds_left(self) -> float:
         seconds = self._deadline - time.monotonic()

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from baseline_gate.stacks.assertions import AssertionSyntax
 from baseline_gate.stacks.directives import Directive
 from baseline_gate.stacks.lexer import Lexer
+from baseline_gate.stacks.mutation import Mutation
 from baseline_gate.stacks.syntax import Grammar
 
 
@@ -59,6 +60,7 @@ class Language:
     has_coverage: bool = True  # False for code that coverage reports leave out, such as headers
     lexer: Lexer | None = None
     grammar: Grammar | None = None
+    mutation: Mutation | None = None  # which needs a grammar
     comments_need_grammar: bool = False  # the lexer can be wrong about them
 
     # Patterns for one line. Each has one group, the name.

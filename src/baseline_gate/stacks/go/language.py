@@ -3,6 +3,7 @@
 from baseline_gate.stacks import lexer
 from baseline_gate.stacks.directives import CODES, END, OPEN, SCANNERS_AFTER_SLASHES, Directive
 from baseline_gate.stacks.go.assertions import SYNTAX
+from baseline_gate.stacks.go.mutation import MUTATION
 from baseline_gate.stacks.language import ASSERTIONS, SCAFFOLDING, ImportRoot, Language, TestPaths, named_after
 from baseline_gate.stacks.syntax import Grammar
 
@@ -10,6 +11,7 @@ GO = Language(
     extensions=("go",),
     lexer=lexer.Lexer(lexer.SLASH_COMMENT, (lexer.DOUBLE_QUOTED, lexer.CHARACTER, "`[^`]*`")),
     grammar=Grammar("tree_sitter_go"),
+    mutation=MUTATION,
     definitions=(named_after("type|const"), r"\bfunc\s+(?:\([^)]*\)\s*)?(\w+)"),
     variables=(named_after("package|var"),),
     test_keywords="func|Run",

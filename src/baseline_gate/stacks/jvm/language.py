@@ -5,6 +5,7 @@ from dataclasses import replace
 from baseline_gate.stacks import lexer
 from baseline_gate.stacks.directives import CODES, CODES_IN_PARENTHESES, END, OPEN, SCANNERS_AFTER_SLASHES, Directive
 from baseline_gate.stacks.jvm.assertions import JAVA_SYNTAX, KOTLIN_SYNTAX
+from baseline_gate.stacks.jvm.mutation import JAVA_MUTATION, KOTLIN_MUTATION
 from baseline_gate.stacks.language import (
     METHOD_WITH_MODIFIER,
     SCAFFOLDING,
@@ -23,6 +24,7 @@ JAVA = Language(
     extensions=("java",),
     lexer=lexer.Lexer(lexer.SLASH_COMMENT, (lexer.TRIPLE_DOUBLE_QUOTED, lexer.DOUBLE_QUOTED, lexer.CHARACTER)),
     grammar=Grammar("tree_sitter_java"),
+    mutation=JAVA_MUTATION,
     definitions=(named_after("class|interface|enum|fun|def|type"), METHOD_WITH_MODIFIER),
     package_line=r"\s*package\s+(?!object\b)([\w.`]+)",
     test_keywords=f"class|void|fun|def|{TITLED_TESTS}",
@@ -44,6 +46,7 @@ KOTLIN = replace(
     extensions=("kt",),
     lexer=lexer.Lexer(lexer.SLASH_COMMENT, (lexer.TRIPLE_QUOTED_RAW, lexer.DOUBLE_QUOTED, lexer.CHARACTER)),
     grammar=Grammar("tree_sitter_kotlin"),
+    mutation=KOTLIN_MUTATION,
     assertion_syntax=KOTLIN_SYNTAX,
     keyword_parameters_after=("fun ", "def "),
 )
@@ -51,8 +54,8 @@ LANGUAGES = (
     JAVA,
     KOTLIN,
     replace(KOTLIN, extensions=("kts",), has_coverage=False),
-    replace(KOTLIN, extensions=("scala",), grammar=None),
-    replace(JAVA, extensions=("groovy",), lexer=GROOVY_LEXER, grammar=None),
+    replace(KOTLIN, extensions=("scala",), grammar=None, mutation=None),
+    replace(JAVA, extensions=("groovy",), lexer=GROOVY_LEXER, grammar=None, mutation=None),
     Language(extensions=("gradle",), is_code=False, lexer=GROOVY_LEXER),
 )
 TEST_PATHS = TestPaths(tests=(r"(?:^|/)\w+Test/",))  # Gradle's source sets, such as integrationTest

@@ -14,6 +14,7 @@ from baseline_gate.stacks.language import (
     named_after,
 )
 from baseline_gate.stacks.node.assertions import SYNTAX
+from baseline_gate.stacks.node.mutation import MUTATION, TYPED_MUTATION
 from baseline_gate.stacks.syntax import Grammar
 
 TYPESCRIPT_GRAMMAR = Grammar("tree_sitter_typescript", "language_typescript")
@@ -52,6 +53,7 @@ JAVASCRIPT = Language(
         rf"{lexer.SLASH_COMMENT}|<!--.*?(?:-->|\Z)", (lexer.DOUBLE_QUOTED, lexer.SINGLE_QUOTED, _TEMPLATE, _REGEX)
     ),
     grammar=Grammar("tree_sitter_javascript"),
+    mutation=MUTATION,
     comments_need_grammar=True,  # for regular expressions, nested templates and JSX text
     definitions=(named_after("class|function|interface|enum|type|const"), _METHOD, METHOD_WITH_MODIFIER),
     variables=(named_after("let|var"), r"^\s*exports\.(\w+)\s*=(?!=)", FIELD_WITH_MODIFIER),
@@ -64,12 +66,19 @@ JAVASCRIPT = Language(
 )
 SCRIPTS = (
     JAVASCRIPT,
-    replace(JAVASCRIPT, extensions=("ts", "mts", "cts"), grammar=TYPESCRIPT_GRAMMAR),
-    replace(JAVASCRIPT, extensions=("tsx",), grammar=Grammar("tree_sitter_typescript", "language_tsx")),
+    replace(JAVASCRIPT, extensions=("ts", "mts", "cts"), grammar=TYPESCRIPT_GRAMMAR, mutation=TYPED_MUTATION),
+    replace(
+        JAVASCRIPT,
+        extensions=("tsx",),
+        grammar=Grammar("tree_sitter_typescript", "language_tsx"),
+        mutation=TYPED_MUTATION,
+    ),
 )
 LANGUAGES = (
     *SCRIPTS,
-    replace(JAVASCRIPT, extensions=("vue", "svelte"), grammar=None, directives=(*_DIRECTIVES, _IN_MARKUP)),
+    replace(
+        JAVASCRIPT, extensions=("vue", "svelte"), grammar=None, mutation=None, directives=(*_DIRECTIVES, _IN_MARKUP)
+    ),
 )
 TEST_PATHS = TestPaths(
     tests=(r"(?:^|/)__tests__/",),

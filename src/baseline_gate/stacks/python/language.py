@@ -9,6 +9,7 @@ from baseline_gate.stacks import lexer
 from baseline_gate.stacks.directives import CODES, END, SCANNERS_AFTER_HASH, Directive
 from baseline_gate.stacks.language import ASSERTIONS, SCAFFOLDING, Language, TestPaths, named_after
 from baseline_gate.stacks.python.assertions import SYNTAX, doctest_lines
+from baseline_gate.stacks.python.mutation import MUTATION
 from baseline_gate.stacks.syntax import Grammar, Node, children, field, occurrences, text
 
 _GRAMMAR = Grammar("tree_sitter_python")
@@ -78,6 +79,7 @@ PYTHON = Language(
         (lexer.TRIPLE_DOUBLE_QUOTED, lexer.TRIPLE_SINGLE_QUOTED, lexer.DOUBLE_QUOTED, lexer.SINGLE_QUOTED),
     ),
     grammar=_GRAMMAR,
+    mutation=MUTATION,
     definitions=(named_after("def|class|type"),),
     variables=(),
     keyword_parameters_after=("def ", "async def "),

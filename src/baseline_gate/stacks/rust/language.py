@@ -5,6 +5,7 @@ from baseline_gate.stacks.directives import CODES_IN_PARENTHESES, Directive
 from baseline_gate.stacks.language import Language
 from baseline_gate.stacks.rust.assertions import SYNTAX, lines_of_tests
 from baseline_gate.stacks.rust.doctests import find_doctests
+from baseline_gate.stacks.rust.mutation import MUTATION
 from baseline_gate.stacks.syntax import Grammar
 
 _RAW_STRING = r'r(?P<fence>\#*)".*?"(?P=fence)'
@@ -14,6 +15,7 @@ LANGUAGES = (
         extensions=("rs",),
         lexer=lexer.Lexer(lexer.SLASH_COMMENT, (_RAW_STRING, lexer.MULTILINE_DOUBLE_QUOTED, lexer.CHARACTER)),
         grammar=Grammar("tree_sitter_rust"),
+        mutation=MUTATION,
         test_keywords="fn",
         has_inline_tests=True,
         inline_tests=lines_of_tests,

@@ -1,0 +1,1 @@
+"""Finds the mutants of a change. investigate/mutants/ runs them."""

@@ -1,0 +1,92 @@
+"""Chooses a change's mutants: at most one to a changed line, taking the changed functions in turns."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
+
+from baseline_gate.model.diff import FileChange
+from baseline_gate.model.mutants import Edit, Function, Mutant, Operator, edited
+from baseline_gate.source.mutants import nodes
+from baseline_gate.source.mutants.changed import RemovedCode
+from baseline_gate.source.mutants.operators import Candidate, candidates
+from baseline_gate.source.paths import is_product_code, is_sample, language_of, supports_tests
+from baseline_gate.stacks.mutation import Mutation
+from baseline_gate.stacks.syntax import Node, line, text
+
+_GENERATED = re.compile(rb"@generated|DO NOT EDIT")
+_HEADER = 1000  # bytes in which a file says that it is generated
+_LONGEST_LINE = 500  # bytes; a longer one is minified or data
+
+
+def is_mutable(change: FileChange) -> bool:
+    """Whether a changed file is the project's own code, in a language that has mutants."""
+    path = change.name
+    is_own = is_product_code(path) and not (is_sample(path) or supports_tests(path))
+    return is_own and language_of(path).mutation is not None
+
+
+def mutants_in(change: FileChange, data: bytes, removed: RemovedCode) -> list[Mutant]:
+    """The mutants of one changed file, whose content is `data`, from its first line to its last."""
+    language, rows = language_of(change.name), data.split(b"\n")
+    grammar, mutation = language.grammar, language.mutation
+    if not (grammar and mutation) or _GENERATED.search(data[:_HEADER]):
+        return []
+    lines = [number for number in removed.written_lines(change) if len(rows[number - 1]) <= _LONGEST_LINE]
+    by_line: dict[int, list[Candidate]] = {number: [] for number in lines}
+    for node in _testable_nodes(grammar.parse(data), lines, mutation):
+        for candidate in candidates(node, mutation):
+            if line(candidate.target) in by_line:
+                by_line[line(candidate.target)].append(candidate)
+    chosen = [min(found, key=lambda each: _rank(each, removed)) for found in by_line.values() if found]
+    return [_mutant(change.name, rows, candidate, mutation) for candidate in chosen]
+
+
+def in_turns(mutants: Iterable[Mutant]) -> list[Mutant]:
+    """Each function's best mutant, then each one's second best, and so on. A budget then reaches all functions."""
+    by_function = defaultdict(list)
+    for mutant in sorted(mutants, key=lambda each: each.operator):
+        by_function[mutant.function].append(mutant)
+    return [mutant for turn in zip_longest(*by_function.values()) for mutant in turn if mutant]
+
+
+def _testable_nodes(root: Node, lines: Sequence[int], mutation: Mutation) -> Iterator[Node]:
+    """The nodes inside functions that span any of the sorted `lines`, outermost first."""
+    pending = [(root, False)]
+    while pending:
+        node, in_function = pending.pop()
+        nearest = bisect_left(lines, line(node))
+        if nearest == len(lines) or lines[nearest] > node.end_point[0] + 1 or nodes.is_arid(node, mutation):
+            continue
+        if in_function:
+            yield node
+        inside = in_function or node.type in mutation.functions
+        pending += [(child, inside) for child in reversed(nodes.parts(node))]
+
+
+def _rank(candidate: Candidate, removed: RemovedCode) -> tuple[bool, Operator]:
+    """A boundary that the old code had too comes last: leaving it untested is not this change's doing."""
+    is_old = candidate.operator is Operator.BOUNDARY and removed.had(text(candidate.subject))
+    return is_old, candidate.operator
+
+
+def _mutant(path: str, rows: Sequence[bytes], candidate: Candidate, mutation: Mutation) -> Mutant:
+    target = candidate.target
+    function, name = nodes.named_function(target, mutation)
+    row, column = rows[line(target) - 1], target.start_point[1]
+    on_its_line = Edit(column, column + target.end_byte - target.start_byte, candidate.text)
+    return Mutant(
+        function=Function(path, line(function), name),
+        line=line(target),
+        statement_line=line(nodes.statement_of(target, mutation)),
+        operator=candidate.operator,
+        edit=Edit(target.start_byte, target.end_byte, candidate.text),
+        before=_shown(row),
+        after=_shown(edited(row, [on_its_line])),
+        test_to_add=candidate.test_to_add,
+    )
+
+
+def _shown(code: bytes) -> str:
+    return code.partition(b"\n")[0].decode(errors="replace").strip()
