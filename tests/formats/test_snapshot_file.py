@@ -8,7 +8,7 @@ import pytest
 
 from baseline_gate.formats.snapshot_file import dump_snapshot, load_snapshot, public_history
 from baseline_gate.formats.wire import migrations
-from baseline_gate.gate.baseline import recorded_baseline
+from baseline_gate.gate.comparing import recorded_baseline
 from baseline_gate.model.errors import ReportError
 
 SAMPLES = Path(__file__).parents[1] / "snapshots"

@@ -176,6 +176,15 @@ def test_snapshot_overwrites_no_other_file(project):
     assert project.read("notes.txt") == "mine"
 
 
+def test_history_lists_the_regressions_of_a_commit_that_a_check_measured_as_its_base(project):
+    project.start(BASE)
+    project.gate("snapshot")
+    project.commit({"junit.in": junit("a::one")})
+    assert project.gate("check", "--base", "HEAD").code == 0
+    last = json.loads(project.gate("history", "--format", "json").out)[-1]
+    assert (last["regressions"], last["vanished"]) == (["1 test was removed"], ["a::two"])
+
+
 def test_history_survives_a_gap_and_lists_vanished_tests(project):
     first = project.start(BASE)
     project.gate("snapshot")

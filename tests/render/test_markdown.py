@@ -126,3 +126,33 @@ def test_untrusted_text_stays_text(text):
     assert "<!--" not in markdown
     assert markdown.count("/baseline-gate accept") == 1
     assert not re.search("[\x1b\x07\r\u202e]", markdown + render_text(report(text)))
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "pytest -k a",
+        "jest -t 'two  spaces'",
+        "jest -t 'a\ttab'",
+        "cd tools/baseline-gate && make",
+        "echo `date` ```\nmake test",
+        "pytest " + "tests/test_cart.py::test_total " * 60 + "-q",
+    ],
+    ids=range(6),
+)
+def test_the_command_can_be_pasted(command):
+    text = render_markdown(decide(replace(CLEAN, findings=(failing([Item("t::a")], reproduce=command),))), CONTEXT)
+    assert command in [code.text_content().removesuffix("\n") for code in page(text).xpath("//code")]
+
+
+def test_a_command_that_cannot_fit_is_left_out_whole():
+    report = decide(replace(CLEAN, findings=(failing([Item("t::a")], reproduce="pytest " * 20_000),)))
+    assert "pytest" not in render_markdown(report, CONTEXT)
+
+
+def test_the_cases_of_a_parametrized_test_share_one_row():
+    cases = [Item(f"t::total[{n}]", "t.py", 3, detail=f"assert {n} == 0", family="t::total") for n in range(1, 13)]
+    report = decide(replace(CLEAN, findings=(failing([*cases, Item("t::tax", "t.py", 9)]),)))
+    rows = [row.text_content() for row in page(render_markdown(report, CONTEXT)).xpath("//li")]
+    assert rows == ["t.py:3 t::total — assert 1 == 0 12 cases: [1], [2], [3] and 9 more.", "t.py:9 t::tax"]
+    assert render_text(report).count("t::total") == 1

@@ -1,10 +1,14 @@
 """Total coverage, and the coverage of the changed lines."""
 
+from dataclasses import replace
+
 import pytest
 
+from baseline_gate.model.coverage import FileCoverage, bitmap
+from baseline_gate.render import table
 from tests.support.reports import numbered
 from tests.support.results import ran
-from tests.support.scenario import Commit, judged, merged
+from tests.support.scenario import Commit, judged, merged, report_of
 
 
 def covering(marks):
@@ -75,3 +79,46 @@ def test_small_drops_add_up_and_the_best_resets_once_that_merges():
         eroded.append(judged(base, head).rules() == {"coverage-eroded"})
         base = merged(base, head)
     assert eroded == [False, False, True, False, False, True]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "message", "difference"),
+    [
+        (missing(75, 543), missing(83, 551), "Line coverage fell 1.3 points to 84.9%", "−1.3"),
+        (missing(300, 2000), missing(290, 2000), "Line coverage rose 0.5 points to 85.5%", "+0.5"),
+        (missing(297, 2000), missing(295, 2000), None, ""),
+    ],
+    ids=["fall", "rise", "too small to show"],
+)
+def test_the_finding_and_the_table_give_one_number(before, after, message, difference):
+    base = start({"a.py": before})
+    report = report_of(base, base.changed(tests=covering({"a.py": after})))
+    assert [found.message for found in report.findings] == ([message] if message else [])
+    assert next(row for row in table.rows(report) if row.name == "line coverage").difference == difference
+
+
+def test_a_loss_points_at_the_first_line_that_is_newly_missed():
+    base = start({"a.py": "+-++"})
+    head = base.changed({"a.py": "new = 1\n" + numbered(4, "a")}, tests=covering({"a.py": "++-+-"}))
+    assert judged(base, head).finding("coverage-dropped")["items"][0]["line"] == 5
+
+
+def test_a_lost_branch_points_at_its_line_and_shows_branch_coverage():
+    def with_branches(*taken):
+        lines, both = bitmap([1, 2, 3]), bitmap([1, 3])
+        return replace(
+            ran("a::one"), coverage={"a.py": FileCoverage(lines, lines, (both, both), (both, bitmap(taken)))}
+        )
+
+    base = Commit({"a.py": numbered(3, "a")}, tests=with_branches(1, 3))
+    (item,) = judged(base, base.changed(tests=with_branches(1))).finding("coverage-dropped")["items"]
+    assert (item["line"], item["before"], item["after"]) == (3, "100.0%", "75.0%")
+
+
+def test_probes_are_advised_only_where_the_project_has_some():
+    base = start({"a.py": "++"})
+    edit = {"a.py": numbered(2, "a") + "new = 1\n"}
+    head = base.changed(edit, tests=covering({"a.py": "++-"}))
+    assert judged(base, head).finding("change-untested")["advice"].endswith("an error case.")
+    with_probes = head.changed(golden=replace(ran(), kind="probes", cases=None, probes=()))
+    assert '{"id": "a-usual"' in judged(base, with_probes).finding("change-untested")["advice"]

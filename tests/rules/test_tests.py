@@ -1,7 +1,7 @@
 """Tests are judged one by one, so no count can hide a regression."""
 
 from tests.support.cart import FILES, PATH, ROUNDS
-from tests.support.results import collected
+from tests.support.results import collected, ran
 from tests.support.scenario import Commit, judged
 
 BASE = Commit({PATH: FILES[PATH]}, tests=collected())
@@ -38,3 +38,9 @@ def test_skipping_and_unskipping():
     run = judged(BASE, skipped)
     assert (run.code, run.result, run.rules()) == (0, "warn", {"test-skipped"})
     assert judged(skipped, BASE).rules() == {"test-unskipped"}
+
+
+def test_a_case_names_its_parametrized_test():
+    base = Commit(tests=ran("a::total[1]", "a::tax"))
+    items = judged(base, base.changed(tests=ran("a::total[1] fail", "a::tax fail"))).finding("test-failing")["items"]
+    assert [item["family"] for item in items] == ["a::total", None]

@@ -12,7 +12,7 @@ import hashlib
 from dataclasses import replace
 
 from baseline_gate.formats.report_file import dump_report
-from baseline_gate.gate.baseline import recorded_baseline
+from baseline_gate.gate.comparing import recorded_baseline
 from baseline_gate.gate.summary import history_entry, summarize
 from baseline_gate.model.config import Config
 from baseline_gate.model.history import extended

@@ -1,16 +1,18 @@
 """Chooses the baseline, check by check: stored, else measured now, else an ancestor's, else none."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from baseline_gate.gate.change import Change, Revision
+from baseline_gate.gate.comparing import facts_of, facts_of_snapshots
 from baseline_gate.gate.head import measure_in_worktree
+from baseline_gate.gate.summary import HISTORY_RULEBOOK, history_entry, summarize
 from baseline_gate.measure.measurement import first_failure
 from baseline_gate.model.config import SETUP, Config
 from baseline_gate.model.errors import GateError
-from baseline_gate.model.history import Entry, best_coverage, best_scores, extended
-from baseline_gate.model.snapshot import Baseline, CheckResult, Origin, Snapshot, mean_scores, totals
+from baseline_gate.model.history import Entry, extended
+from baseline_gate.model.snapshot import Baseline, CheckResult, Origin, Snapshot
 from baseline_gate.model.words import clipped, listed
 from baseline_gate.workspace.clock import now
 
@@ -40,25 +42,6 @@ def find_baseline(change: Change, store: Store) -> tuple[Baseline, Config | None
     if stored and search.trusts_store and base_config and change.choice.has_inputs:
         base_config = base_config.model_copy(update={"checks": base_config.checks | stored.config.checks})
     return search.choose(stored), base_config
-
-
-def recorded_baseline(snapshot: Snapshot) -> Baseline:
-    """A snapshot file as a baseline, whatever it holds."""
-    checks = _complete(snapshot.checks)
-    notes = []
-    if snapshot.unfit:
-        notes.append(f"The base's snapshot is not fit to be a baseline: {snapshot.unfit}.")
-    if snapshot.unknown_settings:
-        notes.append(f"This gate ignores settings that it does not know: {', '.join(snapshot.unknown_settings)}.")
-    return Baseline(
-        snapshot.commit,
-        "file" if checks else None,
-        checks,
-        broken={name: each.status for name, each in snapshot.checks.items() if each.status in ("error", "not-run")},
-        history=snapshot.history,
-        notes=tuple(notes),
-        incomplete={name: each for name, each in snapshot.checks.items() if each.status == "error"},
-    )
 
 
 @dataclass
@@ -110,7 +93,7 @@ class _Search:
         known = stored or ancestor
         history = known.history if known else ()
         if measured:
-            history = self._keep(tried | checks, history, has_entry=stored is not None)
+            history = self._keep(tried | checks, known)
         return Baseline(
             commit,
             self._origin(checks, measured, older),
@@ -149,7 +132,7 @@ class _Search:
             names = listed([f"`{name}`" for name in self._lacking(checks)])
             self.notes.append(f"The stored snapshot has no result for {names} as it is now defined.")
         elif not self.notes:
-            self.notes.append("No snapshot of the base was stored.")
+            self.notes.append("This base had not been measured before.")
 
     def _measure(self, names: Collection[str]) -> _Results:
         """What the base gives for these checks, complete or not, where the policy lets it be measured."""
@@ -190,31 +173,31 @@ class _Search:
             return None
         return self.look_up(self.store.nearest)
 
-    def _keep(self, checks: _Results, history: tuple[Entry, ...], *, has_entry: bool) -> tuple[Entry, ...]:
-        """Store the measured base if it is fit to be a baseline. Returns the history up to it."""
+    def _keep(self, checks: _Results, known: Snapshot | None) -> tuple[Entry, ...]:
+        """Store the measured base if it is fit to be a baseline. Returns the history up to it.
+
+        `known` is the base's earlier snapshot, or else its nearest ancestor's.
+        """
+        history = known.history if known else ()
         snapshot = Snapshot(self.base.tree.commit, now(), self.change.config_for_base, checks, history=history)
         if snapshot.unfit:
             return history
-        if not has_entry:
-            snapshot = replace(snapshot, history=extended(history, self._entry(snapshot)))
+        if known is None or known.commit != snapshot.commit:
+            snapshot = replace(snapshot, history=extended(history, self._entry(snapshot, known)))
         try:
             self.store.keep(snapshot)
         except GateError as error:
             self.notes.append(f"The measured base was not stored: {error}")
         return snapshot.history
 
-    def _entry(self, snapshot: Snapshot) -> Entry:
-        numbers = totals(snapshot.checks.values(), snapshot.commit)
-        coverages = [value for value in (best_coverage(snapshot.history), numbers.coverage_line) if value is not None]
-        scores, best = mean_scores(snapshot.checks.values()), best_scores(snapshot.history)
-        return Entry(
-            **asdict(numbers),
-            timestamp=snapshot.timestamp,
-            subject=self.change.repo.subject(snapshot.commit),
-            best_coverage=max(coverages, default=None),
-            scores=scores,
-            best_scores=best | {name: max(score, best.get(name, score)) for name, score in scores.items()},
-        )
+    def _entry(self, snapshot: Snapshot, ancestor: Snapshot | None) -> Entry:
+        repo = self.change.repo
+        if ancestor:
+            facts = facts_of_snapshots(ancestor, snapshot, repo)
+        else:
+            facts = facts_of(Baseline(None), None, snapshot, {})
+        facts = replace(facts, branch_run=True)
+        return history_entry(facts, summarize(facts, snapshot, HISTORY_RULEBOOK), repo.subject(snapshot.commit))
 
     def _origin(self, checks: _Results, measured: _Results, older: _Results) -> Origin | None:
         """The least exact source that any check's baseline has."""

@@ -1,11 +1,12 @@
 """The gate's one flow, over any two revisions: find the baseline, measure, compare, investigate, confirm, judge."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from baseline_gate.gate.baseline import Store, find_baseline, recorded_baseline
+from baseline_gate.gate.baseline import Store, find_baseline
 from baseline_gate.gate.broken_base import retry_broken_base
 from baseline_gate.gate.change import Change
+from baseline_gate.gate.comparing import facts_of, facts_of_snapshots
 from baseline_gate.gate.configuration import config_path
 from baseline_gate.gate.confirmation import confirm, left_unconfirmed
 from baseline_gate.gate.first_configuration import dropped_checks
@@ -14,13 +15,11 @@ from baseline_gate.gate.summary import history_entry, summarize
 from baseline_gate.investigate import Investigation, investigate
 from baseline_gate.measure.masking import masked
 from baseline_gate.model.cases import Outcome
-from baseline_gate.model.config import Config
 from baseline_gate.model.diff import Diff
 from baseline_gate.model.evidence import Evidence
 from baseline_gate.model.history import extended
 from baseline_gate.model.report import Report
 from baseline_gate.model.snapshot import Baseline, CheckResult, Snapshot
-from baseline_gate.pairing.comparison import compare
 from baseline_gate.rules.facts import Facts
 from baseline_gate.workspace.clock import now
 from baseline_gate.workspace.git import Repo
@@ -43,7 +42,7 @@ def assess(change: Change, store: Store) -> Assessment:
     baseline, base_config = find_baseline(change, store)
     head = measure_head(change, baseline)
     baseline = retry_broken_base(change, baseline, head)
-    facts = _compare(baseline, base_config, head, _diffs(change, baseline))
+    facts = facts_of(baseline, base_config, head, _diffs(change, baseline))
     facts = replace(
         facts,
         config_path=config_path(change.repo, change.choice),
@@ -72,14 +71,8 @@ def conclude(assessment: Assessment, scope: Sequence[str] = (), requires: Sequen
 
 
 def judge_snapshots(base: Snapshot, head: Snapshot, repo: Repo | None) -> Report:
-    """The flow for two revisions that are measured already. With both commits in `repo`, their diff is followed."""
-    old, new = (repo.resolve(side.working_tree or side.commit) if repo else None for side in (base, head))
-    if repo and old and new:
-        diff = diff_between(GitTree(repo, old), GitTree(repo, new))
-        facts = _compare(recorded_baseline(base), base.config, head, {base.commit: diff})
-        facts = replace(facts, tree=diff.new, folder=repo.prefix)
-    else:
-        facts = _compare(recorded_baseline(base), base.config, head, {})
+    """The flow for two revisions that are measured already."""
+    facts = facts_of_snapshots(base, head, repo)
     return summarize(left_unconfirmed(facts, "`compare` runs nothing"), head)
 
 
@@ -93,18 +86,6 @@ def next_baseline(assessment: Assessment, report: Report) -> Snapshot:
 
 def failed_report(message: str) -> Report:
     return Report(timestamp=now(), result="error", error=message)
-
-
-def _compare(baseline: Baseline, base_config: Config | None, head: Snapshot, diffs: Mapping[str, Diff]) -> Facts:
-    return Facts(
-        pairs=compare(baseline, head, diffs),
-        baseline=baseline,
-        policy=(base_config or Config()).policy,
-        head_config=head.config,
-        base_config=base_config,
-        diff=diffs.get(baseline.commit or ""),
-        quick=head.quick,
-    )
 
 
 def _diffs(change: Change, baseline: Baseline) -> dict[str, Diff]:

@@ -16,16 +16,25 @@ from baseline_gate.rules.discovery import obstacle
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.judge import judge
 from baseline_gate.rules.patch import patch_coverage
+from baseline_gate.rules.rule import Rule, Rulebook
 from baseline_gate.rules.verdict import decide
 
 _TREND = 15  # commits in the comment's sparklines
 _MOST_VANISHED = 2000  # names per commit; every later baseline carries them
 
 
-def summarize(facts: Facts, head: Snapshot) -> Report:
+def _is_history(rule: Rule) -> bool:
+    """Whether the branch's history records a rule's findings."""
+    return rule.severity == "critical" or rule.in_history
+
+
+HISTORY_RULEBOOK = Rulebook(RULES, [each for each in RULEBOOK.declared if isinstance(each, Rule) and _is_history(each)])
+
+
+def summarize(facts: Facts, head: Snapshot, rulebook: Rulebook = RULEBOOK) -> Report:
     """Judge the facts, and put the findings beside both commits' totals."""
     facts = replace(facts, probes=compare_probes(facts))
-    findings, unverified = judge(facts, RULEBOOK)
+    findings, unverified = judge(facts, rulebook)
     baseline = facts.baseline
     patch, _ = patch_coverage(facts)
     before = asdict(totals(_comparable(facts), baseline.commit))
@@ -51,7 +60,7 @@ def summarize(facts: Facts, head: Snapshot) -> Report:
 
 def history_entry(facts: Facts, report: Report, subject: str) -> Entry:
     """Make the head's entry in the branch's history."""
-    serious = [f for f in report.findings if RULES[f.rule].severity == "critical" or RULES[f.rule].in_history]
+    serious = [found for found in report.findings if _is_history(RULES[found.rule])]
     vanished = [tests.old.id(row) for _, tests in facts.test_checks() for row in tests.removed]
     return Entry(
         **asdict(report.current),

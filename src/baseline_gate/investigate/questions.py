@@ -26,7 +26,8 @@ from baseline_gate.model.errors import GateError
 from baseline_gate.model.evidence import Evidence
 from baseline_gate.workspace.trees import GitTree
 
-_MAX_REPRODUCE = 2000  # characters of a command that someone is to paste
+_SHORT_COMMAND = 400  # characters; a longer selection is made by file
+_LONGEST_COMMAND = 2000  # beyond it, the whole check's command is easier to paste
 
 
 class Topic(Enum):
@@ -176,8 +177,9 @@ def _reproduce_command(suite: Suite, failing: Sequence[FailingTest], answers: An
     if any(failure.in_suite and not all(run.failed for run in failure.alone) for failure in real):
         return None
     tests = [failure.test for failure in real]
-    for wide in (False, True):
-        command = rerun_command(suite.check, tests, suite.investigation.head.repo.prefix, wide=wide)
-        if command and len(command) <= _MAX_REPRODUCE:
-            return command
-    return None
+    folder = suite.investigation.head.repo.prefix
+    exact = rerun_command(suite.check, tests, folder)
+    if exact and len(exact) <= _SHORT_COMMAND:
+        return exact
+    shortest = min(filter(None, [exact, rerun_command(suite.check, tests, folder, wide=True)]), key=len, default=None)
+    return shortest if shortest and len(shortest) <= _LONGEST_COMMAND else None

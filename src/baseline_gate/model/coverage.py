@@ -23,6 +23,16 @@ def ranges(bits: int) -> list[tuple[int, int]]:
     return [(run.start(), run.end() - 1) for run in re.finditer("1+", f"{bits:b}"[::-1])]
 
 
+def shown(percent: float) -> float:
+    """A percentage as people see it: one decimal of the two that the report keeps."""
+    return round(round(percent, 2), 1)
+
+
+def shown_change(before: float, after: float) -> float:
+    """The points between two percentages as they are shown, so that the reader's own subtraction agrees."""
+    return round(shown(after) - shown(before), 1)
+
+
 class Ratio(NamedTuple):
     covered: int
     total: int
@@ -34,6 +44,10 @@ class Ratio(NamedTuple):
     @property
     def percent(self) -> float | None:
         return 100 * self.covered / self.total if self.total else None
+
+    @property
+    def text(self) -> str | None:
+        return None if self.percent is None else f"{shown(self.percent):.1f}%"
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +69,19 @@ class FileCoverage:
             tuple(a | b for a, b in zip_longest(self.branches, other.branches, fillvalue=0)),
             tuple(a | b for a, b in zip_longest(self.taken, other.taken, fillvalue=0)),
         )
+
+    @property
+    def missed(self) -> int:
+        """The executable lines that did not run."""
+        return self.lines & ~self.covered
+
+    @property
+    def partial(self) -> int:
+        """The lines with a branch that was not taken."""
+        lines = 0
+        for present, taken in zip_longest(self.branches, self.taken, fillvalue=0):
+            lines |= present & ~taken
+        return lines
 
 
 Coverage = Mapping[str, FileCoverage]

@@ -35,6 +35,7 @@ class Item:
     note: str | None = None  # what the gate adds to the tool's own words
     culprits: tuple[str, ...] = ()
     at_base: bool = False  # `path` and `line` are those of the base commit
+    family: str | None = None  # for a case of a parametrized test, that test's id
 
 
 @dataclass(frozen=True, slots=True)

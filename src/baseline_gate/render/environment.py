@@ -18,6 +18,7 @@ _FILTERS = {
     "code": text.code,
     "cell": text.cell,
     "block": text.block,
+    "command": text.command,
     "summary": text.summary,
 }
 

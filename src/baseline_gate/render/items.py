@@ -1,11 +1,31 @@
 """How an item reads, whatever the output."""
 
+from collections.abc import Hashable, Iterable
+from dataclasses import replace
+
 from baseline_gate.formats.marked_lines import has_marked_error, marked_lines
 from baseline_gate.model.report import Finding, Item
-from baseline_gate.model.words import clipped
+from baseline_gate.model.words import clipped, listed
 
 _OUTCOMES = frozenset(["passed", "failed", "skipped", "flaky", "error", "warning", "note", "pass", "fail", "not run"])
 _WIDTH = 200
+
+
+def folded(items: Iterable[Item]) -> list[Item]:
+    """Put the cases of a parametrized test in one row. It quotes the first, and its note names the cases."""
+    groups: dict[Hashable, list[Item]] = {}
+    for position, item in enumerate(items):
+        key = (item.family, item.path, item.after, item.note, item.culprits) if item.family else position
+        groups.setdefault(key, []).append(item)
+    return [group[0] if len(group) == 1 else _one_row(group) for group in groups.values()]
+
+
+def _one_row(cases: list[Item]) -> Item:
+    first = cases[0]
+    family = first.family or ""
+    parameters = listed([clipped(case.name.removeprefix(family), 40) for case in cases], 3)
+    note = f"{len(cases):,} cases: {parameters}. {first.note or ''}".rstrip()
+    return replace(first, name=family, note=note)
 
 
 def place(item: Item) -> str:

@@ -14,7 +14,7 @@ from baseline_gate.model.words import clipped
 from baseline_gate.render import items, table
 from baseline_gate.render.environment import environment
 from baseline_gate.render.headline import provenance, reason, verdict
-from baseline_gate.render.text import escape
+from baseline_gate.render.text import code, escape
 
 _COMMIT = re.compile(r"[0-9a-f]{7,64}")
 _RULE_ID = re.compile(r"[a-z]+(?:-[a-z]+)+")  # a fork wrote its own report, so only an id's shape goes into a link
@@ -41,6 +41,7 @@ class _Limits:
     other: int  # items per other finding
     lines: int  # of a failure's own words
     findings: int = 100
+    command: int = 10_000  # characters
 
 
 # The first that fits is used, so the worst findings lose their items last.
@@ -49,14 +50,15 @@ _COMMENT_LIMITS = (
     _Limits(critical=20, other=10, lines=4),
     _Limits(critical=10, other=3, lines=2),
     _Limits(critical=3, other=0, lines=1),
-    _Limits(critical=0, other=0, lines=0),
-    _Limits(critical=0, other=0, lines=0, findings=5),
+    _Limits(critical=0, other=0, lines=0, command=2000),
+    _Limits(critical=0, other=0, lines=0, findings=5, command=300),
 )
 _SUMMARY_LIMITS = (
     _Limits(critical=1000, other=500, lines=12),
     _Limits(critical=300, other=100, lines=6),
     *_COMMENT_LIMITS,
 )
+_SHORT_COMMAND = 100  # characters; a block has a button that copies it
 _OPEN = {"critical": 5, "warning": 3}  # items shown before the fold
 
 
@@ -83,6 +85,12 @@ class FindingView:
     open: list[ItemView]
     folded: list[ItemView]
     cut: int  # items that are not shown at all
+
+    @property
+    def has_short_command(self) -> bool:
+        """Whether a code span, which has one line and no run of spaces, shows the `reproduce` command as it is."""
+        command = self.finding.reproduce or ""
+        return 0 < len(command) <= _SHORT_COMMAND and command in code(command)
 
 
 def render_markdown(report: Report, context: Context | None = None, limit: int = 60_000) -> str:
@@ -153,14 +161,14 @@ def _finding(report: Report, context: Context, limits: _Limits, found: Finding) 
     lines = limits.lines if found.severity in _OPEN else min(limits.lines, 1)
     if items.is_about_a_command(found):
         lines *= 2
-    listed = () if found.rule == "baseline-missing" else found.items  # its items are the table's rows
+    listed = () if found.rule == "baseline-missing" else items.folded(found.items)  # its items are the table's rows
     views = [_item(report, context, found, item, lines) for item in listed[:most]]
     cut = len(listed) - len(views)
     views = [view for view in views if view.name or view.place or view.words or view.excerpt or view.note]
     shown = 0 if found.accepted else _OPEN.get(found.severity, 0)
     if shown and len(views) == shown + 1:  # a fold takes a line too
         shown += 1
-    reproduce = found.reproduce and clipped(found.reproduce, 1000)
+    reproduce = found.reproduce if len(found.reproduce or "") <= limits.command else None  # part of one is of no use
     short = replace(found, message=clipped(found.message, 1000), reproduce=reproduce)
     return FindingView(public_finding(short), _rule_url(context, found.rule), views[:shown], views[shown:], cut)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from baseline_gate.model.coverage import shown_change
 from baseline_gate.model.report import CheckSummary, Finding, Report
 from baseline_gate.model.totals import Totals
 
@@ -68,7 +69,8 @@ def _coverage_row(report: Report, name: str, total: str) -> Row:
     if mood != "good" and not fell:  # the finding is about the other kind of coverage
         mood = "none"
     base = _ABSENT if old is None else f"{old:.1f}%"
-    difference = _signed(new - old, "+.1f") if old is not None and abs(new - old) >= 0.05 else ""
+    points = 0 if old is None else shown_change(old, new)
+    difference = _signed(points, "+.1f") if points else ""
     return Row(mood, name, base, f"{new:.1f}%", difference, _trend(report, total))
 
 

@@ -59,10 +59,11 @@ def _finding(found: Finding, most: int) -> Iterator[Text]:
     yield Text.assemble(line(one_line(found.message), 2, "bold"), line(f"[{found.rule} {found.id}]", 2, "dim"))
     if found.accepted:
         yield line(one_line(f"Accepted by {found.accepted.by}: {found.accepted.reason}"), 4)
-    for item in found.items[:most]:
+    rows = items.folded(found.items)
+    for item in rows[:most]:
         yield from _item(found, item, serious=serious)
-    if len(found.items) > most:
-        yield line(f"… and {len(found.items) - most:,} more; --report FILE writes them all", 4, "dim")
+    if len(rows) > most:
+        yield line(f"… and {len(rows) - most:,} more; --report FILE writes them all", 4, "dim")
     if serious and found.advice:
         yield line(found.advice, 4, "italic")
     if serious and found.reproduce:

@@ -6,6 +6,7 @@ _BREAK = "\u200b"  # zero-width: stops GitHub from linking, and leaves the text 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _ACTIVE = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|^[-+=#]")
 _LINKING = re.compile(r"@(?=\w)|#(?=\d)|:(?=//|[\w+-]+:)|\bwww(?=\.)|\bGH-(?=\d)|(?<=^\d)(?=[.)] )", re.IGNORECASE)
+_OWN_COMMAND = re.compile(r"(?<!\S)/(?=baseline-gate )")  # and not a path that ends so
 _SPAN = re.compile(r"`([^`]+)`")
 
 
@@ -46,6 +47,13 @@ def block(text: str) -> str:
     text = _unmarked(printable(text.expandtabs(4)))
     fence = _fence(text, 3)
     return f"{fence}text\n{text}\n{fence}"
+
+
+def command(text: str) -> str:
+    """Make a fenced block that can be pasted into a shell: every space and tab is kept."""
+    text = _OWN_COMMAND.sub(f"/{_BREAK}", printable(text).replace("<!--", f"<{_BREAK}!--"))
+    fence = _fence(text, 3)
+    return f"{fence}sh\n{text}\n{fence}"
 
 
 def summary(text: str) -> str:

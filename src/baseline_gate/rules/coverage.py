@@ -3,19 +3,19 @@
 import math
 from dataclasses import dataclass, replace
 
-from baseline_gate.model.coverage import Coverage, FileCoverage, Ratio, branch_ratio, line_ratio
+from baseline_gate.model.coverage import Coverage, Ratio, branch_ratio, line_ratio, shown_change
 from baseline_gate.model.history import best_coverage
 from baseline_gate.model.report import Item
 from baseline_gate.model.severity import Severity
 from baseline_gate.model.snapshot import merged_coverage
-from baseline_gate.model.words import count
 from baseline_gate.pairing.comparison import CheckPair
 from baseline_gate.pairing.coverage import as_now_read, with_unlisted_debt
 from baseline_gate.rules.facts import Facts
+from baseline_gate.rules.lost_coverage import files_that_lost
 from baseline_gate.rules.rule import Findings, Rule
 from baseline_gate.rules.verdict import sized_id
 
-_SMALLEST_RISE = 0.05  # points; less would print as 0.0
+_SMALLEST_RISE = 0.05  # points
 
 
 @dataclass(frozen=True)
@@ -38,9 +38,14 @@ class _Metric:
         """Whether more is missed than before. Deleting covered code lowers the share too, but is no loss."""
         return self.drop > 0 and self.after.missed > self.before.missed
 
+    @property
+    def shown_points(self) -> float:
+        return abs(shown_change(self.before.percent or 0, self.after.percent or 0))
+
     def __str__(self) -> str:
         verb = "fell" if self.drop > 0 else "rose"
-        return f"{self.name} coverage {verb} {abs(self.drop):.1f} points to {_percent(self.after)}"
+        points = f"{self.shown_points:.1f}" if self.shown_points else "less than 0.1"
+        return f"{self.name} coverage {verb} {points} points to {self.after.text}"
 
 
 @dataclass(frozen=True)
@@ -96,8 +101,10 @@ def coverage_dropped(facts: Facts) -> Findings:
         return
     worst = max(metric.drop for metric in losses)
     severity: Severity = "critical" if worst >= limit else "warning"
-    message = _sentence(losses)
-    found = coverage_dropped.finding(compared.check, message, _files_that_lost(facts, compared), severity=severity)
+    message = _sentence(losses) + _like_for_like(facts, losses)
+    found = coverage_dropped.finding(
+        compared.check, message, files_that_lost(compared.old, compared.new, facts.diff), severity=severity
+    )
     size = math.ceil(worst * 10)
     yield replace(found, id=sized_id(found.rule, found.check, size), size=size)
 
@@ -120,7 +127,7 @@ def coverage_eroded(facts: Facts) -> Findings:
     gap = round(best - compared.uncharged - (line.after.percent or 0), 2)
     if gap >= limit:
         message = f"Line coverage is {gap:.1f} points below the branch's best of {best:.1f}%"
-        items = _files_that_lost(facts, compared)
+        items = files_that_lost(compared.old, compared.new, facts.diff)
         yield coverage_eroded.finding(compared.check, message, items, identities=[f"{best:.2f}"])
 
 
@@ -130,11 +137,9 @@ def coverage_raised(facts: Facts) -> Findings:
     if compared is None:
         return
     metrics = (_line_metric(compared.listed, compared.new), _branch_metric(compared.listed, compared.new))
-    gains = [metric for metric in metrics if metric.drop <= -_SMALLEST_RISE]
+    gains = [metric for metric in metrics if metric.drop <= -_SMALLEST_RISE and metric.shown_points]
     if gains:
-        items = [
-            Item(f"{gain.name} coverage", before=_percent(gain.before), after=_percent(gain.after)) for gain in gains
-        ]
+        items = [Item(f"{gain.name} coverage", before=gain.before.text, after=gain.after.text) for gain in gains]
         yield coverage_raised.finding(compared.check, _sentence(gains), items)
 
 
@@ -199,32 +204,11 @@ def _compared(facts: Facts) -> _Comparison | None:
     return _Comparison(pairs[0].name if len(pairs) == 1 else None, charged, new, listed, old)
 
 
-def _files_that_lost(facts: Facts, compared: _Comparison) -> list[Item]:
-    """List the files that miss more lines or branches than before, worst first."""
-    losses = []
-    for path, after in compared.new.items():
-        change = facts.diff.change("new", path) if facts.diff else None
-        old_path = change.old if change and change.old else path
-        before = compared.old.get(old_path, FileCoverage())
-        old, new = line_ratio([before]), line_ratio([after])
-        lines = new.missed - old.missed
-        branches = branch_ratio([after]).missed - branch_ratio([before]).missed
-        more = []
-        if lines > 0:
-            more.append(count(lines, "more line"))
-        if branches > 0:
-            more.append(count(branches, "more branch", "more branches"))
-        if not more:
-            continue
-        note = f"{' and '.join(more)} missed"
-        if facts.diff and not change:
-            note += "; the change did not touch this file"
-        losses.append((lines + branches, Item(path, path, before=_percent(old), after=_percent(new), note=note)))
-    return [item for _, item in sorted(losses, key=lambda loss: -loss[0])]
-
-
-def _percent(ratio: Ratio) -> str | None:
-    return None if ratio.percent is None else f"{ratio.percent:.1f}%"
+def _like_for_like(facts: Facts, metrics: list[_Metric]) -> str:
+    """Say so where a change is counted from other totals than those that the table shows for the base."""
+    whole = merged_coverage(facts.baseline.checks.values()) or {}
+    totals = {line_ratio(whole.values()).text, branch_ratio(whole.values()).text}
+    return "" if all(metric.before.text in totals for metric in metrics) else ", over the same files on both sides"
 
 
 def _sentence(metrics: list[_Metric]) -> str:

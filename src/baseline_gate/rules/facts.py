@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from baseline_gate.model.cases import Cases
+from baseline_gate.model.cases import Cases, case_id
 from baseline_gate.model.config import FILE_NAME, Config, Policy
 from baseline_gate.model.diff import Diff, Tree
 from baseline_gate.model.discovery import Omissions
@@ -12,6 +12,7 @@ from baseline_gate.model.evidence import Evidence
 from baseline_gate.model.probe_pairs import ProbeComparison
 from baseline_gate.model.report import Item
 from baseline_gate.model.snapshot import Baseline
+from baseline_gate.pairing import names
 from baseline_gate.pairing.cases import CasePairs
 from baseline_gate.pairing.comparison import CheckPair
 from baseline_gate.pairing.locate import locator
@@ -58,7 +59,11 @@ class Facts:
         path, line = cases.files[row] or None, None
         if tree:
             path, line = locator(tree, self.folder).locate(cases, row)
-        return Item(cases.id(row), path, line, before=before, after=after, detail=detail or None, at_base=at_base)
+        test = names.family(cases.names[row])
+        family = None if test == cases.names[row] else case_id(cases.suites[row], test)
+        return Item(
+            cases.id(row), path, line, before=before, after=after, detail=detail or None, at_base=at_base, family=family
+        )
 
     def test_checks(self) -> Iterator[tuple[CheckPair, CasePairs]]:
         """Yield each check that reported tests, with those tests paired with the base's."""

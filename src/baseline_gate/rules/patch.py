@@ -44,7 +44,7 @@ def change_untested(facts: Facts) -> Findings:
         ranked = sorted(missed, key=lambda path: (-users[path], -missed[path].bit_count(), path))
         items = [item for path in ranked for item in _items(path, missed[path], coverage[path].lines, users[path])]
         message = f"No test ran {ratio.missed:,} of {count(ratio.total, 'changed line')} ({ratio.percent:.0f}% covered)"
-        advice = _advice(facts.diff, {path: missed[path] for path in ranked if not is_test(path)})
+        advice = _advice(facts, facts.diff, {path: missed[path] for path in ranked if not is_test(path)})
         yield change_untested.finding(None, message, items, identities=missed, advice=advice)
 
 
@@ -74,18 +74,21 @@ def _items(path: str, missed: int, executable: int, users: int) -> Iterator[Item
         note = None
 
 
-def _advice(diff: Diff, missed: dict[str, int]) -> str | None:
-    """Suggest tests, and probe cases to fill in, for the first three files."""
+def _advice(facts: Facts, diff: Diff, missed: dict[str, int]) -> str | None:
+    """Suggest tests for the first three files, and cases to fill in where the project has probes."""
     targets = {path: impact_of(diff).function_at(path, missed[path]) for path in list(missed)[:3]}
     if not targets:
         return None
     names = ", ".join(f"`{name}` in `{path}`" if name else f"`{path}`" for path, name in targets.items())
+    each = " each" if len(targets) > 1 else ""
+    advice = f"Test {names} with a usual, a boundary, an empty and an error case{each}."
+    if not any(check.kind == "probes" for check in facts.head_config.checks.values()):
+        return advice
     path, name = next(iter(targets.items()))
     stem = name or path.rpartition("/")[2].partition(".")[0]
     blanks = ({"id": f"{stem}-{kind}", "input": given} for kind, given in _SUGGESTED_INPUTS.items())
     cases = " ".join(f"`{json.dumps(blank, ensure_ascii=False)}`" for blank in blanks)
-    each = " each" if len(targets) > 1 else ""
-    return f"Test {names} with a usual, a boundary, an empty and an error case{each}. As probes, to fill in: {cases}"
+    return f"{advice} As probes, to fill in: {cases}"
 
 
 def patch_coverage(facts: Facts) -> tuple[Ratio, dict[str, int]]:
@@ -123,7 +126,7 @@ def _old_untested(facts: Facts, diff: Diff) -> Counter[str]:
     untested: Counter[str] = Counter()
     for change in diff.changes:
         file = coverage.get(change.old or "")
-        missed = file.lines & ~file.covered if file else 0
+        missed = file.missed if file else 0
         if missed:
             untested.update(text for number, text in _lines(change, "old") if _has_line(missed, number))
     return untested

@@ -59,6 +59,7 @@ class Item:
     note: str | None = None
     culprits: tuple[str, ...] = ()
     at_base: bool = False
+    family: str | None = None
 
 
 @dataclass(kw_only=True)
