@@ -132,7 +132,7 @@ class _Search:
             names = listed([f"`{name}`" for name in self._lacking(checks)])
             self.notes.append(f"The stored snapshot has no result for {names} as it is now defined.")
         elif not self.notes:
-            self.notes.append("This base had not been measured before.")
+            self.notes.append("There was no earlier measurement to reuse.")
 
     def _measure(self, names: Collection[str]) -> _Results:
         """What the base gives for these checks, complete or not, where the policy lets it be measured."""
