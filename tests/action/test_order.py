@@ -37,9 +37,13 @@ def cancel(hub, runner, run, meanwhile=lambda: None):
 def test_a_run_on_an_older_test_merge_leaves_the_newer_verdict(hub, runner, inputs):
     pull, older, newer = on_two_test_merges(hub)
     runner.run(newer)
-    for run in (older, hub.rerun(older)):
-        assert "A later run has the status" in runner.run(run, inputs).log
-    assert hub.states(pull.head_sha) == ["pending", "failure"] and "Hold" in hub.said(pull)[0]
+    verdict = hub.statuses[-1]
+    assert "A later run has the status" in runner.run(older, inputs).log
+    assert (hub.state(pull.head_sha), hub.statuses[-1].target_url) == ("failure", verdict.target_url)
+    states = hub.states(pull.head_sha)
+    assert "A later run has the status" in runner.run(hub.rerun(older), inputs).log
+    assert hub.states(pull.head_sha) == states and set(states) == {"pending", "failure"}
+    assert "Hold" in hub.said(pull)[0]
 
 
 @pytest.mark.parametrize("moment", ["get_pull", "create_comment"])
@@ -51,6 +55,19 @@ def test_a_newer_verdict_that_arrives_meanwhile_stays_on_top(hub, runner, moment
     hub.before[moment] = lambda: hub.statuses.append(verdict)
     assert runner.run(older).result == "pass"
     assert (hub.state(pull.head_sha), hub.statuses[-1].target_url) == ("failure", verdict.target_url)
+
+
+def test_a_run_that_began_late_does_not_put_back_a_success_whose_acceptance_was_withdrawn_meanwhile(hub, runner):
+    pull = propose(hub, ONE_DELETED)
+    older = hub.pull_request(pull)
+    hub.project.git("update-ref", "refs/keep/older", older.sha)
+    commit_on(hub, "main", {"notes.txt": "one"})
+    finding = runner.run(hub.pull_request(pull, "edited")).finding("test-removed")["id"]
+    acceptance = hub.say(pull, "owner", f"/baseline-gate accept {finding} on purpose")
+    runner.run(hub.issue_comment(acceptance))
+    hub.before["get_pull"] = lambda: hub.comments.remove(acceptance)
+    assert "A later run has the status" in runner.run(older).log
+    assert hub.states(pull.head_sha)[-3:] == ["success", "pending", "failure"]
 
 
 def test_a_forks_verdict_on_an_older_test_merge_is_not_published_over_a_newer_one(hub, runner):

@@ -34,22 +34,14 @@ def test_real_pytest_from_a_push_to_a_failing_and_then_a_mended_pull_request(hub
     assert "Ship" in comment and "assert 9" not in comment
 
 
-def test_a_normal_run_makes_ten_calls_and_publishes_everywhere(hub, runner):
+def test_a_normal_run_makes_nine_calls_and_publishes_everywhere(hub, runner):
     pull = propose(hub, GOOD)
     runner.run(hub.push())
     run = hub.pull_request(pull)
     # Were there any wait, the run would outlast the test's patience.
     job = runner.run(run, env={"BASELINE_GATE_RETRY_SECONDS": "60"})
     assert job.called("rest", "graphql", "results") == [
-        *(
-            "list_statuses",
-            "create_status",
-            "list_artifacts",
-            "get_run",
-            "locate_artifact",
-            "get_pull",
-            "list_comments",
-        ),
+        *("create_status", "list_artifacts", "get_run", "locate_artifact", "get_pull", "list_comments"),
         *("create_artifact", "finalize_artifact", "list_statuses", "create_comment", "create_status"),
     ]
     assert job.outputs == {

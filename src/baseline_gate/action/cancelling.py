@@ -4,16 +4,14 @@ This runs in a signal handler, and so writes nothing to the log.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from baseline_gate.action.artifacts import stored_report
 from baseline_gate.action.job import Job, Target
-from baseline_gate.action.overrides import accepted
-from baseline_gate.action.statuses import post_status, status_of
+from baseline_gate.action.statuses import as_it_stands, post_status, status_of
 from baseline_gate.gate.flow import failed_report
 from baseline_gate.github.faults import ApiError
 from baseline_gate.github.values import CommitStatus
-from baseline_gate.model.errors import CANCELLED, GateError
+from baseline_gate.model.errors import CANCELLED
 
 SUPERSEDED = "The run was cancelled. Another run on this commit is under way."
 KEPT = "The run was cancelled. The earlier result on this commit stands."
@@ -39,7 +37,7 @@ def end_cancelled(job: Job, target: Target) -> Ending:
         return Ending(KEPT)
 
     last = next((status for status in history if status.state != "pending"), None)
-    verdict = _as_it_stands(job, target, last, covered=last is not latest) if last else None
+    verdict = as_it_stands(job, target, last, covered=last is not latest) if last else None
     if verdict:
         if verdict != latest:
             post_status(job, target, verdict)
@@ -59,26 +57,3 @@ def _another_is_under_way(job: Job, target: Target, history: Sequence[CommitStat
     answered = {status.attempt for status in history if status.state != "pending"}
     others = (run for run in runs if run.attempt.run != own.attempt.run and run.workflow == own.workflow)
     return any(not run.completed and run.attempt not in answered for run in others)
-
-
-def _as_it_stands(job: Job, target: Target, status: CommitStatus, *, covered: bool) -> CommitStatus | None:
-    """An earlier verdict, with the acceptances as they are now. None if it is no verdict, or no longer holds.
-
-    While it was `covered` by a pending status, a withdrawn acceptance went unanswered. So a success comes back only
-    if its report can be read.
-    """
-    if status.state == "error":
-        return None
-    if target.pull is None or status.attempt is None:
-        return status
-    try:
-        report = stored_report(job, status.run, target.commit, target.head_repository)
-        if report and not report.is_failed_run:
-            if report.base_branch != job.api.pull(target.pull).base_branch:
-                return None
-            report = accepted(job, report, job.api.comments(target.pull))
-            now = status_of(job, replace(target, attempt=status.attempt), report)
-            return status if now.state == status.state else now
-    except GateError:
-        pass
-    return None if covered and status.state == "success" else status

@@ -4,9 +4,11 @@ A run with a higher id began later, so its test merge is the same or a newer one
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from baseline_gate.action.artifacts import stored_report
 from baseline_gate.action.job import Job, Target
+from baseline_gate.action.overrides import accepted
 from baseline_gate.github.faults import ApiError
 from baseline_gate.github.values import CommitStatus, StatusState
 from baseline_gate.model.errors import GateError
@@ -42,8 +44,12 @@ def set_status(job: Job, target: Target, status: CommitStatus) -> ApiError | Non
 
 
 def set_pending(job: Job, target: Target) -> None:
-    """Says that this run has begun, unless that would hide the result of a later one."""
-    if all(status.state == "pending" for status in _of_later_runs(read_history(job, target), target)):
+    """Says that this run has begun, unless it is a re-run that would hide the result of a later run.
+
+    A first attempt seldom begins after a later run has ended, so it does not ask. At its end it puts that result back.
+    """
+    history = read_history(job, target) if target.attempt.number > 1 else []
+    if all(status.state == "pending" for status in _of_later_runs(history, target)):
         url = target.attempt.url(job.runner.repository_url)
         set_status(job, target, CommitStatus("pending", "Comparing with the baseline", url))
 
@@ -61,9 +67,12 @@ def gives_way(job: Job, target: Target, report: Report, history: Sequence[Commit
     later = next((it for it in _of_later_runs(history, target) if _outranks(job, target, it, report)), None)
     if later is None:
         return False
-    job.console.say(f"A later run has the status and the comment, so this one leaves them: {later.target_url}")
     if history[0].run == target.attempt.run and later.state != "pending":
-        set_status(job, target, later)
+        restored = later if later.state == "error" else as_it_stands(job, target, later, covered=True)
+        if restored is None:
+            return False
+        set_status(job, target, restored)
+    job.console.say(f"A later run has the status and the comment, so this one leaves them: {later.target_url}")
     return True
 
 
@@ -76,6 +85,29 @@ def set_result(job: Job, target: Target, report: Report, history: Sequence[Commi
     if any(later.state == "pending" for later in _of_later_runs(history, target)):
         gives_way(job, target, report, read_history(job, target))
     return fault
+
+
+def as_it_stands(job: Job, target: Target, status: CommitStatus, *, covered: bool) -> CommitStatus | None:
+    """An earlier verdict, with the acceptances as they are now. None if it is no verdict, or no longer holds.
+
+    While it was `covered` by a pending status, a withdrawn acceptance went unanswered. So a success comes back only
+    if its report can be read.
+    """
+    if status.state == "error":
+        return None
+    if target.pull is None or status.attempt is None:
+        return status
+    try:
+        report = stored_report(job, status.run, target.commit, target.head_repository)
+        if report and not report.is_failed_run:
+            if report.base_branch != job.api.pull(target.pull).base_branch:
+                return None
+            report = accepted(job, report, job.api.comments(target.pull))
+            now = status_of(job, replace(target, attempt=status.attempt), report)
+            return status if now.state == status.state else now
+    except GateError:
+        pass
+    return None if covered and status.state == "success" else status
 
 
 def _of_later_runs(history: Sequence[CommitStatus], target: Target) -> list[CommitStatus]:
