@@ -1,13 +1,13 @@
 """Accounts for what a finished command printed, beyond the reports that were read."""
 
+import io
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from baseline_gate.formats import commands
 from baseline_gate.formats.diagnostics import signs
-from baseline_gate.formats.diagnostics.log import Log, read_log
 from baseline_gate.formats.report_text import ReportText
 from baseline_gate.measure import chains
 from baseline_gate.measure.make_recipes import around_failure
@@ -20,6 +20,9 @@ from baseline_gate.model.words import clipped, listed
 from baseline_gate.pairing.paths import Resolver
 from baseline_gate.stacks.recognition import RUNNERS
 from baseline_gate.stacks.tool import calls
+
+if TYPE_CHECKING:
+    from baseline_gate.formats.diagnostics.log import Log
 
 
 @dataclass(frozen=True)
@@ -50,9 +53,14 @@ class Account:
         return self.result.kind in ("lint", "types")
 
     @cached_property
-    def _logs(self) -> list[Log]:
+    def _logs(self) -> "list[Log]":
         # What tests print is their own affair, and may look like anything.
-        return [read_log(ReportText.open(stream).lines()) for stream in self.output] if self._is_analyser else []
+        printed = [stream for stream in self.output if self._is_analyser and stream.seek(0, io.SEEK_END)]
+        if not printed:
+            return []
+        from baseline_gate.formats.diagnostics.log import read_log  # its many dialects are slow to load
+
+        return [read_log(ReportText.open(stream).lines()) for stream in printed]
 
     def _quoted(self, text: str) -> str:
         return clipped(text.replace(f"{self.root}/", "").strip().rstrip("."), 200)
@@ -82,6 +90,8 @@ class Account:
 
     def _unread(self) -> Iterator[Diagnostic]:
         """The lines about the repository's files that gave no diagnostic."""
+        if not self._logs:
+            return
         resolve = cache(self.resolver.resolve)
         # Beside a structured report, the output mostly repeats it in other words.
         repeats = any(name or not parsed.plain_text for name, parsed in self.reports)

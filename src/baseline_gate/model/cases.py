@@ -1,6 +1,7 @@
 """Test results, held in columns so that a million of them stay cheap."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -110,8 +111,15 @@ class Cases:
     def namesakes(self) -> Namesakes:
         """The ids that several rows share. It is worked out on first use, so finish the columns before."""
         if self._namesakes is None:
-            self._namesakes = find_namesakes(self.suites, self.names, self.files, self.contexts)
+            columns = (self.suites, self.names, self.files, self.contexts)
+            self._namesakes = find_namesakes(*columns) if self._has_namesakes() else Namesakes()
         return self._namesakes
+
+    def _has_namesakes(self) -> bool:
+        by_suite: dict[str, list[str]] = defaultdict(list)
+        for run in self.runs():
+            by_suite[self.suites[run.start]] += self.names[run.start : run.stop]
+        return any(len(set(names)) < len(names) for names in by_suite.values())
 
     def key(self, row: int) -> Key:
         return self.suites[row], self.names[row]

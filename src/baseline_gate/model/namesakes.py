@@ -69,8 +69,6 @@ class Namesakes:
 def find_namesakes(
     suites: Sequence[str], names: Sequence[str], files: Sequence[str], contexts: Sequence[Context]
 ) -> Namesakes:
-    if len(set(map(hash, zip(suites, names, strict=True)))) == len(names):
-        return Namesakes()
     by_key: dict[Key, list[int]] = defaultdict(list)
     for row, key in enumerate(zip(suites, names, strict=True)):
         by_key[key].append(row)

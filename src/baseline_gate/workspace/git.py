@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -39,6 +39,7 @@ class Repo:
     root: Path
     folder: Path  # where the configuration lies and the commands run
     host: Host
+    _git_paths: dict[tuple[str, ...], Path] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     @classmethod
     def open(cls, directory: Path, host: Host) -> Self:
@@ -144,7 +145,10 @@ class Repo:
         return self.ask("log", "-1", "--no-show-signature", "--format=%s", commit, "--") or ""
 
     def git_path(self, *question: str) -> Path:
-        return self.root / os.fsdecode(self.raw("rev-parse", *question).removesuffix(b"\n"))
+        """A place that `git rev-parse` names. None moves during a run, so git is asked for each only once."""
+        if question not in self._git_paths:
+            self._git_paths[question] = self.root / os.fsdecode(self.raw("rev-parse", *question).removesuffix(b"\n"))
+        return self._git_paths[question]
 
     def default_branches(self) -> list[str]:
         """The default branch, on the remote and here. On the branch itself, unpushed commits are the change."""

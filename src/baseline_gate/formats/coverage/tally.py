@@ -71,10 +71,10 @@ class Tally:
         self.merge(path, FileCoverage(lines, covered, tuple(present), tuple(taken)))
 
     def _bitmap(self, path: str, lines: list[int], branches: int) -> int:
-        last = max(lines, default=0)
-        if last >= _HIDDEN or min(lines, default=1) < 1:
+        lines = sorted(lines)  # they mostly come in order, and then this is faster than `min` and `max`
+        if lines and (lines[0] < 1 or lines[-1] >= _HIDDEN):
             lines = [line for line in lines if 0 < line != _HIDDEN]
-            last = max(lines, default=0)
+        last = lines[-1] if lines else 0
         self.reserve(path, last)
         self._spend(branches * (last // 4 + _OVERHEAD))
         return bitmap(lines)

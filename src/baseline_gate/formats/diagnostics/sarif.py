@@ -1,6 +1,7 @@
 """SARIF 2.1, and the locations of SARIF 1, which the C# compiler writes by default."""
 
 import re
+import sys
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -37,7 +38,7 @@ def read(report: ReportText) -> Parsed:
     # A compiler reports a header once for each file that includes it, and a project once for each target.
     found: dict[tuple[Diagnostic, int], None] = {}
     causes = []
-    for document in documents(report, object_hook=_condensed):
+    for document in list(documents(report, object_hook=_condensed)):  # all at once, which frees the text
         if isinstance(document, dict):
             for run in tables(document, "runs"):
                 found.update(dict.fromkeys(_read_run(run)))
@@ -112,18 +113,18 @@ def _result(record: Record) -> _Result:
     first = locations[0] if locations else {}
     place = table(first, "physicalLocation") or table(first, "resultFile") or table(first, "analysisTarget")
     artifact = table(place, "artifactLocation") or place
-    rule = table(record, "rule")
+    region, rule = table(place, "region"), table(record, "rule")
     level_word = string(record, "level")
     if not level_word and record.get("kind") not in (None, "fail"):
         level_word = "none"
     return _Result(
-        string(artifact, "uri"),
+        sys.intern(string(artifact, "uri")),
         string(artifact, "uriBaseId"),
         artifact.get("index"),
-        line_number(table(place, "region").get("startLine")),
-        line_number(table(place, "region").get("startColumn")),
-        level_word,
-        string(record, "ruleId") or string(rule, "id"),
+        line_number(region.get("startLine")),
+        line_number(region.get("startColumn")),
+        sys.intern(level_word),
+        sys.intern(string(record, "ruleId") or string(rule, "id")),
         record.get("ruleIndex", rule.get("index")),
         table(rule, "toolComponent").get("index"),
         _message(record),
