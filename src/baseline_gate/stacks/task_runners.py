@@ -1,0 +1,61 @@
+"""Programs that run commands which a file of the project holds."""
+
+import posixpath
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from baseline_gate.model.diff import Tree
+
+
+class Script(NamedTuple):
+    """Shell text that a task runs, with the place where it is written."""
+
+    text: str
+    path: str
+    line: int
+    folder: str  # in which it starts
+    may_fail: bool = False  # the task passes whatever it exits with
+    is_conditional: bool = False
+
+
+@dataclass(frozen=True)
+class Invocation:
+    """One call of a task runner."""
+
+    program: str
+    arguments: Sequence[str]
+    folder: str
+    tree: Tree
+
+    def path(self, *parts: str) -> str:
+        return joined(self.folder, *parts)
+
+    def value_of(self, *options: str) -> str:
+        """The value of the first of these options; empty if none is given."""
+        for word, following in zip(self.arguments, [*self.arguments[1:], ""], strict=False):
+            option, equals, value = word.partition("=")
+            if option in options:
+                return value if equals else following
+        return ""
+
+    def text(self, path: str) -> str:
+        return "\n".join(self.tree.lines(path)) if path in self.tree.paths else ""
+
+    def line_of(self, path: str, *words: str) -> int:
+        """The first line that has the first of these words which the file has at all."""
+        lines = self.tree.lines(path)
+        return next((number for word in words for number, line in enumerate(lines, 1) if word in line), 1)
+
+
+@dataclass(frozen=True)
+class TaskRunner:
+    program: str  # a pattern
+    # What a call runs. None if the project has no such task. It raises ValueError for a file that it cannot read.
+    scripts: Callable[[Invocation], list[Script] | None]
+
+
+def joined(*parts: str) -> str:
+    """A path from the repository's root, which itself is empty."""
+    path = posixpath.normpath(posixpath.join(*parts))
+    return "" if path == "." else path
