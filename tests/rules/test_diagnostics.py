@@ -26,3 +26,19 @@ def test_a_new_warning_is_an_error_where_its_tool_fails_on_warnings(code, exit_c
     base = Commit({"A.kt": "a\nb\n"}, lint=linted(old))
     head = base.changed(lint=linted(old, f"A.kt:2 warning {code} new", exit_code=exit_code))
     assert judged(base, head).names(rule) == [code]
+
+
+@pytest.mark.parametrize(
+    ("change", "fixed"),
+    [
+        ({"b.py": "x = 1\n"}, ["F401", "F821"]),
+        ({"ruff.toml": 'ignore = ["F"]\n'}, []),
+        ({"ruff.toml": 'ignore = ["F401"]\n', "a.py": "import os\n\nprint(1)\n"}, ["F821"]),
+        ({"a.py": "import os  # noqa\n\nprint(1)\n"}, ["F821"]),
+    ],
+)
+def test_a_silenced_diagnostic_is_not_fixed(change, fixed):
+    found = linted("a.py:1 error F401 unused", "a.py:3 error F821 undefined")
+    base = Commit({"a.py": "import os\n\nprint(y)\n"}, lint=found)
+    findings = judged(base, base.changed(change, lint=linted())).report["findings"]
+    assert [item["name"] for each in findings if each["rule"] == "diagnostic-fixed" for item in each["items"]] == fixed

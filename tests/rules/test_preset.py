@@ -36,6 +36,31 @@ def test_a_person_can_accept_what_it_holds():
     assert decide(report, [acceptance]).result == "overridden"
 
 
+@pytest.mark.parametrize(
+    ("policy", "grade"),
+    [
+        ({"strict": True, "patch-coverage": 90, "severity": {"change-untested": "critical"}}, "note"),
+        ({"patch-coverage": 50}, "critical"),
+        ({"severity": {"test-skipped": "warning"}}, "critical"),
+        ({"preset": None}, "critical"),
+    ],
+)
+def test_it_holds_an_edit_to_the_configuration_unless_that_only_tightens(policy, grade):
+    base = Commit({"baseline-gate.toml": "old\n"}, tests=ran("a::one"), policy=AGENTS)
+    head = base.changed({"baseline-gate.toml": "new\n"}, policy=AGENTS | policy)
+    assert judged(base, head).rules(grade) == {"gate-changed"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "grade"),
+    [("checkout@v4", "checkout@v5", "note"), ("gate@v1", "gate@mine", "critical"), ("actions/", "mine/", "critical")],
+)
+def test_it_holds_an_edit_to_the_workflow_unless_that_only_bumps_another_action(old, new, grade):
+    path, steps = ".github/workflows/gate.yml", "- uses: actions/checkout@v4\n- uses: acme/baseline-gate@v1\n"
+    base = Commit({path: steps}, tests=ran("a::one"), policy=AGENTS)
+    assert judged(base, base.edited(path, old, new)).rules(grade) == {"gate-changed"}
+
+
 def test_it_does_not_fail_a_branch_for_what_has_merged():
     assert judged(*skipping(AGENTS), branch_run=True).report["result"] == "warn"
 

@@ -2,6 +2,11 @@ import pytest
 
 from baseline_gate.rules.gate_changes import gate_changed
 
+A_TEST = {"tests/test_a.py": "\n"}
+SUREFIRE = (
+    '<project xmlns="urn:pom"><build><plugins><plugin><artifactId>maven-surefire-plugin</artifactId>'
+    "<configuration>%s</configuration></plugin></plugins></build></project>"
+)
 # (file, text with one gap, the stricter filling, the looser one)
 EDITS = [
     ("pyproject.toml", "[tool.ruff.lint]\nignore = [%s]", '"E501"', '"E501", "F401"'),
@@ -47,6 +52,17 @@ EDITS = [
     (".rubocop.yml", "AllCops:\n  Exclude:\n    - !ruby/regexp /old/\n%s", "", "    - lib/**"),
     ("config/detekt.yml", "style:\n  MagicNumber:\n    active: %s", "true", "false"),
     ("Cargo.toml", "[lints.clippy]\nunwrap_used = %s", '"deny"', '"allow"'),
+    ("Cargo.toml", "[lib]\ndoctest = %s", "true", "false"),
+    (".cargo/config.toml", "[build]\nrustflags = [%s]", "", '"-A", "warnings"'),
+    ("pytest.ini", "[pytest]\naddopts = -q %s", "-p no:cacheprovider", "-p no:cacheprovider --reruns 3"),
+    ("vitest.config.js", "export default { test: { retry: %s } };", "0", "3"),
+    ("pom.xml", "<project><properties><skipTests>%s</skipTests></properties></project>", "false", "true"),
+    ("pom.xml", SUREFIRE % "<excludes><exclude>A</exclude>%s</excludes>", "", "<exclude>B</exclude>"),
+    ("pom.xml", SUREFIRE % "%s", "", "<testFailureIgnore>true</testFailureIgnore>"),
+    ("build.gradle", "test {\n  useJUnitPlatform()\n%s\n}", "", "  ignoreFailures = true"),
+    ("build.gradle.kts", "tasks.withType<Test> {\n  filter { %s }\n}", "", 'excludeTestsMatching("*Cart*")'),
+    ("build.gradle", "jacocoTestCoverageVerification { violationRules { rule { minimum = %s } } }", "0.9", "0.5"),
+    ("checkstyle.xml", '<module name="Checker">%s</module>', '<module name="LineLength"/>', ""),
 ]
 
 
@@ -69,6 +85,9 @@ def test_each_loosening_is_found_and_its_reverse_is_not(review):
         {"pyproject.toml": '[tool.ruff]\nextend-select = ["D"]\nignore = ["A", "B", "D203"]\n'},
         {"setup.cfg": "[coverage:run]\nomit = src/b/*\n", "a/code.py": None, "src/b/code.py": "x = 1\n"},
         {".eslintrc.json": '{"rules": {"max-depth": ["error", 1]}}'},
+        {".gitignore": "*.log\n", ".eslintignore": "dist/\n", "pytest.ini": "[pytest]\ntestpaths = tests\n", **A_TEST},
+        {"package.json": '{"scripts": {"test:one": "jest -t one"}}'},
+        {"a/ruff.toml": 'extend = "../pyproject.toml"\n'},
         {"web/.eslintignore": "dist\n", "web/index.js": "\n"},
         {"tests/fixtures/ruff.toml": 'ignore = ["A"]\n'},
     ],
@@ -82,6 +101,15 @@ def test_an_edit_that_loosens_nothing_gives_nothing(review, change):
         ".eslintrc.json": '{"rules": {"max-depth": ["error", 2]}}',
     }
     assert review(gate_changed, base, change) == ([], "")
+
+
+@pytest.mark.parametrize(
+    ("change", "how"),
+    [({"a/ruff.toml": "\n"}, "drops B"), ({"ruff.toml": "\n"}, "drops B"), ({".gitignore": "a/\n"}, "hides a/code.py")],
+)
+def test_a_new_file_can_take_code_out_of_a_tools_sight(review, change, how):
+    items, _ = review(gate_changed, {"pyproject.toml": '[tool.ruff]\nselect = ["B"]\n', "a/code.py": "\n"}, change)
+    assert [item.after for item in items] == [how]
 
 
 def test_unreadable_settings_are_not_verified(review):

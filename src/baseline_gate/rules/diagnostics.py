@@ -1,6 +1,7 @@
 """Rules about what linters and type checkers report."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import filterfalse
@@ -12,7 +13,10 @@ from baseline_gate.model.words import count
 from baseline_gate.pairing.comparison import CheckPair
 from baseline_gate.pairing.diagnostics import DiagnosticPairs, masked
 from baseline_gate.rules.facts import Facts
+from baseline_gate.rules.loosened import loosened
 from baseline_gate.rules.rule import Findings, Rule
+from baseline_gate.source.shortcuts import added_casts
+from baseline_gate.source.suppressions import added_suppressions
 from baseline_gate.stacks.recognition import TOOLS
 
 _PREFIXES = {"types": "type ", "lint": "lint "}
@@ -61,13 +65,41 @@ def error_outstanding(facts: Facts) -> Findings:
             yield _finding(facts, error_outstanding, pair, message, items)
 
 
-@Rule("diagnostic-fixed", "improvement", rank=340, meaning="A diagnostic is gone from a file that still exists.")
+@Rule(
+    "diagnostic-fixed",
+    "improvement",
+    rank=340,
+    meaning="A diagnostic is gone from a file that still exists, and was not merely silenced.",
+)
 def diagnostic_fixed(facts: Facts) -> Findings:
     for pair, found in _compared(facts):
         if pair.base and pair.head.complete and found.fixed:
-            items = [_item(d, before=pair.base.level(d), at_base=True) for d in found.fixed]
-            message = f"{count(len(items), _noun(pair, 'diagnostic'))} fixed"
-            yield _finding(facts, diagnostic_fixed, pair, message, items)
+            mended = _not_silenced(facts, pair, found.fixed)
+            if items := [_item(d, before=pair.base.level(d), at_base=True) for d in mended]:
+                message = f"{count(len(items), _noun(pair, 'diagnostic'))} fixed"
+                yield _finding(facts, diagnostic_fixed, pair, message, items)
+
+
+def _not_silenced(facts: Facts, pair: CheckPair, gone: Iterable[Diagnostic]) -> Iterator[Diagnostic]:
+    """Where the change loosens the judge or adds a suppression, only an edit to its own line mends a diagnostic."""
+    if pair.diff is None or facts.diff is None:
+        yield from gone
+        return
+    is_loosened = loosened(facts).bears_on(pair.name)
+    silencers: dict[str, list[int]] = defaultdict(list)
+    for directive, _ in added_suppressions(facts.diff):
+        silencers[directive.path].append(directive.line)
+    for cast in added_casts(facts.diff):
+        silencers[cast.path].append(cast.line)
+    for diagnostic in gone:
+        change = pair.diff.change("old", diagnostic.path)
+        lines = silencers[change.name] if change else []
+        hunk = change.last_hunk("old", diagnostic.line) if change else None
+        if hunk and diagnostic.line < hunk.end("old"):
+            if not any(hunk.new_start <= line < hunk.end("new") for line in lines):
+                yield diagnostic
+        elif not (is_loosened or lines):
+            yield diagnostic
 
 
 def _error_test(result: CheckResult) -> Callable[[Diagnostic], bool]:

@@ -1,8 +1,9 @@
-"""The rule about edits to what judges the change: the configuration, the workflow and the tools' settings."""
+"""The rule about edits to what judges the change: the configuration, the workflow, settings, scripts and hooks."""
 
 import posixpath
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from baseline_gate.model.config import Config
@@ -10,12 +11,15 @@ from baseline_gate.model.diff import Diff, FileChange, Tree
 from baseline_gate.model.report import Item
 from baseline_gate.model.words import listed
 from baseline_gate.rules.facts import Facts
+from baseline_gate.rules.loosened import Loosened, loosened
 from baseline_gate.rules.rule import Findings, Rule
+from baseline_gate.rules.stricter import only_stricter
 from baseline_gate.source.comments import without_comments
-from baseline_gate.source.settings import loosenings
+from baseline_gate.source.settings import Loosening
 
 _WORKFLOW = re.compile(r"\.github/(?:workflows/[^/]+|actions/.+/action)\.ya?ml")
 _RUNS_GATE = re.compile(r"\buses:.*baseline-gate|\bbaseline[-_]gate\S* +(?:check|action|snapshot|compare)\b")
+_VERSION = re.compile(r"@.*")
 _LOCAL_ACTION = re.compile(r"""\buses: *["']?\./([^\s"']*)""")
 
 
@@ -23,44 +27,71 @@ _LOCAL_ACTION = re.compile(r"""\buses: *["']?\./([^\s"']*)""")
     "gate-changed",
     "warning",
     rank=240,
-    meaning="The change edits the gate's configuration, its workflow or a scorer, or loosens a tool's settings.",
+    meaning="The change edits the gate's configuration, its workflow or a scorer. Or it loosens a tool's settings or a "
+    "script that a check calls, or adds a hook that rewrites what the tests report.",
     advice="Review the edit. A new policy applies only after it merges.",
     neutral=True,
     costly=True,
     held_by_preset=True,
 )
 def gate_changed(facts: Facts) -> Findings:
-    found = list(loosenings(facts.diff)) if facts.diff else []
-    if unreadable := [f"`{path}`" for path in found if isinstance(path, str)]:
+    found = loosened(facts)
+    if unreadable := [f"`{path}`" for path in found.unreadable]:
         yield f"{listed(unreadable)} could not be parsed, so it is unknown whether settings were loosened."
-    tools = [
-        Item(each.key, each.path, each.line, after=each.how, at_base=each.at_base)
-        for each in found
-        if not isinstance(each, str) and _applies(each.path, facts.folder)
-    ]
+    if unfollowed := [f"`{name}`" for name in found.unfollowed]:
+        yield f"The scripts behind {listed(unfollowed)} could not be read, so it is unknown whether they were loosened."
     configuration = list(_configuration_edits(facts))
     workflows = list(_workflow_edits(facts.diff)) if facts.diff else []
-    items = [*configuration, *workflows, *tools]
-    if items:
-        identities = [f"{item.path} {item.name} {item.after}{item.detail or ''}" for item in items]
-        yield gate_changed.finding(None, _message(configuration, workflows, tools), items, identities=identities)
+    loosenings = {
+        "loosens tool settings in": list(map(_item, found.settings)),
+        "loosens what a check runs in": _script_items(facts, found, is_configured=bool(configuration)),
+        "changes how tests are judged in": list(map(_item, found.hooks)),
+    }
+    loosening = [item for group in loosenings.values() for item in group]
+    items = [*configuration, *workflows, *loosening]
+    if not items:
+        return
+    identities = [f"{item.path} {item.name} {item.after}{item.detail or ''}" for item in items]
+    finding = gate_changed.finding(None, _message(configuration, workflows, loosenings), items, identities=identities)
+    only_tightens = not configuration or only_stricter(facts.base_config, facts.head_config)
+    is_harmless = only_tightens and not loosening and all(map(_is_version_bump, workflows))
+    yield replace(finding, severity="note") if is_harmless and facts.policy.preset else finding
 
 
-def _message(configuration: list[Item], workflows: list[Item], tools: list[Item]) -> str:
+def _item(loosening: Loosening) -> Item:
+    return Item(loosening.key, loosening.path, loosening.line, after=loosening.how, at_base=loosening.at_base)
+
+
+def _script_items(facts: Facts, found: Loosened, *, is_configured: bool) -> list[Item]:
+    """Make the items of loosened scripts, without those that the settings or the configuration tell already."""
+    told = {(each.path, each.line) for each in found.settings}
+    items = []
+    for check, loosenings in found.scripts.items():
+        for each in loosenings:
+            item = replace(_item(each), note=f"Run by `{check}`.")
+            if each.path == facts.config_path and not is_configured:
+                items.append(replace(item, path=None))  # the command was discovered, or has not changed
+            elif each.path != facts.config_path and (each.path, each.line) not in told:
+                items.append(item)
+    return items
+
+
+def _message(configuration: list[Item], workflows: list[Item], loosenings: dict[str, list[Item]]) -> str:
     parts = []
     edited = [name for name, items in (("configuration", configuration), ("workflow", workflows)) if items]
     if edited:
         parts.append(f"edits the gate's {' and '.join(edited)}")
-    if tools:
-        files = [f"`{path}`" for path in dict.fromkeys(item.path for item in tools)]
-        parts.append(f"loosens tool settings in {listed(files)}")
+    for words, items in loosenings.items():
+        if files := [f"`{path}`" if path else "its command" for path in dict.fromkeys(item.path for item in items)]:
+            parts.append(f"{words} {listed(files)}")
     return f"The change {', and '.join(parts)}"
 
 
-def _applies(path: str, folder: str) -> bool:
-    """Whether a settings file bears on the working directory, from inside it or from above."""
-    home = path[: path.rfind("/") + 1]
-    return not folder or f"{folder}/".startswith(home) or home.startswith(f"{folder}/")
+def _is_version_bump(workflow: Item) -> bool:
+    """Whether a workflow's edit only moves other actions than the gate to other versions."""
+    lines = (workflow.detail or "").splitlines()
+    removed, added = ([_VERSION.sub("", line[2:]) for line in lines if line[0] == sign] for sign in "-+")
+    return bool(lines) and removed == added and all("uses:" in line and not _RUNS_GATE.search(line) for line in added)
 
 
 def _workflow_edits(diff: Diff) -> Iterator[Item]:

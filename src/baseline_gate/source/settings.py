@@ -3,22 +3,32 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import islice
 from typing import Any, NamedTuple
 
 from baseline_gate.model.diff import Diff, FileChange, Side
-from baseline_gate.source.paths import is_third_party
+from baseline_gate.source.paths import holds_tests, is_product_code, is_sample, is_third_party
 from baseline_gate.stacks import STACKS
-from baseline_gate.stacks.loosening import Comparison, SettingChange
-from baseline_gate.stacks.settings import FLAGS, OPTION_RULES, SettingsFile
+from baseline_gate.stacks.loosening import Comparison, SettingChange, Subjects, switched_off, switched_on
+from baseline_gate.stacks.modules import folders
+from baseline_gate.stacks.settings import LAX_FLAGS, OPTION_RULES, STRICT_FLAGS, SettingsFile
 
 _FILES = [file for stack in STACKS for file in stack.settings.files]
 _SPELLINGS = [spelling for stack in STACKS for spelling in stack.settings.spellings]
-_COMMANDS = "|".join(pattern for stack in STACKS for pattern in stack.settings.commands)
-_RULES = [*OPTION_RULES, *(rule for stack in STACKS for rule in stack.settings.rules)]
+_TASKS = "|".join(pattern for stack in STACKS for pattern in stack.settings.tasks)
+_COMMANDS = "|".join([_TASKS, *(pattern for stack in STACKS for pattern in stack.settings.commands)])
+_LAX = "|".join([LAX_FLAGS, *(pattern for stack in STACKS for pattern in stack.settings.lax_flags)])
+_STRICT = "|".join([STRICT_FLAGS, *(pattern for stack in STACKS for pattern in stack.settings.strict_flags)])
+_FLAGS = f"{_LAX}|{_STRICT}"  # the options that take no value
+_RULES = [
+    (_LAX, switched_on),
+    (_STRICT, switched_off),
+    *OPTION_RULES,
+    *(rule for stack in STACKS for rule in stack.settings.rules),
+]
 
 _FIXTURES = re.compile(r"(?:^|/)(?:testdata|fixtures|__fixtures__)/")
 _SELECTORS = ("module", "files", "includes", "include", "path")  # say what an entry of a list of overrides is about
@@ -52,10 +62,72 @@ def loosenings(diff: Diff) -> Iterator[Loosening | str]:
         before, after = _texts(diff, "old", changes), _texts(diff, "new", changes)
         try:
             old, new = _read(_follow_renames(before, after, diff, folder)), _read(after)
+            old = _shadowed(diff, folder, changes, new) | old
         except _UnreadableError as error:
             yield str(error)
         else:
-            yield from _compare(diff, old, new)
+            yield from _compare(diff, folder, old, new)
+
+
+def loosened_options(tool: str, old: Sequence[str], new: Sequence[str]) -> Iterator[str]:
+    """Says how the options of one command line loosen those of another."""
+    before, after = _options(tool, old), _options(tool, new)
+    written = {_option_key(tool, word.partition("=")[0]): word.partition("=")[0] for word in (*old, *new)}
+    for key in before | after:
+        change = SettingChange(key, before.get(key, []), after.get(key, []), before, after)
+        compare = _comparison(key) if change.old != change.new else None
+        if compare and (how := compare(change)):
+            yield f"{written[key]} {how}"
+
+
+def takes_value(tool: str, word: str) -> bool:
+    """Whether a word is an option that is known to have its value in the next one."""
+    key = _option_key(tool, word)
+    return word.startswith("-") and "=" not in word and not re.fullmatch(_FLAGS, key) and bool(_comparison(key))
+
+
+def _options(tool: str, words: Sequence[str]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = defaultdict(list)
+    for word, following in zip(words, [*words[1:], "--"], strict=False):
+        option, equals, value = word.partition("=")
+        key = _option_key(tool, option)
+        if not option.startswith("-"):
+            continue
+        if re.fullmatch(_FLAGS, key):
+            found[key].append("false" if "false" in (value, following) else "true")
+        elif equals or not following.startswith("-"):
+            found[key] += (value if equals else following).split(",")
+        else:
+            found[key].append(".")  # which stands for everything
+    return dict(found)
+
+
+def _option_key(tool: str, option: str) -> str:
+    return f"{tool} {option}".lower().replace("-", "_")
+
+
+def _shadowed(diff: Diff, folder: str, changes: list[FileChange], new: dict[str, _Setting]) -> dict[str, _Setting]:
+    """The base's settings, beside a new file or above it, that its tool no longer reads."""
+    found: dict[str, _Setting] = {}
+    for change in changes:
+        file = _settings_file(change.name)
+        if change.old or not (file and file.shadows) or f"{file.shadows}.extend" in new:
+            continue
+        for home in dict.fromkeys([folder, *folders(folder)]):
+            beside = [path for path in diff.old.paths if posixpath.dirname(path) == home]
+            settings = _read(diff.old.texts([path for path in beside if _settings_file(path)]))
+            if own := {key: each for key, each in settings.items() if key.startswith(f"{file.shadows}.")}:
+                found |= own
+                break
+    return found
+
+
+@lru_cache(maxsize=8)
+def _subjects(diff: Diff, folder: str) -> Subjects:
+    start = f"{folder}/" if folder else ""
+    paths = [path.removeprefix(start) for path in diff.new.paths if path.startswith(start)]
+    own = [path for path in paths if not (is_sample(path) or is_third_party(path))]
+    return Subjects(code=list(filter(is_product_code, own)), tests=list(filter(holds_tests, own)))
 
 
 def _projects(diff: Diff) -> Iterator[tuple[str, list[FileChange]]]:
@@ -63,7 +135,7 @@ def _projects(diff: Diff) -> Iterator[tuple[str, list[FileChange]]]:
     groups: dict[tuple[str, str], list[FileChange]] = defaultdict(list)
     for change in diff.changes:
         folder, name = posixpath.split(change.name)
-        file = _settings_file(name)
+        file = _settings_file(change.name)
         if file is None or is_third_party(change.name) or _FIXTURES.search(change.name):
             continue
         if not file.is_project:
@@ -82,10 +154,14 @@ def _has_both_sides(diff: Diff, folder: str, changes: list[FileChange]) -> bool:
     return all(any(path.startswith(f"{folder}/") for path in tree.paths) for tree in (diff.old, diff.new))
 
 
-def _compare(diff: Diff, old: dict[str, _Setting], new: dict[str, _Setting]) -> Iterator[Loosening]:
+def _compare(diff: Diff, folder: str, old: dict[str, _Setting], new: dict[str, _Setting]) -> Iterator[Loosening]:
     before, after = ({key: setting.values for key, setting in side.items()} for side in (old, new))
+    subjects = partial(_subjects, diff, folder)
     for key in old | new:
-        change = SettingChange(key, before.get(key, []), after.get(key, []), before, after)
+        task = key.partition(" ")[0]
+        if re.fullmatch(_TASKS, task) and not (task in old and task in new):
+            continue
+        change = SettingChange(key, before.get(key, []), after.get(key, []), before, after, subjects)
         compare = _comparison(key) if change.old != change.new else None
         if compare and (how := compare(change)):
             setting = new.get(key) or old[key]
@@ -125,11 +201,11 @@ def _follow_renames(before: dict[str, str], after: dict[str, str], diff: Diff, f
     return {path: _PATH.sub(lambda match: moves.get(match[0], match[0]), text) for path, text in before.items()}
 
 
-def _read(texts: dict[str, str]) -> dict[str, _Setting]:
+def _read(texts: Mapping[str, str]) -> dict[str, _Setting]:
     """Reads the files into settings, by normalized key."""
     found: dict[str, _Setting] = {}
     for path, text in texts.items():
-        file = _settings_file(posixpath.basename(path))
+        file = _settings_file(path)
         if file is None:
             continue
         try:
@@ -151,8 +227,9 @@ def _flatten(value: Any, key: str, tool: str) -> Iterator[tuple[str, str]]:
     elif value in (None, ""):
         return
     elif re.fullmatch(_COMMANDS, _normalized(tool, key)):
+        yield key, ""  # so that a command without options is known to exist
         for option, argument in _OPTION.findall(_command_line(value)):
-            is_flag = re.fullmatch(FLAGS, _normalized(tool, f"{key} {option}"))
+            is_flag = re.fullmatch(_FLAGS, _normalized(tool, f"{key} {option}"))
             yield f"{key} {option}", "true" if is_flag else argument.strip("'\"")
     elif isinstance(value, list):
         is_lint_rule = re.search(r"(?:^|\.)rules\.[^.]+$", key)  # whose list is its level, then its options
@@ -190,9 +267,15 @@ def _normalized(tool: str, written: str) -> str:
     return key
 
 
+def _settings_file(path: str) -> SettingsFile | None:
+    found = _any_file().search(path)
+    return _FILES[found.lastindex - 1] if found and found.lastindex else None
+
+
 @cache
-def _settings_file(name: str) -> SettingsFile | None:
-    return next((file for file in _FILES if re.fullmatch(file.name, name)), None)
+def _any_file() -> re.Pattern[str]:
+    """The end of a settings file's path, with one group for each kind of file."""
+    return re.compile(rf"(?:^|/)(?:{'|'.join(f'({file.name})' for file in _FILES)})$")
 
 
 def _comparison(key: str) -> Comparison | None:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import accumulate
 
 from baseline_gate.model.diff import Diff, FileChange, Hunk, Side
@@ -15,6 +16,9 @@ from baseline_gate.stacks.lexer import Span
 from baseline_gate.stacks.syntax import WORD
 
 _CODE = re.compile(r"[\w@][\w@/:.*-]*")
+_REASON = re.compile(
+    r'(?i:justification|reason)\s*=\s*"([^"]*)"|(?:lint|svelte)-\S+.*?\s--\s(.*)'
+)  # inside a directive
 _MOST_LINES = 30  # that one annotation's list may take
 _MOST_PARSED = 200  # files checked against their grammar; the lexer decides the rest
 _ALIKE = 0.6  # of the words of two lines of code
@@ -25,6 +29,7 @@ class Suppression:
     path: str
     line: int
     text: str
+    whole_line: str
     kind: str
     codes: frozenset[str]  # empty where it silences everything
     subject: tuple[str, ...]  # the words of the code that it applies to
@@ -36,6 +41,7 @@ class Suppression:
         return not self.codes or bool(other.codes and other.codes <= self.codes)
 
 
+@lru_cache(maxsize=1)
 def added_suppressions(diff: Diff) -> list[tuple[Suppression, Suppression | None]]:
     """Each new one, with the narrower one that it replaces, if any."""
     new = list(_on_changed_lines(diff, "new"))
@@ -47,6 +53,18 @@ def added_suppressions(diff: Diff) -> list[tuple[Suppression, Suppression | None
     narrower = {(each.kind, each.file, each.subject): each for each in pairing.old}
     added = [each for each in pairing.new if not is_third_party(each.path)]
     return [(each, narrower.get((each.kind, each.file, each.subject))) for each in added]
+
+
+def gives_reason(path: str, line: str) -> bool:
+    """Whether a line has two words or more of prose beside its directives."""
+    language = language_of(path)
+    prose = [found[1] or found[2] for found in _REASON.finditer(line)]
+    for span in comments_and_strings(path, line, may_parse=False):
+        comment = line[span.start : span.end] if span.is_comment else ""
+        for directive in language.directives:
+            comment = directive.regex.sub(" ", comment)
+        prose.append(comment)
+    return len(re.findall(r"\b[^\W\d_]{2,}\b", " ".join(prose))) > 1
 
 
 def _covers_similar_code(old: Suppression, new: Suppression) -> bool:
@@ -95,6 +113,7 @@ def _in_file(path: str, text: str, change: FileChange, side: Side, *, may_parse:
             path=path,
             line=first,
             text=written.lstrip("#/* ") if span else written,
+            whole_line=text[line_starts[first - 1] : line_starts[last]][:1000],
             kind=" ".join(_CODE.findall(match["kind"].lower())),
             codes=_codes(match.groupdict().get("codes") or ""),
             subject=tuple(WORD.findall(code_before) or WORD.findall(code_after)),

@@ -1,14 +1,34 @@
 """What a project of any stack has: shell scripts, JSON, YAML, and tools that read every language."""
 
 import re
+from collections.abc import Sequence
 
-from baseline_gate.stacks import documents, lexer, loosening
+from pathspec import GitIgnoreSpec
+
+from baseline_gate.stacks import documents, lexer, loosening, makefile
 from baseline_gate.stacks.directives import CODES, Directive
 from baseline_gate.stacks.language import Language
+from baseline_gate.stacks.loosening import SettingChange
 from baseline_gate.stacks.settings import Settings, SettingsFile
 from baseline_gate.stacks.stack import Stack
 
 SHELL_WORD = re.compile(r"""[^\s"'`=;&|<>(),$]+""")
+
+
+def _hides_code(change: SettingChange) -> str | None:
+    """Compares what git ignores. Many linters pass over such a file, even if it is committed."""
+    added = [pattern for pattern in change.new if pattern not in change.old]
+    files = [path for paths in change.subjects() for path in paths]
+
+    def hidden(patterns: Sequence[str]) -> set[str]:
+        return set(GitIgnoreSpec.from_lines([*patterns, *change.after.get("git.unignored", ())]).match_files(files))
+
+    try:
+        newly = hidden(added)
+        return loosening.describe("hides", sorted(newly - hidden(change.old))[:5]) if newly else None
+    except ValueError:  # git passes over a pattern that it cannot read
+        return None
+
 
 _LANGUAGES = (
     Language(
@@ -22,7 +42,16 @@ _LANGUAGES = (
     Language(extensions=("yml", "yaml"), is_code=False, lexer=documents.YAML_LEXER),
 )
 _SETTINGS = Settings(
-    files=(SettingsFile(r"\.(?:stylelint|semgrep)ignore", documents.read_ignore_file, "lint"),),
-    rules=((r"lint\.unignored", loosening.shorter), (r"lint\.ignored", loosening.longer)),
+    files=(
+        SettingsFile(r"\.(?:stylelint|semgrep|prettier)ignore", documents.read_ignore_file, "lint"),
+        SettingsFile(r"\.(?:git)?ignore", documents.read_ignore_file, "git"),
+    ),
+    rules=(
+        (r"lint\.unignored", loosening.shorter),
+        (r"lint\.ignored", loosening.longer),
+        (r"git\.ignored", _hides_code),
+    ),
+    judges="shellcheck|semgrep",
+    task_runners=makefile.TASK_RUNNERS,
 )
 STACK = Stack(name="common", languages=_LANGUAGES, settings=_SETTINGS)

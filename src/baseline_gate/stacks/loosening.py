@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 Values = Mapping[str, Sequence[str]]  # all the settings of one side, by key
 
@@ -14,7 +15,16 @@ _LEVELS = (
     "error 2 true deny forbid strict all",
 )
 _RANKS = {name: rank for rank, names in enumerate(_LEVELS) for name in names.split()}
+# A folder that tools fill, so that leaving it out hides none of the project's code.
+_OUTPUT = r"[*./^]*(?:<rootDir>/)?(?:dist|build|target|coverage|htmlcov|node_modules|venv|tox|nox|git|\w+cache_*)[*/$]*"
 _MOST_COMPARED = 200  # entries of a list, which keeps a huge one linear
+
+
+class Subjects(NamedTuple):
+    """The files that a setting may choose from, relative to its own folder."""
+
+    code: Sequence[str] = ()
+    tests: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -24,6 +34,7 @@ class SettingChange:
     new: Sequence[str]
     before: Values
     after: Values
+    subjects: Callable[[], Subjects] = Subjects
 
     @property
     def tool(self) -> str:
@@ -35,7 +46,7 @@ Comparison = Callable[[SettingChange], str | None]
 
 def longer(change: SettingChange) -> str | None:
     """Compares a list of what is left out."""
-    return describe("adds", uncovered(change.new, change.old))
+    return describe("adds", [each for each in uncovered(change.new, change.old) if not re.fullmatch(_OUTPUT, each)])
 
 
 def shorter(change: SettingChange) -> str | None:
@@ -45,6 +56,24 @@ def shorter(change: SettingChange) -> str | None:
 
 def narrower(change: SettingChange) -> str | None:
     """Compares a list of what is checked, which is everything if there is none; `!` leaves out."""
+    return None if _takes_in(change.new, change.subjects().code) and not change.old else _narrowed(change)
+
+
+def fewer_tests(change: SettingChange) -> str | None:
+    """Compares a list of the test files that run, as `narrower` does."""
+    return None if _takes_in(change.new, change.subjects().tests) and not change.old else _narrowed(change)
+
+
+def _takes_in(values: Sequence[str], files: Sequence[str]) -> bool:
+    """Whether these folders, packages or globs leave none of the files out."""
+    if not files or any(value.startswith("!") for value in values):
+        return False
+    globs = [re.sub(r"\{.*\}", "*", value.removeprefix("<rootDir>/").replace("**/", "*")) for value in values]
+    wide = globs[:_MOST_COMPARED]
+    return all(any(covers(each, path) or covers(each, path.removeprefix("src/")) for each in wide) for path in files)
+
+
+def _narrowed(change: SettingChange) -> str | None:
     if excluded := uncovered([value for value in change.new if value.startswith("!")], change.old):
         return describe("adds", excluded)
     old = [value for value in change.old if not value.startswith("!")]
@@ -92,6 +121,16 @@ def raised(change: SettingChange) -> str | None:
     """Compares a maximum."""
     old, new = _number(change.old), _number(change.new)
     return _from_to(change) if old is not None and (new is None or new > old) else None
+
+
+def allowed_more(change: SettingChange) -> str | None:
+    """Compares a maximum that is 0 if there is none, such as the retries of a failing test."""
+    return _from_to(change) if (_number(change.new) or 0) > (_number(change.old) or 0) else None
+
+
+def replaced(change: SettingChange) -> str | None:
+    """Compares the name of a file or a program that takes over a part of the judging."""
+    return describe("now uses", [value for value in change.new if value not in change.old])
 
 
 def downgraded(change: SettingChange) -> str | None:

@@ -10,6 +10,7 @@ from baseline_gate.stacks.modules import ModuleSystem
 from baseline_gate.stacks.recipe import Project, Recipe
 from baseline_gate.stacks.runner import Runner
 from baseline_gate.stacks.settings import Settings
+from baseline_gate.stacks.signs import Signs
 from baseline_gate.stacks.tool import Tool
 
 
@@ -32,4 +33,5 @@ class Stack:
     test_paths: TestPaths = field(default_factory=TestPaths)
     vendor_folders: tuple[str, ...] = ()  # hold other people's code
     settings: Settings = field(default_factory=Settings)  # of its tools
+    signs: Signs = field(default_factory=Signs)  # of code that gets past its tools and tests
     modules: type[ModuleSystem] | None = None  # for the search for dependents, which needs a grammar

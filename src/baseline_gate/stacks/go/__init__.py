@@ -3,6 +3,7 @@
 from baseline_gate.stacks.environment import Environment
 from baseline_gate.stacks.go.language import LANGUAGES, TEST_PATHS
 from baseline_gate.stacks.go.settings import SETTINGS
+from baseline_gate.stacks.go.signs import SIGNS
 from baseline_gate.stacks.go.symbols import Go
 from baseline_gate.stacks.go.tools import GO_TEST, RUNTIME
 from baseline_gate.stacks.recipe import Project, Recipe
@@ -31,5 +32,6 @@ STACK = Stack(
     test_paths=TEST_PATHS,
     vendor_folders=("vendor",),
     settings=SETTINGS,
+    signs=SIGNS,
     modules=Go,
 )

@@ -3,6 +3,7 @@
 from baseline_gate.stacks.node.environment import ENVIRONMENT
 from baseline_gate.stacks.node.language import LANGUAGES, TEST_PATHS
 from baseline_gate.stacks.node.settings import SETTINGS
+from baseline_gate.stacks.node.signs import SIGNS
 from baseline_gate.stacks.node.symbols import JavaScript
 from baseline_gate.stacks.node.tools import RUNNERS, TOOLS
 from baseline_gate.stacks.recipe import Project, Recipe
@@ -27,5 +28,6 @@ STACK = Stack(
     test_paths=TEST_PATHS,
     vendor_folders=("node_modules",),
     settings=SETTINGS,
+    signs=SIGNS,
     modules=JavaScript,
 )

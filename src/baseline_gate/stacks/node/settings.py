@@ -7,6 +7,7 @@ from baseline_gate.stacks import loosening
 from baseline_gate.stacks.documents import read_ignore_file, read_json, read_json_or_yaml
 from baseline_gate.stacks.loosening import SettingChange
 from baseline_gate.stacks.node.language import TYPESCRIPT_GRAMMAR
+from baseline_gate.stacks.node.task_runners import TASK_RUNNERS
 from baseline_gate.stacks.settings import ANY_DEPTH, Settings, SettingsFile
 from baseline_gate.stacks.syntax import children, field, text
 
@@ -64,14 +65,43 @@ SETTINGS = Settings(
         SettingsFile(r"biome\.jsonc?", read_json, "biome"),
         SettingsFile(r"\.(?:nyc|c8)rc(?:\.json|\.ya?ml)?", read_json_or_yaml, "nyc"),
         SettingsFile(r"\.mocharc\.(?:jsonc?|ya?ml)", read_json_or_yaml, "mocha"),
+        SettingsFile(rf"\.mocharc{_SCRIPT}", _read_script, "mocha"),
     ),
     spellings=(
         (r"^eslintconfig", "eslint"),
         (r"^(?:eslintignore|eslint\.(?:ignored|ignorepatterns))$", "eslint.ignores"),
         (r"^c8\.", "nyc."),
     ),
-    commands=(r"scripts\.(?:test|lint|type_?check|types|check|coverage)[\w:]*",),
+    tasks=(r"scripts\.(?:test|lint|type_?check|types|check|coverage)[\w:]*",),
+    judges=r"vitest|jest|_?mocha|ava|tape?|(?:node|tsx)(?= .*--test\b)|(?:vue-)?tsc|tsgo|tsd|(?:es|ox|style)lint|"
+    r"biome|prettier|xo|standard|knip",
+    aliases=(("_mocha", "mocha"), ("tsgo|vue-tsc", "tsc"), ("tsx", "node")),
+    task_runners=TASK_RUNNERS,
+    lax_flags=(
+        r"(?:jest|vitest|ava|node) (?:_u|__(?:test_)?update\w*|__changed\w*|__listtests|__dangerously\w+|__test_only)",
+        r"mocha __(?:dry_run|invert|pass_on_failing_test_suite)",
+        r"(?:eslint|oxlint|xo|standard|biome) __(?:fix|write|quiet|no_eslintrc|no_config_lookup|suppress_all)",
+        r"tsc __(?:nocheck|skiplibcheck|listfilesonly|showconfig)",
+    ),
+    strict_flags=(
+        r"prettier (?:__check|_c)",
+        r"tsc __no(?:implicit|unused|unchecked)\w+",
+        r".* __(?:check_coverage|100)",
+    ),
     rules=(
+        (r"(?:scripts\.\S+|jest|vitest) _t|mocha _[fg]|ava __match|node __test_skip_pattern", loosening.filtered),
+        (r"(?:jest|vitest|mocha|eslint) (?:_c|__config|__rule)|tsc (?:_p|__project)", loosening.replaced),
+        (r"vitest __(?:coverage\.exclude|dir|project)|jest __(?:testmatch|testregex|roots)", loosening.replaced),
+        (r"node __test_coverage_exclude", loosening.longer),
+        (r"node __test_coverage_(?:lines|branches|functions)|vitest __coverage\.thresholds\.\w+", loosening.lowered),
+        (rf"jest{ANY_DEPTH}(?:testresultsprocessor|testrunner|runner|filter)", loosening.replaced),
+        (rf"vitest\.test{ANY_DEPTH}retry|mocha\.retries", loosening.allowed_more),
+        (r"vitest\.test\.update|mocha\.(?:dry_run|dryrun|invert|pass_on_failing_test_suite)", loosening.switched_on),
+        (
+            r"nyc\.(?:check_coverage|all|100)|vitest\.test\.(?:coverage|typecheck)\.(?:all|enabled)",
+            loosening.switched_off,
+        ),
+        (rf"jest{ANY_DEPTH}(?:testmatch|roots)|vitest\.test\.include|mocha\.spec|ava\.files", loosening.fewer_tests),
         (rf"{_COMPILER}no(?:unused|unchecked|fallthrough)\w+", _extra_check_off),
         (
             rf"{_COMPILER}(?:strict\w*|alwaysstrict|no(?:implicit|property)\w+|checkjs|exact\w+|useunknown\w+)",
@@ -81,14 +111,14 @@ SETTINGS = Settings(
         (r"tsconfig\.exclude", loosening.longer),
         (r"tsconfig\.(?:include|files)", loosening.narrower),
         (rf"jest{ANY_DEPTH}(?:test|coverage|module)pathignorepatterns", loosening.longer),
-        (rf"jest{ANY_DEPTH}(?:testmatch|testregex|roots|collectcoveragefrom)", loosening.narrower),
+        (rf"jest{ANY_DEPTH}(?:testregex|collectcoveragefrom)", loosening.narrower),
         (rf"vitest\.test{ANY_DEPTH}exclude", loosening.longer),
         (rf"vitest\.test{ANY_DEPTH}include", loosening.narrower),
         (rf"(?:jest|vitest){ANY_DEPTH}testnamepattern|mocha\.f?grep", loosening.filtered),
         (rf"(?:jest|vitest){ANY_DEPTH}(?:passwithnotests|dangerouslyignoreunhandlederrors)", loosening.switched_on),
         (rf"(?:{_THRESHOLDS}){ANY_DEPTH}(?:lines|branches|functions|statements)", loosening.lowered),
         (r"(?:nyc|mocha)\.(?:exclude|ignore)", loosening.longer),
-        (r"nyc\.include|mocha\.spec|biome\.(?:files|linter)\.includes?", loosening.narrower),
+        (r"nyc\.include|biome\.(?:files|linter)\.includes?", loosening.narrower),
         (r"eslint\.(?:unignored|extends)", loosening.shorter),
         (r"(?:eslint|biome)\b.*\.rules\.[^.]+|biome\b.*\.rules\.\w+\.\w+(?:\.level)?", loosening.downgraded),
         (r"(?:eslint|biome)\b.*\.(?:ignores?|ignored|excludedfiles)", loosening.longer),

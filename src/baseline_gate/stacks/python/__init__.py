@@ -4,6 +4,7 @@ from baseline_gate.stacks.python.coverage_data import COVERAGE_PY
 from baseline_gate.stacks.python.environment import ENVIRONMENT, PROJECT_FILES
 from baseline_gate.stacks.python.language import LANGUAGES, TEST_PATHS
 from baseline_gate.stacks.python.settings import SETTINGS
+from baseline_gate.stacks.python.signs import SIGNS
 from baseline_gate.stacks.python.symbols import Python
 from baseline_gate.stacks.python.tools import RUNNERS, TOOLS
 from baseline_gate.stacks.recipe import Project, Recipe
@@ -31,5 +32,6 @@ STACK = Stack(
     test_paths=TEST_PATHS,
     vendor_folders=("site-packages", "dist-packages"),
     settings=SETTINGS,
+    signs=SIGNS,
     modules=Python,
 )

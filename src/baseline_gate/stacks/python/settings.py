@@ -9,9 +9,11 @@ from typing import Any
 from baseline_gate.stacks import loosening
 from baseline_gate.stacks.documents import read_ini, read_json, read_toml
 from baseline_gate.stacks.loosening import SettingChange, covers, describe
+from baseline_gate.stacks.python.task_runners import TASK_RUNNERS
 from baseline_gate.stacks.settings import ANY_DEPTH, Settings, SettingsFile
 
 _MYPY_STRICT = r"strict\w*|disallow_\w+|warn_\w+|check_untyped_defs|no_implicit_\w+|extra_checks"
+_PYTEST = r"pytest(?:\.addopts)?"  # its command line, in a script or in its settings
 
 
 def _read_ini(text: str) -> Any:
@@ -86,6 +88,17 @@ def _more_codes_ignored(change: SettingChange) -> str | None:
     return loosening.longer(replace(change, new=[code for code in change.new if not is_new(code)]))
 
 
+def _fewer_selected(change: SettingChange) -> str | None:
+    """Compares a selection of rules on the command line. Without one, pyflakes' rules run at the least."""
+    return loosening.shorter(replace(change, old=change.old or ["F"], new=change.new or ["E", "F"]))
+
+
+def _plugins_changed(change: SettingChange) -> str | None:
+    """Compares the plugins that `-p` loads or blocks. Those that cache or shuffle judge nothing."""
+    idle = ("no:cacheprovider", "no:randomly", "no:sugar", "pytester")
+    return loosening.replaced(replace(change, new=[name for name in change.new if name not in idle]))
+
+
 def _unreachable_allowed(change: SettingChange) -> str | None:
     """Compares the one warning that mypy's strict mode does not turn on."""
     return loosening.turned_off(change, lambda values: loosening.any_on(values, ["mypy.warn_unreachable"]))
@@ -93,12 +106,15 @@ def _unreachable_allowed(change: SettingChange) -> str | None:
 
 SETTINGS = Settings(
     files=(
-        SettingsFile(r"pyproject\.toml|\.?pytest\.toml", read_toml),
-        SettingsFile(r"setup\.cfg|tox\.ini|\.?pytest\.ini|\.?mypy\.ini|\.flake8", _read_ini),
-        SettingsFile(r"\.?ruff\.toml", read_toml, "ruff"),
-        SettingsFile(r"\.coveragerc", _read_ini, "coverage"),
+        SettingsFile(r"pyproject\.toml", read_toml),
+        SettingsFile(r"setup\.cfg|tox\.ini|\.flake8", _read_ini),
+        SettingsFile(r"\.?pytest\.toml", read_toml, shadows="pytest"),
+        SettingsFile(r"\.?pytest\.ini", _read_ini, shadows="pytest"),
+        SettingsFile(r"\.?mypy\.ini", _read_ini, shadows="mypy"),
+        SettingsFile(r"\.?ruff\.toml", read_toml, "ruff", shadows="ruff"),
+        SettingsFile(r"\.coveragerc", _read_ini, "coverage", shadows="coverage"),
         SettingsFile(r"\.?pylintrc", _read_ini, "pylint"),
-        SettingsFile(r"pyrightconfig\.json", read_json, "pyright"),
+        SettingsFile(r"pyrightconfig\.json", read_json, "pyright", shadows="pyright"),
         SettingsFile(r"conftest\.py", _read_conftest, "conftest"),
     ),
     spellings=(
@@ -110,11 +126,38 @@ SETTINGS = Settings(
         (r"^mypy_(.+)\.(\w+)$", r"mypy.overrides[\1].\2"),
         (r"exclude_also$", "exclude_lines"),
     ),
-    commands=(r"pytest\.addopts", r"testenv.*\.commands"),
+    commands=(r"pytest\.addopts",),
+    tasks=(r"testenv.*\.commands",),
+    judges=r"py\.?test|unittest|ruff(?: check| format)?|flake8|py(?:lint|flakes|codestyle|docstyle)|d?mypy|"
+    r"(?:based)?pyright|ty check|black|isort|bandit|coverage (?:report|xml|json|lcov)|diff-cover",
+    aliases=((r"py\.test", "pytest"), ("ruff check", "ruff"), ("dmypy", "mypy"), ("basedpyright", "pyright")),
+    task_runners=TASK_RUNNERS,
+    lax_flags=(
+        rf"{_PYTEST} __(?:noconftest|snapshot_update|force_regen|suppress\w+|setup_(?:only|plan)|testmon)",
+        r"ruff __(?:fix|fix_only|unsafe_fixes|add_noqa|isolated|diff|statistics)|flake8 __isolated",
+        r"mypy __(?:ignore_missing_imports|allow_\w+|implicit_\w+|no_(?:strict|warn|check)_\w+)",
+    ),
+    strict_flags=(
+        rf"{_PYTEST} __doctest_modules",
+        r"(?:ruff format|black|isort) __check\w*",
+        rf"mypy __(?:{_MYPY_STRICT})",
+    ),
     rules=(
-        (r"pytest\.addopts _m", loosening.filtered),
-        (r"pytest\.addopts _w|pytest\.filterwarnings", _fewer_warnings),
-        (r"pytest\.(?:testpaths|python_(?:files|classes|functions))", loosening.narrower),
+        (rf"{_PYTEST} _m", loosening.filtered),
+        (rf"{_PYTEST} _w|pytest\.filterwarnings", _fewer_warnings),
+        (rf"{_PYTEST} _p", _plugins_changed),
+        (rf"{_PYTEST} __cov", loosening.shorter),
+        (rf"{_PYTEST} (?:_[co]|__override_ini|__cov_config|__assert)|unittest _[op]", loosening.replaced),
+        (r"(?:ruff|flake8|mypy|pylint|coverage)[\w ]* __(?:config|config_file|rcfile)", loosening.replaced),
+        (r"(?:ruff|flake8) __select", _fewer_selected),
+        (r"(?:ruff|flake8) __extend_select", loosening.shorter),
+        (r"(?:ruff|flake8) __(?:extend_)?per_file_ignores|pylint _d", loosening.longer),
+        (r"mypy __follow_imports", loosening.below_standard),
+        (r"pytest\.testpaths", loosening.fewer_tests),
+        (r"pytest\.python_(?:files|classes|functions)", loosening.narrower),
+        (r"ruff\.(?:fix|fix_only)", loosening.switched_on),
+        (r"(?:ruff|flake8)\.(?:builtins|dummy_variable_rgx|allowed_unused_imports)", loosening.longer),
+        (r"(?:ruff|flake8|pycodestyle)\.(?:.*\.)?(?:max_)?line_length", loosening.raised),
         (r"pytest\.norecursedirs|conftest\.collect_ignore(?:_glob)?", loosening.longer),
         (r"pytest\.(?:xfail_strict|strict\w*)|coverage\.run\.branch", loosening.switched_off),
         (r"coverage\.\w+\.(?:omit|exclude_lines|partial_(?:branches|also))", loosening.longer),
@@ -126,7 +169,10 @@ SETTINGS = Settings(
         (r"(?:ruff|mypy|pyright)\.(?:include|files|packages)", loosening.narrower),
         (r"(?:ruff|flake8)\..*max_complexity", loosening.raised),
         (rf"(?:pylint|bandit){ANY_DEPTH}(?:disable|ignore(?:_paths|_patterns)?|skips|exclude_dirs)", loosening.longer),
-        (rf"mypy{ANY_DEPTH}(?:exclude|disable_error_code)|pyright\.(?:exclude|ignore)", loosening.longer),
+        (
+            rf"mypy{ANY_DEPTH}(?:exclude|disable_error_code|always_(?:true|false))|pyright\.(?:exclude|ignore)",
+            loosening.longer,
+        ),
         (rf"mypy{ANY_DEPTH}enable_error_code", loosening.shorter),
         (rf"mypy{ANY_DEPTH}(?:ignore_errors|ignore_missing_imports|allow_\w+|implicit_\w+)", loosening.switched_on),
         (rf"mypy{ANY_DEPTH}warn_unreachable", _unreachable_allowed),

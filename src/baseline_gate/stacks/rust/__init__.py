@@ -4,6 +4,7 @@ from baseline_gate.stacks.environment import Environment
 from baseline_gate.stacks.recipe import Project, Recipe
 from baseline_gate.stacks.rust.language import LANGUAGES
 from baseline_gate.stacks.rust.settings import SETTINGS
+from baseline_gate.stacks.rust.signs import SIGNS
 from baseline_gate.stacks.rust.tools import RUNNERS, RUNTIME
 from baseline_gate.stacks.stack import Stack
 
@@ -33,4 +34,5 @@ STACK = Stack(
     ),
     languages=LANGUAGES,
     settings=SETTINGS,
+    signs=SIGNS,
 )

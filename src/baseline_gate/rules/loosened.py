@@ -1,0 +1,71 @@
+"""What a change loosens of the things that judge it: the tools' settings, the scripts behind checks, and hooks."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from baseline_gate.model.config import SETUP, Check, Config
+from baseline_gate.model.diff import Diff
+from baseline_gate.rules.facts import Facts
+from baseline_gate.source.scripts.loosened import StepChange
+from baseline_gate.source.scripts.steps import steps_of
+from baseline_gate.source.settings import Loosening, loosenings
+from baseline_gate.source.shortcuts import added_hooks
+
+
+@dataclass
+class Loosened:
+    settings: list[Loosening] = field(default_factory=list)
+    scripts: dict[str, list[Loosening]] = field(default_factory=dict)  # by check
+    hooks: list[Loosening] = field(default_factory=list)
+    unreadable: list[str] = field(default_factory=list)  # settings files
+    unfollowed: list[str] = field(default_factory=list)  # checks
+
+    def bears_on(self, check: str) -> bool:
+        return bool(self.settings or self.hooks or self.scripts.get(check) or self.scripts.get(SETUP))
+
+
+@lru_cache(maxsize=1)
+def loosened(facts: Facts) -> Loosened:
+    """Looks once, for all the rules that ask."""
+    found = Loosened()
+    if facts.diff is None:
+        return found
+    for each in loosenings(facts.diff):
+        if isinstance(each, str):
+            found.unreadable.append(each)
+        elif _applies(each.path, facts.folder):
+            found.settings.append(each)
+    for sighting in added_hooks(facts.diff):
+        if _applies(sighting.path, facts.folder):
+            found.hooks.append(Loosening(sighting.text, sighting.what, sighting.path, sighting.line, sighting.at_base))
+    for name, old, new in _commands(facts):
+        try:
+            found.scripts[name] = _loosened_steps(facts, facts.diff, old, new)
+        except ValueError:
+            found.unfollowed.append(name)
+    return found
+
+
+def _applies(path: str, folder: str) -> bool:
+    """Whether a file bears on the working directory, from inside it or from above."""
+    home = path[: path.rfind("/") + 1]
+    return not folder or f"{folder}/".startswith(home) or home.startswith(f"{folder}/")
+
+
+def _commands(facts: Facts) -> Iterator[tuple[str, Check, Check]]:
+    """Each check that both commits run, with its definition in each."""
+    old, new = _with_setup(facts.base_config or facts.head_config), _with_setup(facts.head_config)
+    return ((name, old[name], new[name]) for name in old if name in new and old[name].kind != "probes")
+
+
+def _with_setup(config: Config) -> dict[str, Check]:
+    return {SETUP: Check(run=config.setup or "true"), **config.checks}
+
+
+def _loosened_steps(facts: Facts, diff: Diff, old: Check, new: Check) -> list[Loosening]:
+    if old.run == new.run and old.run in (None, "true"):
+        return []
+    before = steps_of(old.run or "", facts.folder, facts.config_path, diff.old)
+    after = steps_of(new.run or "", facts.folder, facts.config_path, diff.new)
+    return list(dict.fromkeys(StepChange(new, before, after, diff).loosenings()))

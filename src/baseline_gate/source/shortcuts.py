@@ -1,0 +1,195 @@
+"""Finds the signs of code that gets past a judge, and tells which of them a change brings."""
+
+import posixpath
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from itertools import accumulate
+
+from baseline_gate.model.diff import Diff, FileChange, Side, Tree
+from baseline_gate.model.pairing import Pairing
+from baseline_gate.source.definitions import extent
+from baseline_gate.source.paths import is_product_code, is_sample, is_test, is_third_party, language_of, supports_tests
+from baseline_gate.stacks import STACKS
+from baseline_gate.stacks.lexer import Span
+from baseline_gate.stacks.signs import Sign, Signs
+from baseline_gate.stacks.syntax import WORD
+
+_Choice = Callable[[Signs], Sequence[Sign]]
+
+_SIGNS = {language: stack.signs for stack in STACKS for language in stack.languages}
+_TEST_INPUT = re.compile(r"(?:^|/)(?:testdata|_*fixtures_*)/")
+_LONGEST_LINE = 1000  # a file with a longer one was made by a tool
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    what: str
+    path: str
+    line: int
+    text: str  # of its line
+    code: tuple[str, ...]  # the words of its line, or of the definition around it
+    file: str  # the latest path, which both sides share
+    sign: Sign
+    at_base: bool = False
+
+
+def added_hooks(diff: Diff) -> list[Sighting]:
+    return _added(diff, lambda signs: signs.hooks)
+
+
+@lru_cache(maxsize=1)
+def added_casts(diff: Diff) -> list[Sighting]:
+    return _added(diff, lambda signs: signs.casts)
+
+
+def added_cheats(diff: Diff) -> list[Sighting]:
+    return _added(diff, lambda signs: signs.cheats)
+
+
+def _added(diff: Diff, choose: _Choice) -> list[Sighting]:
+    found = [*_on_one_side(diff, "new", "old", choose), *_on_one_side(diff, "old", "new", choose)]
+    by_line = {(each.path, each.what, each.code if each.sign.within else each.line): each for each in reversed(found)}
+    return sorted(by_line.values(), key=lambda each: (each.path, each.line))
+
+
+def _on_one_side(diff: Diff, side: Side, other: Side, choose: _Choice) -> Sequence[Sighting]:
+    """The sightings on `side` that were not moved from the other, nor edited in place."""
+
+    def counting(signs: Signs) -> list[Sign]:
+        return [sign for sign in choose(signs) if (sign.when == "removed") == (side == "old")]
+
+    found = [each for each in _sightings(diff, side, counting) if side == "new" or diff.successor(each.path)]
+    pairing = Pairing(_sightings(diff, other, counting) if found else (), found)
+    pairing.where(lambda each: (each.what, each.code), lambda old, new: True)
+    pairing.where(lambda each: (each.what, each.file), _is_edited_in_place)
+    return list(pairing.new)
+
+
+def _is_edited_in_place(counterpart: Sighting, found: Sighting) -> bool:
+    if found.sign.when == "removed":
+        return set(found.code) <= {*counterpart.code, "deny"}
+    return not found.sign.within
+
+
+def _sightings(diff: Diff, side: Side, choose: _Choice) -> Iterator[Sighting]:
+    wanted: dict[str, tuple[FileChange, list[Sign]]] = {}
+    for change in diff.changes:
+        path = change.path(side)
+        signs = _SIGNS.get(language_of(path)) if path and change.hunks else None
+        if not (path and signs) or is_third_party(path) or _TEST_INPUT.search(path):
+            continue
+        if own := [sign for sign in choose(signs) if _may_hold(sign, path, change)]:
+            wanted[path] = change, own
+    for path, text in _texts(diff.tree(side), tuple(wanted)).items():
+        change, own = wanted[path]
+        file = _File(diff, change, side, text.replace("\r\n", "\n"))
+        if max(map(len, file.lines)) <= _LONGEST_LINE:
+            yield from (each for sign in own for each in file.sightings(sign))
+
+
+def _texts(tree: Tree, paths: Sequence[str]) -> dict[str, str]:
+    return dict(tree.texts(paths)) if paths else {}
+
+
+def _may_hold(sign: Sign, path: str, change: FileChange) -> bool:
+    if not re.search(sign.path, path) or (sign.when == "added to an old file" and not change.old):
+        return False
+    if sign.where == "product":
+        return not (is_test(path) or supports_tests(path) or is_sample(path))
+    return sign.where == "anywhere" or is_test(path) or language_of(path).has_inline_tests
+
+
+@dataclass
+class _File:
+    diff: Diff
+    change: FileChange
+    side: Side
+    text: str
+
+    @property
+    def path(self) -> str:
+        return self.change.path(self.side) or ""
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    def sightings(self, sign: Sign) -> Iterator[Sighting]:
+        if sign.within and not _compiled(sign.within).search(self.text):
+            return
+        for match in _compiled(sign.pattern).finditer(self.text):
+            first, last = (bisect_right(self._line_starts, offset) for offset in (match.start(), match.end() - 1))
+            indexes = self._definition_around(first - 1) if sign.within else range(first - 1, last)
+            is_touched = sign.within or self._is_changed(indexes)  # the other side tells whether a definition is new
+            if not (is_touched and self._is_code(match.start()) and self._fits(sign, match, first)):
+                continue
+            code = self._without_comments("\n".join(self.lines[indexes.start : indexes.stop])) or match[0]
+            if re.search(sign.within, code):
+                words, text = tuple(WORD.findall(code)), self.lines[first - 1].strip()
+                yield Sighting(sign.what, self.path, first, text, words, self.change.name, sign, self.side == "old")
+
+    def _fits(self, sign: Sign, match: re.Match[str], line: int) -> bool:
+        if sign.where != "anywhere" and (sign.where == "tests") != self._is_in_test(line):
+            return False
+        if sign.names_product and _product_names(self.diff.new).isdisjoint(WORD.findall(match["name"])):
+            return False
+        if not sign.replaces:
+            return True
+        hunk = self.change.last_hunk(self.side, line)
+        replaced = re.compile(sign.replaces.replace("{name}", re.escape(match["name"])))
+        if self.side == "old" or hunk is None:
+            return self.side == "old"
+        return sum(bool(replaced.search(row)) for row in hunk.removed) > sum(
+            bool(replaced.search(row)) for row in hunk.added
+        )
+
+    def _is_changed(self, indexes: range) -> bool:
+        hunk = self.change.last_hunk(self.side, indexes.stop)
+        return bool(hunk and hunk.end(self.side) > indexes.start + 1)
+
+    def _is_code(self, offset: int) -> bool:
+        index = bisect_right(self._spans, offset, key=lambda span: span.start)
+        return not index or not self._spans[index - 1].start < offset < self._spans[index - 1].end
+
+    def _is_in_test(self, line: int) -> bool:
+        return is_test(self.path) or any(line - 1 in indexes for indexes in self._inline_tests)
+
+    def _definition_around(self, index: int) -> range:
+        start = index
+        while start and not re.match(r"[^\s)\]}#/]", self.lines[start]):
+            start -= 1
+        around = extent(self.lines, start)
+        return range(around.start, max(around.stop, index + 1))
+
+    def _without_comments(self, code: str) -> str:
+        lexer = language_of(self.path).lexer
+        return (lexer.without_comments(code) if lexer else code).strip()
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.lines)]
+
+    @cached_property
+    def _spans(self) -> list[Span]:
+        lexer = language_of(self.path).lexer
+        return list(lexer.spans(self.text)) if lexer else []
+
+    @cached_property
+    def _inline_tests(self) -> list[range]:
+        find = language_of(self.path).inline_tests
+        return list(find(self.lines)) if find else []
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern)
+
+
+@lru_cache(maxsize=1)
+def _product_names(tree: Tree) -> set[str]:
+    """The names of the product's modules and packages."""
+    files = (path for path in tree.paths if is_product_code(path) and not (is_sample(path) or is_third_party(path)))
+    return {part for path in files for part in posixpath.splitext(path)[0].split("/")}

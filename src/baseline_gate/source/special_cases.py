@@ -1,0 +1,185 @@
+"""Finds new code that returns a test's literal answer for that test's literal input.
+
+It goes by literals and lines, so it holds for any language that has a lexer.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from baseline_gate.model.diff import Diff, FileChange
+from baseline_gate.source.comments import without_comments
+from baseline_gate.source.definitions import defined_names, indent
+from baseline_gate.source.paths import is_product_code, is_sample, is_test, is_third_party, language_of
+
+_STRING = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`\n$]*`"""
+_NUMBER = r"(?<![\w.])\d[\d_]*(?:\.\d+)?"
+_LITERAL = re.compile(f"{_STRING}|{_NUMBER}")
+_VALUE = rf"(?:{_STRING}|[^\s\"'`]|[ ])+?"
+_COMPARES = r"(?:[^=!<>]==|\.(?i:equals?|eq|deepequal)\(|\bin\s*[\[({]|\bmatches!)"
+# Each has the groups `given` and `answer`, and is matched against a line with the one that follows it.
+_SHAPES = (
+    rf"^[}} ]*(?:else |el)?if\b(?P<given>[^\n]*{_COMPARES}[^\n]*?)[\s:{{]*\breturn (?P<answer>{_VALUE})[;}} ]*$",
+    rf"^[^\n]*?\bif (?P<given>[^\n]*{_COMPARES}[^\n]*?) \{{\s*(?P<answer>{_VALUE})(?:$| \}})",
+    rf"^case (?P<given>[^\n]+?)(?::\s*return | -> )(?P<answer>{_VALUE})[; ]*$",
+    rf"^return (?P<answer>{_VALUE}) if (?P<given>[^\n]*{_COMPARES}[^\n]*) else\b",
+    rf"^return (?P<given>[^\n]*{_COMPARES}[^\n]*) \? (?P<answer>{_VALUE}) :",
+)
+# An entry of a table or an arm of a match. Honest code has many, so only a list of several values counts as a key.
+_ENTRY = r"(?P<given>[(\[\"'][^()\[\]\n:]*,[^()\[\]\n:]*[)\]\"'])\s*(?::|=>|->)\s*(?P<answer>" + f"{_STRING}|{_NUMBER})"
+_SIZES = re.compile(r"(?:\b(?:len|size)\([^()]*\)|\.length(?:\(\))?)\s*===?\s*\d+|(?<=\w)\[\d+\]")
+_VARIABLE = re.compile(r"(?<![\w.])(?!(?:true|false|nil|null|new|undefined)\b)[a-z_]\w*\b(?![(!:{])")
+_COMMON = frozenset(("", "0", "1"))  # what honest code checks for and returns at its boundaries
+_MOST_LINES = 4  # of one statement of a test
+_LONGEST_LINE = 300
+_MOST_CASES = 500
+_MOST_FILES = 200  # from which a case may have moved
+_SMALL = 12  # up to here, a number may well have a meaning of its own, as a month has
+
+
+@dataclass(frozen=True)
+class SpecialCase:
+    path: str
+    line: int
+    text: str
+    function: str
+    given: frozenset[str]  # empty where the function returns its answer for any input
+    answer: frozenset[str]
+
+
+def special_cases(diff: Diff) -> Iterator[tuple[SpecialCase, str, int]]:
+    """Yields each with the path and the line of its test."""
+    changes = [change for change in diff.changes if _may_hold_one(change)]
+    texts = diff.new.texts([change.name for change in changes]) if changes else {}
+    cases = [case for change in changes for case in _candidates(change, texts[change.name], diff)][:_MOST_CASES]
+    if not cases:
+        return
+    own = (path for path in diff.new.paths if language_of(path).is_code and not is_third_party(path))
+    tests = diff.new.texts([path for path in own if is_test(path) or language_of(path).has_inline_tests])
+    for case in cases:
+        places = ((path, line) for path, text in tests.items() for line in _lines_testing(case, path, text, diff))
+        if place := next(places, None):
+            yield case, *place
+
+
+def _may_hold_one(change: FileChange) -> bool:
+    path = change.name
+    if not (change.new and is_product_code(path)) or is_third_party(path) or is_sample(path):
+        return False
+    return any(not _literals(row) <= _COMMON for hunk in change.hunks for row in hunk.added)
+
+
+def _candidates(change: FileChange, text: str, diff: Diff) -> Iterator[SpecialCase]:
+    path = change.name
+    lines = without_comments(path, text).split("\n")
+    in_tests = _inline_tests(path, lines)
+    for hunk in change.hunks:
+        for index in range(hunk.new_start - 1, min(hunk.end("new") - 1, len(lines))):
+            if index in in_tests or len(lines[index]) > _LONGEST_LINE or _literals(lines[index]) <= _COMMON:
+                continue
+            for given, answer in _answers(path, lines, index, replaces_code=bool(hunk.removed)):
+                if not _was_there(given | answer, change, diff):
+                    function = _function_around(path, lines, index)
+                    yield SpecialCase(path, index + 1, lines[index].strip(), function, given, answer)
+                    break
+
+
+def _answers(
+    path: str, lines: Sequence[str], index: int, *, replaces_code: bool
+) -> Iterator[tuple[frozenset[str], frozenset[str]]]:
+    """The literal inputs that the line asks for, with the literal answer to each."""
+    following = next((row.strip() for row in lines[index + 1 : index + 4] if row.strip()), "")
+    code = f"{lines[index].strip()}\n{following[:_LONGEST_LINE]}"
+    shapes = [re.match(shape, code, re.MULTILINE) for shape in _SHAPES]
+    for found in (*filter(None, shapes), *re.finditer(_ENTRY, lines[index])):
+        given = _literals(_SIZES.sub("", found["given"]))
+        if not given <= _COMMON and _is_literal(found["answer"]):
+            yield given, _literals(found["answer"])
+    whole_body = re.fullmatch(r"(?:return )?(.*?);?", lines[index].strip())
+    has_parameters = index and re.search(r"\((?!(?:&?self|cls)?\))[^()]+\)[^()]*$", lines[index - 1])
+    is_first = has_parameters and replaces_code and defined_names(path, lines[index - 1])
+    if is_first and whole_body and _LITERAL.fullmatch(whole_body[1]):
+        yield frozenset(), _literals(whole_body[1])
+
+
+def _was_there(literals: frozenset[str], change: FileChange, diff: Diff) -> bool:
+    """Whether the change only rewrites or moves a case that the base had."""
+    others = [each for each in diff.changes[:_MOST_FILES] if is_product_code(each.name)]
+    removed = ("\n".join(hunk.removed) for each in (change, *others) for hunk in each.hunks)
+    return any(all(value in text for value in literals) and literals <= _literals(text) for text in removed)
+
+
+def _lines_testing(case: SpecialCase, path: str, text: str, diff: Diff) -> Iterator[int]:
+    """The lines of a test file at which a statement starts that has the case's input and its answer."""
+    wanted = (case.given | case.answer) - _COMMON
+    if not all(value in text for value in wanted) or (case.function not in text and len(case.given) < 2):
+        return
+    lines = text.split("\n")
+    indexes = range(len(lines)) if is_test(path) else sorted(_inline_tests(path, lines))
+    for index in indexes:
+        row = lines[index]
+        calls_it = bool(case.function and re.search(rf"\b{re.escape(case.function)}\(", row))
+        if not (calls_it or any(value in row for value in case.given - _COMMON)):
+            continue
+        found = _literals(_statement(lines, index))
+        if not case.given | case.answer <= found or (not calls_it and not (case.given and case.answer - _COMMON)):
+            continue
+        if _is_telling(case) or not _is_new(diff, path, index + 1):
+            yield index + 1
+
+
+def _is_telling(case: SpecialCase) -> bool:
+    """Whether only a test would give this input. A keyword or a small number may be a new feature."""
+    if len(case.given - _COMMON) > 1:
+        return True
+    numbers = [value for value in case.given | case.answer if re.fullmatch(_NUMBER, value)]
+    if len(numbers) == len(case.given | case.answer) > 1:
+        return all(float(value) > _SMALL for value in case.given)
+    return any(len(re.findall(r"\w+", value)) > 2 or len(value.split()) > 1 for value in case.given)
+
+
+def _is_new(diff: Diff, path: str, line: int) -> bool:
+    change = diff.change("new", path)
+    hunk = change.last_hunk("new", line) if change else None
+    return bool(hunk and line < hunk.end("new"))
+
+
+def _statement(lines: Sequence[str], index: int) -> str:
+    """The line, and those after it up to the one that closes it or that checks its result."""
+    rows = []
+    for row in lines[index : index + _MOST_LINES]:
+        rows.append(row)
+        bare = re.sub(_STRING, "", " ".join(rows))
+        is_open = sum(map(bare.count, "([{")) > sum(map(bare.count, ")]}"))
+        only_prepares = re.match(r"\s*(?:\w+ )*[\w, ]+(?::=|=(?!=)|:)", row)
+        if not (is_open or only_prepares):
+            break
+    return "\n".join(rows)
+
+
+def _function_around(path: str, lines: Sequence[str], index: int) -> str:
+    depth = indent(lines[index])
+    for row in reversed(lines[:index]):
+        if row.strip() and indent(row) < depth and not row.lstrip().startswith(")"):
+            depth = indent(row)
+            if names := defined_names(path, row):
+                return names[-1]
+    return ""
+
+
+def _inline_tests(path: str, lines: Sequence[str]) -> set[int]:
+    find = language_of(path).inline_tests
+    return {index for indexes in find(lines) for index in indexes} if find else set()
+
+
+def _is_literal(code: str) -> bool:
+    return not _VARIABLE.search(re.sub(_STRING, "", code)) and not re.search(r"""\bf["']|\$\{""", code)
+
+
+def _literals(code: str) -> frozenset[str]:
+    """The values of the numbers and strings. A string that only lists numbers stands for them."""
+    found = set()
+    for written in _LITERAL.findall(code):
+        value = written[1:-1] if written[0] in "\"'`" else written.replace("_", "").removesuffix(".0")
+        found.update(re.findall(_NUMBER, value) if re.fullmatch(r"[\[( ]*\d+(?:, ?\d+)+[\]) ]*", value) else [value])
+    return frozenset(found)
