@@ -86,6 +86,11 @@ def test_an_old_mocha_gets_no_option_that_it_lacks():
     assert "mocha test/ --reporter=xunit" in run
 
 
+def test_mocha_6_gets_only_one_reporter():
+    run = checks(package("mocha=6.1.4", scripts={"test": "mocha --reporter spec test/"}))["node-tests"].run
+    assert "mocha test/ --no-bail --reporter=xunit" in run
+
+
 def test_a_restated_step_keeps_the_variables_that_npm_gives_it():
     files = package(config={"spec": "a b"}, scripts={"test": "tsd && mocha $npm_package_config_spec"})
     assert " npm_package_config_spec='a b' && " in checks(files)["node-tests"].run

@@ -9,9 +9,11 @@ from baseline_gate.stacks.node.steps import Step, shell_command
 from baseline_gate.stacks.recipe import CheckSpec
 
 _STARTS_MOCHA = re.compile(r"(?:^|[\s/@])_?mocha(?:\.js)?(?:\s|$)")
-# Node loads this into every process. MOCHA_OPTIONS would lose to a reporter that the hidden command names.
+# Node loads this into every process. MOCHA_OPTIONS would lose to a reporter that the hidden command names,
+# and mocha 6 refuses a second one.
 _PRELOAD = (
-    "if (/[/]_?mocha([.]js)?$/.test(process.argv[1])) process.argv.push("
+    "if (/[/]_?mocha([.]js)?$/.test(process.argv[1])) process.argv = process.argv.filter("
+    "(word, at, all) => !/^(--reporter|-R)(=|$)/.test(word) && !/^(--reporter|-R)$/.test(all[at - 1])).concat("
     '...process.env.MOCHA_ARGUMENTS.split("\\n").filter(Boolean), "--reporter=xunit", "--reporter-options", '
     '"output=" + process.env.MOCHA_REPORTS + "/tests-" + process.pid + ".xml")'
 )

@@ -103,7 +103,9 @@ def _mocha(package: Package, step: Step, folder: str) -> _Reporting:
     if version is not None and version < 6:  # it has no options that undo others
         step = step.with_arguments(without(step.arguments, ("--bail", "-b", "--watch", "-w")))
         return _Reporting(step, report, options)
-    return _Reporting(step.with_arguments(without(step.arguments, ("--watch", "-w"))), report, f"--no-bail {options}")
+    own_reporter = ("--reporter", "-R") if version == 6 else ()  # it refuses a second one
+    kept = without(step.arguments, ("--watch", "-w"), own_reporter)
+    return _Reporting(step.with_arguments(kept), report, f"--no-bail {options}")
 
 
 def _ava(package: Package, step: Step, folder: str) -> _Reporting:
