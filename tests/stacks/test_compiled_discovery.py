@@ -29,7 +29,8 @@ def within(folder, files):
 
 
 def ci(*commands):
-    return {".github/workflows/ci.yml": "".join(f"      - run: {command}\n" for command in commands)}
+    steps = "".join(f"    - run: {command}\n" for command in commands)
+    return {".github/workflows/ci.yml": f"on: push\njobs:\n  test:\n    steps:\n{steps}"}
 
 
 def test_a_nested_go_module_has_checks_of_its_own():
@@ -63,6 +64,19 @@ def test_go_takes_the_tags_that_every_own_command_has_and_lists_the_rest():
     assert "-tags" not in checks(GO | ci("go test -tags=sql ./...", "go test ./..."))["go-tests"].run
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("justfile", 'tags := "sql"\n\ntest *more:\n    go test -tags={{tags}} {{more}}'),
+        ("Taskfile.yml", "tasks:\n  test:\n    cmds:\n    - task: other\n    - cmd: go test -tags=sql {{.MORE}}"),
+        (".gitlab-ci.yml", "stages: [test]\nunit:\n  script:\n  - go test -tags=sql ./..."),
+        (".circleci/config.yml", "jobs:\n  a:\n    steps:\n    - checkout\n    - run: {command: go test -tags=sql}"),
+    ],
+)
+def test_commands_are_read_from_each_kind_of_task_file(name, text):
+    assert "-tags=sql" in checks(GO | {name: text})["go-tests"].run
+
+
 def test_golangci_runs_uncapped_where_it_can():
     files = GO | {".golangci.yml": 'version: "2"\n'}
     run = checks(files, "golangci-lint")["go-golangci"].run
@@ -94,7 +108,12 @@ def test_cargo_takes_the_features_that_every_own_command_has_and_lists_the_rest(
     files = CRATE | ci(*own) | files
     options = checks(files)["cargo-tests"].run.partition("--workspace")[2].partition("--no-fail-fast")[0]
     assert options.strip() == (taken or "")
-    assert (f"`{own[-1]}`" in unverified(files)) == (taken is None)
+    assert (f"`{own[-1].replace('${{matrix.features}}', '…')}`" in unverified(files)) == (taken is None)
+
+
+@pytest.mark.parametrize(("own", "severity"), [("cargo test", {"coverage-dropped": "warning"}), ("cargo llvm-cov", {})])
+def test_only_a_crate_that_measures_its_coverage_is_held_to_it(own, severity):
+    assert found(CRATE | ci(own), "cargo-llvm-cov").config.policy.severity == severity
 
 
 def test_nextest_runs_where_the_project_uses_it_and_doctests_beside_it():

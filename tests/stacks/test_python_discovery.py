@@ -182,6 +182,50 @@ def test_settings_that_outlived_their_tool_start_no_check():
     assert list(found(files).config.checks) == ["python-tests", "python-lint"]
 
 
+@pytest.mark.parametrize(
+    "task",
+    [
+        {"tox.ini": "[testenv]\ncommands_pre = python tools/tables.py\ncommands = pytest"},
+        {"tox.ini": "[testenv]\ncommands =\n pip check\n {envpython} tools/tables.py\n pytest"},
+        {"tox.toml": '[env_run_base]\ncommands_pre = [["python", "tools/tables.py"]]\ncommands = [["pytest"]]'},
+        {"noxfile.py": "@nox.session\ndef unit(s):\n s.run('python', 'tools/tables.py')\n s.run('pytest')"},
+        {"Makefile": "test: tables\n\tpytest\ntables:\n\t$(PYTHON) tools/tables.py"},
+        {"pyproject.toml": '[tool.taskipy.tasks]\npre_test = "python tools/tables.py"\ntest = "pytest"'},
+        {"pyproject.toml": '[tool.poe.tasks]\na = "python tools/tables.py"\nb = "pytest"\ntest = ["a", "b"]'},
+    ],
+)
+def test_what_a_task_generates_before_its_tests_is_a_build(task):
+    files = SHOP | task | {"tools/tables.py": ""}
+    assert run(files, "build").endswith(" python3 tools/tables.py")
+    assert found(files).omissions.unverified == ()
+
+
+def test_earlier_steps_that_would_harm_a_checkout_or_only_check_it_are_listed():
+    steps = ["cp env.sample .env", "python manage.py migrate", "python manage.py collectstatic --noinput"]
+    steps += ["python tools/check_names.py", "git submodule update", "rm -r out", "pytest", "python tools/after.py"]
+    files = SHOP | dict.fromkeys(["env.sample", "manage.py", "tools/check_names.py", "tools/after.py"], "")
+    files["tox.ini"] = "\n ".join(["[testenv]\ncommands =", *steps])
+    copy, collect = run(files, "build").split(" && ")
+    assert (copy, collect.partition("python3 ")[2]) == (
+        "{ [ -e .env ] || cp env.sample .env; }",
+        "manage.py collectstatic --noinput",
+    )
+    [line] = found(files).omissions.unverified
+    assert line.split("`")[1::2] == [
+        "manage.py migrate",
+        "tools/check_names.py",
+        "git submodule update",
+        "tools/after.py",
+    ]
+
+
+@pytest.mark.parametrize(("script", "runs"), [("ci/gen_tables.py", True), ("ci/gen.sh", True), ("ci/disk.py", False)])
+def test_a_workflows_script_runs_only_if_its_name_says_that_it_generates(script, runs):
+    workflow = f"on: push\njobs: {{a: {{steps: [{{run: ./{script}}}, {{run: pytest}}]}}}}"
+    checks = found(SHOP | {script: "", ".github/workflows/a.yml": workflow}).config.checks
+    assert ("python-build" in checks) == runs
+
+
 def test_what_the_gate_does_not_run_is_listed():
     tox = "[testenv]\ncommands =\n pytest tests\n coverage report\n[testenv:docs]\ncommands = sphinx-build docs out"
     files = (

@@ -58,6 +58,14 @@ def table(value: object) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
+def yaml_table(text: str) -> dict[str, Any]:
+    """A YAML file's first document if that is a table, else an empty one."""
+    try:
+        return table(next(iter(read_yaml(text)), None)) if text else {}
+    except (ValueError, RecursionError):
+        return {}
+
+
 def strings(value: object) -> list[str]:
     """The strings in a value of a settings file, which may be one string or a list."""
     if isinstance(value, str):

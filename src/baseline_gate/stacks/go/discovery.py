@@ -6,8 +6,8 @@ import shlex
 from collections.abc import Sequence
 
 from baseline_gate.model.discovery import Obstacle
-from baseline_gate.stacks.own_commands import OwnCommand, not_run_lines, own_commands, shared_options
 from baseline_gate.stacks.recipe import CheckSpec, Project, Recipe, command
+from baseline_gate.stacks.tasks.own_commands import OwnCommand, not_run_lines, own_commands, shared_options
 from baseline_gate.stacks.toolchain import Toolchain
 
 _TOOLCHAIN = Toolchain(

@@ -8,7 +8,7 @@ from packaging.utils import canonicalize_name
 
 from baseline_gate.stacks.python.needs import ALL, Needs, requirement_name
 from baseline_gate.stacks.python.survey import Survey
-from baseline_gate.stacks.python.tasks.calls import is_known
+from baseline_gate.stacks.tasks.task import is_known
 
 _TEST_LISTS = ("test", "tests", "testing")
 _USUAL_LISTS = (*_TEST_LISTS, "dev")

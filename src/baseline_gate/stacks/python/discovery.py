@@ -15,6 +15,7 @@ from baseline_gate.stacks.python.installation import (
 )
 from baseline_gate.stacks.python.layout import is_under, stands_alone
 from baseline_gate.stacks.python.needs import Needs
+from baseline_gate.stacks.python.preparation import build_check, may_provide, steps_to_run
 from baseline_gate.stacks.python.suites import Suite, check_of, suite_of
 from baseline_gate.stacks.python.survey import Survey
 from baseline_gate.stacks.python.tasks.calls import Call
@@ -50,6 +51,8 @@ def recipe(project: Project) -> Recipe | None:
     checks, python = [], ""
     if suite or shared:
         steps, python = installation(survey, _wanted(survey, suite, shared))
+    if suite and (earlier := steps_to_run(survey, suite.call)):
+        checks.append(build_check(survey, earlier, python))
     if suite:
         checks.append(check_of(survey, suite, python))
     for analyser in analysers:
@@ -109,15 +112,15 @@ def _tests_left_out(survey: Survey, suite: Suite | None) -> Iterator[str]:
 
 def _calls_left_out(survey: Survey, suite: Suite | None, analysers: Sequence[Analyser]) -> Iterator[str]:
     """One line for each file that declares commands which the gate does not run."""
-    run = [*(call for each in analysers for call in each.calls), *([suite.call] if suite and suite.call else [])]
+    tests = suite.call if suite else None
+    run = [*(call for each in analysers for call in each.calls), *steps_to_run(survey, tests), *filter(None, [tests])]
     known = [_essence(call) for call in run]
     left: dict[str, list[str]] = {}
     for call in survey.calls:
         if any(each.includes(survey, call) for each in analysers) or (suite and suite.includes(survey, call)):
             continue
-        if _essence(call) not in known and not (
-            _NO_CHECKS.fullmatch(call.program) or _NO_CHECKING_TASK.fullmatch(f"{call.source} {call.task}")
-        ):
+        is_plumbing = _NO_CHECKS.fullmatch(call.program) or _NO_CHECKING_TASK.fullmatch(f"{call.source} {call.task}")
+        if _essence(call) not in known and (not is_plumbing or may_provide(call, tests)):
             known.append(_essence(call))
             left.setdefault(call.source, []).append(f"`{clipped(str(call), 60)}`")
     for source, commands in left.items():

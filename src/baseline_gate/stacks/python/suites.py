@@ -11,8 +11,9 @@ from baseline_gate.model.scratch import SCRATCH
 from baseline_gate.stacks.documents import read_ini, read_toml, strings, table
 from baseline_gate.stacks.python.layout import is_under
 from baseline_gate.stacks.python.survey import Survey, kept, shell_words, variables_of
-from baseline_gate.stacks.python.tasks.calls import Call, is_known
+from baseline_gate.stacks.python.tasks.calls import Call
 from baseline_gate.stacks.recipe import CheckSpec, command
+from baseline_gate.stacks.tasks.task import is_known
 
 _SCRIPT = f"{SCRATCH}/run_tests.py"
 

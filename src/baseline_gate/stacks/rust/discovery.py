@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from baseline_gate.stacks.own_commands import OwnCommand, not_run_lines, own_commands, shared_options
 from baseline_gate.stacks.recipe import CheckSpec, Project, Recipe, command
 from baseline_gate.stacks.rust.workspace import Workspace, settings
+from baseline_gate.stacks.tasks.own_commands import OwnCommand, not_run_lines, own_commands, shared_options
 from baseline_gate.stacks.toolchain import Toolchain
 
 # Cargo cannot be kept from writing a lock file.
@@ -55,6 +55,8 @@ def recipe(project: Project) -> Recipe | None:
 
     checks = [CheckSpec("build", cargo.script(cargo.call("build")))]
     checks += _nextest(workspace, cargo, coverage) if nextest else [_cargo_test(workspace, cargo, coverage)]
+    if coverage and not own_commands(project, rf"{_CARGO} (?:llvm-cov|tarpaulin)"):
+        checks = [replace(check, adds_coverage=True) for check in checks]
     components, unverified = ["clippy"], []
     if _uses_clippy(project):
         # Without --keep-going, a denied lint would hide what the other crates hold.

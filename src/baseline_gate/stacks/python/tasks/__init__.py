@@ -1,7 +1,7 @@
 """The commands that a Python project declares for itself."""
 
 from baseline_gate.stacks.python.packages import Packages
-from baseline_gate.stacks.python.tasks import hooks, nox, scripts, tox, workflows
+from baseline_gate.stacks.python.tasks import hooks, nox, scripts, tox
 from baseline_gate.stacks.python.tasks.calls import Call
 from baseline_gate.stacks.recipe import Project
 
@@ -12,6 +12,5 @@ def declared_calls(project: Project, packages: Packages) -> list[Call]:
         *tox.calls(project, packages),
         *nox.calls(project),
         *scripts.calls(project, packages),
-        *workflows.calls(project),
         *hooks.calls(project),
     ]

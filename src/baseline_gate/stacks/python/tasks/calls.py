@@ -3,12 +3,11 @@
 import posixpath
 import re
 import shlex
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from baseline_gate.stacks.python.needs import Needs, needs_in
-
-UNKNOWN = "$?"  # stands for a value that only the task's runner knows
+from baseline_gate.stacks.tasks.task import is_known
 
 _PYTHON = re.compile(r"python[\d.]*|pypy3?|py")
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
@@ -33,6 +32,7 @@ class Call:
     isolated: bool = False  # it runs with its needs alone, and without the project
     files: Sequence[str] | None = None  # those that a hook is given
     label: str = ""  # what to call it, if not by its words
+    before: tuple["Call", ...] = field(default=(), compare=False, repr=False)  # the earlier steps of its task
 
     def __str__(self) -> str:
         return self.label or " ".join([self.program, *filter(is_known, self.arguments)])
@@ -58,32 +58,6 @@ class Call:
         return [option for option in options if all(map(is_known, option)) and option != ["--"]], targets
 
 
-def is_known(word: str) -> bool:
-    return "$" not in word and "`" not in word
-
-
-def commands_in(script: str) -> Iterator[list[str]]:
-    """The words of each simple command in a shell script, up to one that changes the folder."""
-    for line in script.replace("\\\n", " ").splitlines():
-        lexer = shlex.shlex(re.sub(r"\$\([^()]*\)|\d?>&\d", UNKNOWN, line), posix=True, punctuation_chars=";&|")
-        lexer.whitespace_split = True
-        try:
-            tokens = [*lexer, ";"]
-        except ValueError:
-            continue
-        words: list[str] = []
-        for token in tokens:
-            if token.strip(";&|"):
-                words.append(token)
-                continue
-            if words[:1] in (["cd"], ["pushd"]):
-                return
-            redirect = next((index for index, word in enumerate(words) if re.match(r"\d?>", word)), len(words))
-            if words[:redirect]:
-                yield words[:redirect]
-            words = []
-
-
 def task_calls(commands: Sequence[Sequence[str]], template: Call) -> list[Call]:
     """A task's calls. Its install commands become the needs of all the others."""
     calls, needs, env = [], template.needs, dict(template.env)
@@ -96,13 +70,14 @@ def task_calls(commands: Sequence[Sequence[str]], template: Call) -> list[Call]:
             env |= {found[1]: found[2] for found in map(_ASSIGNMENT.fullmatch, call.arguments) if found}
         elif call.program and is_known(call.program):
             calls.append(call)
-    return [replace(call, needs=needs + call.needs) for call in calls]
+    calls = [replace(call, needs=needs + call.needs) for call in calls]
+    return [replace(call, before=tuple(calls[:position])) for position, call in enumerate(calls)]
 
 
 def _unwrapped(words: list[str], call: Call) -> Call:
     while words:
         first = words.pop(0)
-        name = first if first.endswith(".py") else posixpath.basename(first)
+        name = first if first.endswith((".py", ".sh")) else posixpath.basename(first)
         assignment = _ASSIGNMENT.fullmatch(first)
         if assignment:
             call = replace(call, env={**call.env, assignment[1]: assignment[2]})
@@ -112,11 +87,17 @@ def _unwrapped(words: list[str], call: Call) -> Call:
             if name == "uv":
                 asked = needs_in([word for word in options if word != "--with"])
                 call = replace(call, needs=call.needs + asked)
-        elif _PYTHON.fullmatch(name) or name in _STARTERS:
+        elif _PYTHON.fullmatch(name) and words[:1] == ["-c"]:
+            return replace(call, program="-c", label=shlex.join(["python", *words]))
+        elif _PYTHON.fullmatch(name) or name in _STARTERS or _starts_script(name, words):
             _take_options(words, ())
         else:
             return replace(call, program=_ALIASES.get(name, name.removeprefix("./")), arguments=tuple(words))
     return call
+
+
+def _starts_script(program: str, arguments: Sequence[str]) -> bool:
+    return program in ("sh", "bash") and bool(arguments) and arguments[0].endswith(".sh")
 
 
 def _take_options(words: list[str], flags: Collection[str]) -> list[str]:

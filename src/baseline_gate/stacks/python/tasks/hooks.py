@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from baseline_gate.stacks.documents import read_yaml, strings, table
+from baseline_gate.stacks.documents import strings, table, yaml_table
 from baseline_gate.stacks.python.needs import Needs
-from baseline_gate.stacks.python.tasks.calls import Call, commands_in, task_calls
+from baseline_gate.stacks.python.tasks.calls import Call, task_calls
 from baseline_gate.stacks.recipe import Project
+from baseline_gate.stacks.tasks.task import commands_in
 
 SOURCE = ".pre-commit-config.yaml"
 
@@ -31,10 +32,7 @@ _VERSION = re.compile(r"v?(\d+\.\d[\w.]*)")
 
 def calls(project: Project) -> Iterator[Call]:
     text = project.text(SOURCE)
-    try:
-        settings = table(next(iter(read_yaml(text)), None))
-    except (ValueError, RecursionError):
-        return
+    settings = yaml_table(text)
     files = _selected(settings, project.matching(r".*\.pyi?"))
     for repository in _tables(settings.get("repos")):
         version = _version("".join(strings(repository.get("rev"))), text)

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping
 
 from baseline_gate.stacks.documents import strings, table
 from baseline_gate.stacks.python.literals import assignments, literal, parsed
-from baseline_gate.stacks.python.tasks.calls import UNKNOWN, Call, task_calls
+from baseline_gate.stacks.python.tasks.calls import Call, task_calls
 from baseline_gate.stacks.recipe import Project
+from baseline_gate.stacks.tasks.task import UNKNOWN
 
 _SOURCE = "noxfile.py"
 _STARTS = {"run": [], "run_install": [], "run_always": [], "install": ["pip", "install"]}

@@ -1,4 +1,4 @@
-"""The scripts of Hatch, PDM, Poe and taskipy, and a Makefile's targets, where their names say that they check."""
+"""The scripts of Hatch, PDM, Poe and taskipy, and the project's other tasks, where they check something."""
 
 import re
 import shlex
@@ -8,30 +8,30 @@ from typing import Any
 from baseline_gate.stacks.documents import strings, table
 from baseline_gate.stacks.python.needs import Needs, needs_in_lines
 from baseline_gate.stacks.python.packages import Packages
-from baseline_gate.stacks.python.tasks.calls import UNKNOWN, Call, commands_in, task_calls
+from baseline_gate.stacks.python.tasks.calls import Call, task_calls
 from baseline_gate.stacks.recipe import Project
+from baseline_gate.stacks.tasks.ci import WORKFLOWS, jobs
+from baseline_gate.stacks.tasks.task import UNKNOWN, Task, commands_in
+from baseline_gate.stacks.tasks.task_files import targets
 
+_SOURCE = "pyproject.toml"
 _CHECKING = re.compile(
     r"(?:.*[-_:])?(?:(?:unit)?test|check|lint|typ|style|mypy|py(?:test|lint|right)|flake|ruff|qa|ci$).*"
 )
 _SCRIPT_TABLES = (("pdm", "scripts"), ("poe", "tasks"), ("taskipy", "tasks"))
-_MAKE_RULE = re.compile(r"^([\w.-]+)[ \t]*:(?!=).*\n((?:\t.*\n?)+)", re.MULTILINE)
-_MAKE_VARIABLE = re.compile(r"^(\w+)[ \t]*[:?]?=[ \t]*(.*)", re.MULTILINE)
-_MAKE_REFERENCE = re.compile(r"\$[({](\w+)[)}]")
+_STARTS_SCRIPT = ("", "task", "poe", "pdm", "pdm run", "hatch run", "poetry run poe")
+_MOST_SCRIPTS = 100  # that one script may call
 
 
 def calls(project: Project, packages: Packages) -> Iterator[Call]:
     for name, environment in packages.table("tool", "hatch", "envs").items():
         yield from _hatch(name, table(environment), packages.table("tool", "hatch", "envs", "default"))
     for keys in _SCRIPT_TABLES:
-        for name, script in packages.table("tool", *keys).items():
-            yield from _calls(name, _script_text(script), "pyproject.toml", env=table(table(script).get("env")))
-    makefile = project.text("Makefile").replace("\r\n", "\n").replace("\\\n", " ")
-    variables = {"PYTHON": "python", **dict(_MAKE_VARIABLE.findall(makefile))}
-    for name, recipe in _MAKE_RULE.findall(makefile):
-        for _ in range(2):  # a variable may name another
-            recipe = _MAKE_REFERENCE.sub(lambda found: variables.get(found[1], UNKNOWN), recipe)
-        yield from _calls(name, re.sub(r"(?m)^\t[@+-]*", "", recipe), "Makefile")
+        scripts = packages.table("tool", *keys)
+        for name, script in scripts.items():
+            yield from _calls(Task(_SOURCE, name, _chain(name, scripts, set()), table(table(script).get("env"))))
+    for task in (*targets(project), *jobs(project)):
+        yield from _calls(task)
 
 
 def _hatch(name: str, environment: Mapping[str, Any], default: Mapping[str, Any]) -> Iterator[Call]:
@@ -43,9 +43,20 @@ def _hatch(name: str, environment: Mapping[str, Any], default: Mapping[str, Any]
     scripts = table(environment.get("scripts"))
     if name == "hatch-test" and not scripts:
         scripts = {"run": "pytest"}
-    for script, commands in scripts.items():
+    for script in scripts:
         task = script if name == "default" else f"{name}:{script}"
-        yield from _calls(task, _script_text(commands), "pyproject.toml", needs, table(settings.get("env-vars")))
+        yield from _calls(Task(_SOURCE, task, _chain(script, scripts, set()), table(settings.get("env-vars"))), needs)
+
+
+def _chain(name: str, scripts: Mapping[str, Any], seen: set[str]) -> list[list[str]]:
+    """A script's commands, with those of its hook, its dependencies and the scripts that it calls."""
+    seen.add(name)
+    first = [[each] for each in (f"pre_{name}", *strings(table(scripts[name]).get("deps"))) if each in scripts]
+    commands = []
+    for words in (*first, *commands_in(_script_text(scripts[name]))):
+        is_call = " ".join(words[:-1]) in _STARTS_SCRIPT and words[-1] in scripts and words[-1] not in seen
+        commands += _chain(words[-1], scripts, seen) if is_call and len(seen) < _MOST_SCRIPTS else [words]
+    return commands
 
 
 def _script_text(script: object) -> str:
@@ -53,15 +64,13 @@ def _script_text(script: object) -> str:
     command = table(script).get("cmd") or table(script).get("shell")
     if isinstance(command, list):
         command = shlex.join(strings(command))
-    text = "\n".join(strings(command or table(script).get("composite") or script))
+    text = "\n".join(strings(command or table(script).get("composite") or table(script).get("sequence") or script))
     return re.sub(r"\{[^{}]*\}", UNKNOWN, re.sub(r"\{args(?::([^{}]*))?\}", r"\1", text))
 
 
-def _calls(
-    task: str, script: str, source: str, needs: Needs | None = None, env: Mapping[str, Any] | None = None
-) -> list[Call]:
-    if not _CHECKING.fullmatch(task):
+def _calls(task: Task, needs: Needs | None = None) -> list[Call]:
+    if not (_CHECKING.fullmatch(task.name) or task.source.startswith(WORKFLOWS)):
         return []
-    variables = {name: value for name, value in (env or {}).items() if isinstance(value, str)}
-    template = Call(program="", source=source, task=task, needs=needs or Needs(), env=variables)
-    return task_calls(list(commands_in(script)), template)
+    variables = {name: value for name, value in task.env.items() if isinstance(value, str)}
+    template = Call(program="", source=task.source, task=task.name, needs=needs or Needs(), env=variables)
+    return task_calls(task.commands, template)

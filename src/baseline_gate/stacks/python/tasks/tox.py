@@ -8,8 +8,9 @@ from typing import Any
 from baseline_gate.stacks.documents import read_ini, read_toml, strings, table
 from baseline_gate.stacks.python.needs import Needs, needs_in, needs_in_lines, requirement_names
 from baseline_gate.stacks.python.packages import Packages
-from baseline_gate.stacks.python.tasks.calls import UNKNOWN, Call, commands_in, task_calls
+from baseline_gate.stacks.python.tasks.calls import Call, task_calls
 from baseline_gate.stacks.recipe import Project
+from baseline_gate.stacks.tasks.task import UNKNOWN, commands_in
 
 _Sections = Mapping[str, Mapping[str, str]]
 
@@ -118,7 +119,8 @@ def _from_toml(settings: Mapping[str, Any], source: str) -> Iterator[Call]:
         values = {key: [_substituted(text) for text in strings(value)] for key, value in merged.items()}
         variables = table(merged.get("setenv")).items()
         env = {key: _substituted(value) for key, value in variables if isinstance(value, str)}
-        commands = own["commands"] if isinstance(own["commands"], list) else []
+        lists = [merged.get("commandspre"), own["commands"]]
+        commands = [each for commands in lists if isinstance(commands, list) for each in commands]
         yield from _calls([_toml_words(each) for each in commands if isinstance(each, list)], values, env, source, name)
 
 

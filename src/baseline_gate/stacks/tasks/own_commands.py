@@ -1,21 +1,19 @@
-"""The commands that a project with no scripts of its own runs from its CI and its task files."""
+"""Picks one tool's commands from a project's tasks, to take their options or to list them as not run."""
 
 import re
+import shlex
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import dropwhile
 
 from baseline_gate.model.words import listed
 from baseline_gate.stacks.recipe import Project
+from baseline_gate.stacks.tasks.ci import jobs
+from baseline_gate.stacks.tasks.task import UNKNOWN
+from baseline_gate.stacks.tasks.task_files import targets
 
-_SOURCES = (
-    r"\.github/workflows/[^/]+\.ya?ml|\.gitlab-ci\.yml|\.circleci/config\.yml"
-    r"|(?:GNUm|M|m)akefile|\.?[Jj]ustfile|Taskfile\.ya?ml"
-)
-# What may stand before a command: YAML's syntax, make's prefixes and variables.
-_LEAD = re.compile(r"""\s*(?:- +)?(?:(?:run|script|cmd|command): +)?["']?[@-]?(?:\w+=(?:"[^"]*"|'[^']*'|\S*) +)*""")
-_END = re.compile(r"&&|\|\||[;|]| \d?>| #")
-_MAKE_VARIABLE = re.compile(r"^\$[({](\w+)[)}]")
+_VARIABLE = re.compile(r"[A-Za-z_]\w*=")
 
 
 @dataclass(frozen=True)
@@ -31,14 +29,9 @@ class OwnCommand:
 def own_commands(project: Project, start: str) -> list[OwnCommand]:
     """The commands whose first words match the pattern `start`."""
     wanted = re.compile(rf"(?:{start})(?= |$)")
-    found = []
-    for source in project.matching(_SOURCES):
-        for line in re.sub(r"\\\r?\n", " ", project.text(source)).splitlines():
-            if line.lstrip().startswith("#"):
-                continue
-            texts = [_bare(part) for part in _END.split(line)]
-            found += [OwnCommand(text, source) for text in texts if wanted.match(text)]
-    return found
+    tasks = [*targets(project), *jobs(project)]
+    found = (OwnCommand(_text(words), task.source) for task in tasks for words in task.commands)
+    return [command for command in dict.fromkeys(found) if wanted.match(command.text)]
 
 
 def shared_options(commands: Sequence[OwnCommand], pattern: str) -> list[str]:
@@ -60,9 +53,7 @@ def not_run_lines(commands: Iterable[OwnCommand]) -> list[str]:
     return [f"The gate does not run {listed(texts)} from {source}." for source, texts in by_source.items()]
 
 
-def _bare(part: str) -> str:
-    """A command from its program on. A variable such as `$(GO)` is taken for the program of that name."""
-    text = " ".join(_LEAD.sub("", part, count=1).split())
-    if text.endswith(("'", '"')) and text.count(text[-1]) % 2:
-        text = text[:-1]
-    return _MAKE_VARIABLE.sub(lambda variable: variable[1].lower(), text)
+def _text(words: Sequence[str]) -> str:
+    """A command from its program on."""
+    shown = [word.replace(UNKNOWN, "…") for word in dropwhile(_VARIABLE.match, words)]
+    return " ".join(shlex.quote(word) if " " in word else word for word in shown)
