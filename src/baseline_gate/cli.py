@@ -29,6 +29,9 @@ _base = click.option("--base", metavar="REF", help="Compare with the merge base 
 _report = click.option("--report", "report_file", type=_FILE, metavar="FILE", help="Also write the JSON report here.")
 _verbose = click.option("--verbose", "-v", is_flag=True, help="Show the commands' own output.")
 _quick = click.option("--quick", is_flag=True, help="Build, tests and types only, and report errors only.")
+_mutate = click.option(
+    "--mutate", is_flag=True, help="Try mutants of the changed lines, even if `mutation-seconds` is 0."
+)
 
 
 def _format(*choices: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -51,6 +54,7 @@ def gate() -> None:
 @click.option("--scope", multiple=True, metavar="GLOB", help="Files that may change; any other is out of scope.")
 @click.option("--requires", multiple=True, metavar="ID", help="Requirements that probes must cover.")
 @click.option("--fresh", is_flag=True, help="Measure the base again, such as after upgrading a tool.")
+@_mutate
 @_format("text", "markdown", "json")
 @_report
 @_verbose
@@ -61,6 +65,7 @@ def check(
     scope: tuple[str, ...],
     requires: tuple[str, ...],
     fresh: bool,
+    mutate: bool,
     style: str,
     report_file: Path | None,
     verbose: bool,
@@ -69,9 +74,13 @@ def check(
     from baseline_gate.commands import check, local
     from baseline_gate.gate.change import Options
 
+    if quick and mutate:
+        raise click.UsageError("A quick run tries no mutants. Leave out --quick or --mutate.")
+    options = Options(quick=quick, fresh=fresh, mutate=mutate)
+
     def work() -> tuple["Report", str | None]:
         with local.own_checkout(verbose=verbose) as repo:
-            change = local.local_change(repo, base, config, Options(quick=quick, fresh=fresh), report_file)
+            change = local.local_change(repo, base, config, options, report_file)
             return check.check(change, _split(scope), _split(requires)), change.template
 
     _judge(work, style, report_file)
@@ -82,15 +91,16 @@ def check(
 @click.option("--last", type=click.IntRange(1, 10_000), default=20, show_default=True, metavar="N", help="Commits.")
 @_config
 @click.option("--fresh", is_flag=True, help="Measure every commit again, such as after upgrading a tool.")
+@_mutate
 @_format("text", "markdown", "json")
 @_verbose
-def replay(ref: str, last: int, config: str | None, fresh: bool, style: str, verbose: bool) -> None:
+def replay(ref: str, last: int, config: str | None, fresh: bool, mutate: bool, style: str, verbose: bool) -> None:
     """Judge each of the last commits of REF against its parent, as if it were a pull request."""
     from baseline_gate.commands import local, replay
     from baseline_gate.formats.replay_file import dump_replay
     from baseline_gate.render.replay import render_replay_markdown, render_replay_text
 
-    replayed = replay.replay(local.open_repo(verbose=verbose), ref, last, config, fresh=fresh)
+    replayed = replay.replay(local.open_repo(verbose=verbose), ref, last, config, fresh=fresh, mutate=mutate)
     if style == "json":
         click.echo(dump_replay(replayed), nl=False)
     elif style == "markdown":

@@ -99,7 +99,7 @@ def test_go(project, tmp_path):
     assert [found["culprits"] for found in run.finding("test-failing")["items"]] == [["cart/cart.go"]]
     assert run.finding("test-failing")["reproduce"].endswith("-run '^(TestTotal)$' example.invalid/shop/cart")
     assert item(run, "test-rewritten")["detail"].endswith("the rate is 3")
-    assert "undefined: Fee" in item(run, "test-proves-change")["detail"]
+    assert "test-proves-change" not in run.rules()  # the base only lacks the name
 
 
 @pytest.mark.parametrize("runner", ["vitest", "jest"])
@@ -125,7 +125,7 @@ def test_node(project, tmp_path, runner):
         ["cart.js"],
     )
     assert item(run, "test-rewritten")["name"].endswith("has a rate")
-    assert "not a function" in item(run, "test-proves-change")["detail"]
+    assert "test-proves-change" not in run.rules()  # the base only lacks the name
 
 
 def test_java_selectors_run_just_the_chosen_test(project, env):  # noqa: F811

@@ -92,13 +92,13 @@ def test_only_the_added_test_that_fails_on_the_base_is_proof(shop):
     assert UNPROVEN not in run.unverified
 
 
-def test_a_test_that_imports_a_new_name_is_proof_and_hides_no_other(shop):
+def test_a_test_that_imports_a_new_name_is_no_proof_and_hides_no_other(shop):
     shop.write({"tax.py": "RATE = 2\n\n\ndef levy():\n    return 1\n"})
     shop.write({"tests/test_tax.py": "from tax import levy\n\ndef test_levy():\n    assert levy() == 1\n"})
     shop.edit("cart.py", "sum(prices)", "sum(prices or [])")
     add_test(shop, "assert total(None) == 0")
     add_test(shop, "assert total([1]) == 1", "one")
-    assert shop.check().names("test-proves-change") == ["tests.test_cart::test_new", "tests.test_tax::test_levy"]
+    assert shop.check().names("test-proves-change") == ["tests.test_cart::test_new"]
 
 
 def test_an_added_assertion_tells_the_two_apart(shop):

@@ -24,6 +24,7 @@ _ADD_PRESET = (
     f'add `preset = "agents"` under `[policy]` in {FILE_NAME}. '
     "Weakened tests, new suppressions and a loosened gate then hold until a person accepts them."
 )
+_MUTATION_SECONDS = 60
 _USUAL_BRANCHES = ("main", "master")  # written without quotes
 _USES = re.compile(r"(?P<repository>[\w.-]+/[\w.-]+)(?P<host>/host)?@(?P<ref>[\w./+-]+)", re.ASCII)
 
@@ -52,7 +53,7 @@ def init(repo: Repo, uses: str | None, preset: str | None = None) -> str:
     action = f"{source['repository']}{'/host' if on_host else ''}@{source['ref']}"
     name, branch = _gate_name(repo.prefix), _default_branch(repo)
     workflows = _workflows(repo, name, branch, action, toolchains if on_host else ())
-    text = config_text(_with_preset(discovered.config, preset), discovered.comments) if discovered else ""
+    text = config_text(_with_policy(discovered.config, preset), discovered.comments) if discovered else ""
     files = {config: text, **workflows}
 
     written = {path: _create(path, text) for path, text in files.items()}
@@ -72,10 +73,9 @@ def init(repo: Repo, uses: str | None, preset: str | None = None) -> str:
     return "\n".join(lines)
 
 
-def _with_preset(config: Config, preset: str | None) -> Config:
-    if preset is None:
-        return config
-    return config.model_copy(update={"policy": config.policy.model_copy(update={"preset": preset})})
+def _with_policy(config: Config, preset: str | None) -> Config:
+    policy = {"mutation_seconds": _MUTATION_SECONDS, **({"preset": preset} if preset else {})}
+    return config.model_copy(update={"policy": config.policy.model_copy(update=policy)})
 
 
 def _gate_name(prefix: str) -> str:

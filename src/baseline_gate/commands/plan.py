@@ -49,6 +49,8 @@ def _gaps(change: Change) -> list[str]:
         gaps.append("No report is named like a coverage report, so coverage may go unjudged.")
     if not change.policy.investigate_seconds:
         gaps.append("`investigate-seconds` is 0, so no test is run a second time.")
+    if tests and not change.policy.mutation_seconds:
+        gaps.append("`mutation-seconds` is 0, so it is unknown whether tests would notice a wrong line.")
     if all(check.kind != "probes" for check in change.config.checks.values()):
         gaps.append("There are no probes, so behaviour that no test asserts is not compared.")
     gaps += [f"The rule `{rule}` is off." for rule, severity in change.policy.severity.items() if severity == "off"]

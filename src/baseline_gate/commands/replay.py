@@ -14,11 +14,11 @@ from baseline_gate.render.headline import headline
 from baseline_gate.workspace.git import Repo
 
 
-def replay(repo: Repo, ref: str, last: int, config_file: str | None, *, fresh: bool) -> Replay:
+def replay(repo: Repo, ref: str, last: int, config_file: str | None, *, fresh: bool, mutate: bool = False) -> Replay:
     choice = ConfigChoice(config=config_file)
     line, reach = _first_parent_line(repo, ref, last)
     config, left_out = _configuration(repo, choice)
-    commits = _judge_all(Replayer(repo, choice, config, fresh), line)
+    commits = _judge_all(Replayer(repo, choice, config, fresh, mutate), line)
     return Replay(tuple(commits), (*reach, *left_out))
 
 

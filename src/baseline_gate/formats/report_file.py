@@ -8,6 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 from baseline_gate.formats.wire import from_wire, to_wire
 from baseline_gate.formats.wire import report as wire
 from baseline_gate.model.errors import ReportError
+from baseline_gate.model.mutants import MutantTotals
 from baseline_gate.model.probes import ProbeRow, ProbeSplit, ProbeTable, Tally
 from baseline_gate.model.report import Acceptance, BaselineTotals, CheckSummary, Finding, Item, Report
 from baseline_gate.model.totals import Totals
@@ -49,6 +50,7 @@ def public_report(report: Report) -> wire.Report:
         schema=1,
         baseline=report.baseline and to_wire(report.baseline, wire.BaselineTotals),
         current=to_wire(report.current, wire.Totals),
+        mutants=report.mutants and to_wire(report.mutants, wire.MutantTotals),
         checks=tuple(map(_public_check, report.checks)),
         findings=tuple(map(public_finding, report.findings)),
         probes=tuple(map(_public_probes, report.probes)),
@@ -85,6 +87,7 @@ def _own_report(report: wire.Report) -> Report:
         without=("schema",),
         baseline=report.baseline and from_wire(report.baseline, BaselineTotals),
         current=from_wire(report.current, Totals),
+        mutants=report.mutants and from_wire(report.mutants, MutantTotals),
         checks=tuple(map(_own_check, report.checks)),
         findings=tuple(map(_own_finding, report.findings)),
         probes=tuple(map(_own_probes, report.probes)),

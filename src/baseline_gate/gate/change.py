@@ -18,6 +18,7 @@ from baseline_gate.workspace.machine import edits_dependencies, taint
 from baseline_gate.workspace.trees import GitTree, capture, diff_between
 
 _QUICK_KINDS = ("build", "tests", "types")
+_MUTATE_SECONDS = 600  # the budget of `--mutate` where the policy sets none
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ class Revision:
 class Options:
     quick: bool = False
     fresh: bool = False  # measure the base even if it is stored
+    mutate: bool = False  # try mutants even if the policy has no budget for them
     branch_run: bool = False  # the head has merged already, and will be a baseline
     measure_base: bool = False  # whatever `missing-baseline` says, since no run could have stored it
     head_only: bool = False  # run nothing but the head's checks: no base, and no investigation
@@ -89,6 +91,13 @@ class Change:
     def missing_baseline(self) -> str:
         """Which baselines may stand in for a stored one."""
         return "measure" if self.options.measure_base else self.policy.missing_baseline
+
+    @property
+    def mutation_seconds(self) -> float:
+        """The budget for mutants. Only a full run of a change that has yet to merge has one."""
+        if self.options.quick or self.options.head_only or self.options.branch_run or self.base is None:
+            return 0
+        return self.policy.mutation_seconds or (_MUTATE_SECONDS if self.options.mutate else 0)
 
     @cached_property
     def diff(self) -> Diff | None:

@@ -1,4 +1,4 @@
-"""The gate's one flow, over any two revisions: find the baseline, measure, compare, investigate, confirm, judge."""
+"""The one flow, over any two revisions: find the baseline, measure, compare, investigate, confirm, mutate, judge."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -18,6 +18,7 @@ from baseline_gate.model.cases import Outcome
 from baseline_gate.model.diff import Diff
 from baseline_gate.model.evidence import Evidence
 from baseline_gate.model.history import extended
+from baseline_gate.model.mutants import MutantResult
 from baseline_gate.model.report import Report
 from baseline_gate.model.snapshot import Baseline, CheckResult, Snapshot
 from baseline_gate.rules.facts import Facts
@@ -58,6 +59,7 @@ def assess(change: Change, store: Store) -> Assessment:
     facts, head = confirm(change, store, facts, head)
     if not _new_failures(facts) <= investigated:  # the base, measured now, no longer excuses them
         facts = replace(facts, evidence=_investigate(change, facts))
+    facts = replace(facts, mutants=_try_mutants(change, facts))
     # Only comparing shows that a runner stopped early, and then the check did not complete after all.
     head = replace(head, checks={pair.name: pair.head for pair in facts.pairs})
     return Assessment(change, head, facts)
@@ -100,7 +102,19 @@ def _diffs(change: Change, baseline: Baseline) -> dict[str, Diff]:
 def _investigate(change: Change, facts: Facts) -> Evidence:
     if change.options.quick or change.options.head_only:
         return Evidence()
-    investigation = Investigation(
+    return investigate(_investigation(change, facts, change.policy.investigate_seconds))
+
+
+def _try_mutants(change: Change, facts: Facts) -> list[MutantResult] | None:
+    if not change.mutation_seconds:
+        return None
+    from baseline_gate.investigate.mutants import try_mutants
+
+    return try_mutants(_investigation(change, facts, change.mutation_seconds))
+
+
+def _investigation(change: Change, facts: Facts, seconds: float) -> Investigation:
+    return Investigation(
         head=change.head.tree,
         base=change.base.tree if change.base else None,
         config=change.config,
@@ -108,10 +122,9 @@ def _investigate(change: Change, facts: Facts) -> Evidence:
         diff=change.diff,
         pairs=facts.pairs,
         checkout=None if change.head_in_place else change.checkout,
-        seconds=change.policy.investigate_seconds,
+        seconds=seconds,
         branch_run=change.options.branch_run,
     )
-    return investigate(investigation)
 
 
 def _new_failures(facts: Facts) -> set[tuple[str, str]]:

@@ -18,6 +18,7 @@ class Journal:
 
     folder: Path
     config: Config | None  # None for discovery
+    mutate: bool = False
 
     def report(self, commit: str) -> Report | None:
         try:
@@ -36,5 +37,5 @@ class Journal:
 
     def _path(self, commit: str) -> Path:
         settings = self.config.model_dump_json() if self.config else ""
-        key = hashlib.sha256(f"{__version__}\0{settings}".encode()).hexdigest()[:8]
+        key = hashlib.sha256(f"{__version__}\0{settings}\0{self.mutate}".encode()).hexdigest()[:8]
         return self.folder / f"{commit}.{key}.json"

@@ -27,6 +27,7 @@ class Replayer:
     choice: ConfigChoice
     config: Config | None  # for every commit; None leaves each to discovery
     fresh: bool  # use nothing that was stored before this run
+    mutate: bool = False
     _previous: Snapshot | None = None
     _previous_fresh: frozenset[str] = frozenset()  # its checks that did not come from the store
     _history: dict[str | None, Entry] = field(default_factory=dict)
@@ -41,7 +42,7 @@ class Replayer:
 
     @property
     def _journal(self) -> Journal:
-        return Journal(self._store.folder / "replay", self.config)
+        return Journal(self._store.folder / "replay", self.config, self.mutate)
 
     def recall(self, commit: str) -> Report | None:
         """The report that an earlier replay made of the commit."""
@@ -87,7 +88,7 @@ class Replayer:
             loaded, base_config = head_config(None, head.tree, self.choice), None
             with suppress(ConfigError):  # the head's checks then serve both sides
                 base_config = head_config(None, base.tree, self.choice).config
-        options = Options(fresh=self.fresh and (previous is None or previous.unfit is not None))
+        options = Options(fresh=self.fresh and (previous is None or previous.unfit is not None), mutate=self.mutate)
         return Change(
             base=base,
             head=head,

@@ -4,6 +4,7 @@ from dataclasses import asdict, fields, replace
 
 from baseline_gate.gate.rulebook import RULEBOOK, RULES
 from baseline_gate.model.history import Entry
+from baseline_gate.model.mutants import mutant_totals
 from baseline_gate.model.report import BaselineTotals, CheckSummary, Report
 from baseline_gate.model.snapshot import CheckResult, Snapshot, mean_scores, totals
 from baseline_gate.model.totals import Totals
@@ -49,6 +50,7 @@ def summarize(facts: Facts, head: Snapshot, rulebook: Rulebook = RULEBOOK) -> Re
         current=totals(head.checks.values(), head.commit or None),
         uncommitted=head.working_tree is not None,
         patch_coverage=None if patch.percent is None else round(patch.percent, 2),
+        mutants=mutant_totals(facts.mutants or ()),
         checks=tuple(_check(facts, pair) for pair in facts.pairs),
         findings=tuple(findings),
         probes=probe_tables(facts),

@@ -169,6 +169,9 @@ class Policy(_Table):
     investigate_seconds: float = Field(
         default=120, ge=0, strict=True, description="The budget for investigating tests; 0 for none."
     )
+    mutation_seconds: float = Field(
+        default=0, ge=0, strict=True, description="The budget for mutants of the changed lines; 0 for none."
+    )
     comment_template: Text | None = Field(
         default=None, description="A Jinja template that replaces the comment's layout."
     )

@@ -52,11 +52,19 @@ class Mutant:
 Fate = Literal["caught", "survived", "unbuilt", "unreached", "untried"]
 
 
+class Killer(NamedTuple):
+    """A test that fails on a mutant."""
+
+    check: str
+    test: str
+    detail: str
+
+
 @dataclass(frozen=True, slots=True)
 class MutantResult:
     mutant: Mutant
     fate: Fate
-    killers: tuple[tuple[str, str], ...] = ()  # the check and the id of each test that failed
+    killers: tuple[Killer, ...] = ()  # none where the run hung or crashed
     why: str = ""  # it is untried
 
 

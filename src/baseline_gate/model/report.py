@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from baseline_gate.model.config import FailOn, Kind
+from baseline_gate.model.mutants import MutantTotals
 from baseline_gate.model.probes import ProbeTable
 from baseline_gate.model.severity import Severity
 from baseline_gate.model.snapshot import Origin, Status
@@ -101,6 +102,7 @@ class Report:
     current: Totals = field(default_factory=Totals)
     uncommitted: bool = False  # `current` includes work that is in no commit
     patch_coverage: float | None = None
+    mutants: MutantTotals | None = None
     checks: tuple[CheckSummary, ...] = ()
     findings: tuple[Finding, ...] = ()
     probes: tuple[ProbeTable, ...] = ()

@@ -49,6 +49,18 @@ def movement(item: Item) -> str:
     return after or f"was {before}"
 
 
+def is_about_mutants(found: Finding) -> bool:
+    """Whether each item's `before` and `after` are a line of code and its mutant."""
+    return found.rule == "mutant-survived"
+
+
+def diff(found: Finding, item: Item) -> str:
+    """Write a mutant as a diff of two lines. Any other item has none."""
+    if not is_about_mutants(found):
+        return ""
+    return f"- {clipped(item.before or '', _WIDTH)}\n+ {clipped(item.after or '', _WIDTH)}"
+
+
 def is_about_a_command(found: Finding) -> bool:
     """Whether a finding's detail is a whole command's output, which is long and has its cause at the end."""
     return found.rule.startswith("check-")

@@ -58,6 +58,7 @@ _SUMMARY_LIMITS = (
     _Limits(critical=300, other=100, lines=6),
     *_COMMENT_LIMITS,
 )
+_SURVIVORS = 3  # in a comment; a longer list is not read
 _SHORT_COMMAND = 100  # characters; a block has a button that copies it
 _OPEN = {"critical": 5, "warning": 3}  # items shown before the fold
 
@@ -74,6 +75,7 @@ class ItemView:
     excerpt: str  # or several
     note: str
     culprits: tuple[str, ...]
+    diff: str = ""  # of a mutant
 
 
 @dataclass(frozen=True)
@@ -161,6 +163,8 @@ def _finding(report: Report, context: Context, limits: _Limits, found: Finding) 
     lines = limits.lines if found.severity in _OPEN else min(limits.lines, 1)
     if items.is_about_a_command(found):
         lines *= 2
+    if items.is_about_mutants(found) and not context.full:
+        most = min(most, _SURVIVORS)
     listed = () if found.rule == "baseline-missing" else items.folded(found.items)  # its items are the table's rows
     views = [_item(report, context, found, item, lines) for item in listed[:most]]
     cut = len(listed) - len(views)
@@ -175,16 +179,18 @@ def _finding(report: Report, context: Context, limits: _Limits, found: Finding) 
 
 def _item(report: Report, context: Context, found: Finding, item: Item, lines: int) -> ItemView:
     excerpt = items.excerpt(found, item, lines)
+    diff = items.diff(found, item)
     several = "\n" in excerpt and lines > 1
     return ItemView(
         name=items.label(found, item),
         place=clipped(items.place(item), 300),
         url=_item_url(report, context, item),
-        movement=items.movement(item),
+        movement="" if diff else items.movement(item),
         words="" if several else excerpt.partition("\n")[0],
         excerpt=excerpt if several else "",
         note=clipped(item.note or "", 500),
         culprits=item.culprits[:10],
+        diff=diff,
     )
 
 

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from baseline_gate.model.coverage import shown_change
+from baseline_gate.model.mutants import MutantTotals
 from baseline_gate.model.report import CheckSummary, Finding, Report
 from baseline_gate.model.totals import Totals
+from baseline_gate.model.words import count
 
 Mood = Literal["good", "warning", "bad", "none"]
 
@@ -31,7 +33,7 @@ class Row:
 
 
 def rows(report: Report) -> list[Row]:
-    """Make a row for each check, then one for each kind of coverage that was measured."""
+    """Make a row for each check, then one for each kind of coverage that was measured, and one for mutants."""
     table = [_check_row(report, check) for check in report.checks]
     for name, total in (("line coverage", "coverage_line"), ("branch coverage", "coverage_branch")):
         if getattr(report.current, total) is not None:
@@ -39,6 +41,8 @@ def rows(report: Report) -> list[Row]:
     if report.patch_coverage is not None:
         mood = _mood(found for found in report.findings if found.rule == "change-untested")
         table.append(Row(mood, "changed lines", "", f"{report.patch_coverage:.0f}% covered"))
+    if report.mutants:
+        table.append(_mutants_row(report, report.mutants))
     return table
 
 
@@ -72,6 +76,14 @@ def _coverage_row(report: Report, name: str, total: str) -> Row:
     points = 0 if old is None else shown_change(old, new)
     difference = _signed(points, "+.1f") if points else ""
     return Row(mood, name, base, f"{new:.1f}%", difference, _trend(report, total))
+
+
+def _mutants_row(report: Report, mutants: MutantTotals) -> Row:
+    tried = mutants.caught + mutants.survived
+    if not tried:
+        return Row("none", "mutants", "", "no result")
+    mood = _mood(found for found in report.findings if found.rule in ("change-unchecked", "mutant-survived"))
+    return Row(mood, "mutants", "", f"{mutants.caught:,} of {count(tried, 'mutant')} caught")
 
 
 def _counts(totals: Totals) -> dict[str, int]:

@@ -75,16 +75,19 @@ def _item(found: Finding, item: Item, *, serious: bool) -> Iterator[Text]:
     most_lines = 20 if items.is_about_a_command(found) else 8
     excerpt = items.excerpt(found, item, most_lines if serious else 1)
     goes_below = serious and "\n" in excerpt
+    diff = items.diff(found, item)
     words = [
         items.place(item),
         items.label(found, item),
-        items.movement(item),
+        "" if diff else items.movement(item),
         "" if goes_below else excerpt.partition("\n")[0],
         item.note or "",
         f"Caused by {', '.join(item.culprits)}." if item.culprits else "",
     ]
     if shown := "  ".join(one_line(word) for word in words if word):
         yield line(shown, 4)
+    if diff:
+        yield line(diff, 6, "dim")
     if goes_below:
         yield line(excerpt, 6, "dim")
 

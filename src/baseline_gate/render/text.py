@@ -42,11 +42,11 @@ def cell(text: str) -> str:
     return code(text).replace("\\|", f"\\{_BREAK}|").replace("|", "\\|")
 
 
-def block(text: str) -> str:
+def block(text: str, language: str = "text") -> str:
     """Make a fenced code block."""
     text = _unmarked(printable(text.expandtabs(4)))
     fence = _fence(text, 3)
-    return f"{fence}text\n{text}\n{fence}"
+    return f"{fence}{language}\n{text}\n{fence}"
 
 
 def command(text: str) -> str:

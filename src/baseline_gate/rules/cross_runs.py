@@ -51,20 +51,6 @@ def edits_untried(facts: Facts) -> Findings:
         yield evidence_missing.finding(check, message, identities=["untried edits", *paths], advice=advice)
 
 
-@Rule(
-    "test-proves-change", "improvement", rank=310, meaning="An added test fails on the base's code and passes on this."
-)
-def test_proves_change(facts: Facts) -> Findings:
-    if not facts.evidence.proofs:
-        return
-    unloaded = "It does not load or compile with the base's code."
-    for pair, tests in facts.test_checks():
-        items = _items(facts, pair.name, tests.new, tests.added(), facts.evidence.proofs, unloaded)
-        if items:
-            message = f"{count(len(items), 'added test fails', 'added tests fail')} without this change"
-            yield test_proves_change.finding(pair.name, message, items, identities=_identities(items))
-
-
 @Unverified
 def unproven_change(facts: Facts) -> Findings:
     """Say when source files changed and every test has the same outcome without those edits."""

@@ -9,6 +9,7 @@ from baseline_gate.model.config import FILE_NAME, Config, Policy
 from baseline_gate.model.diff import Diff, Tree
 from baseline_gate.model.discovery import Omissions
 from baseline_gate.model.evidence import Evidence
+from baseline_gate.model.mutants import MutantResult
 from baseline_gate.model.probe_pairs import ProbeComparison
 from baseline_gate.model.report import Item
 from baseline_gate.model.snapshot import Baseline
@@ -33,6 +34,7 @@ class Facts:
     tree: Tree | None = None  # the head's files
     folder: str = ""  # the working directory, from the repository's root
     evidence: Evidence = field(default_factory=Evidence)
+    mutants: Sequence[MutantResult] | None = None  # None where they are off
     probes: Sequence[ProbeComparison] = ()
     unconfirmed: Mapping[tuple[str, str | None], str] = field(default_factory=dict)  # a finding's rule and check -> why
     dropped_checks: Mapping[str, str] = field(default_factory=dict)  # what a first configuration loses of discovery's

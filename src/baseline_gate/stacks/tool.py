@@ -16,6 +16,7 @@ class Tool:
     command: str = ""  # the pattern of the word that starts it
     stops: Mapping[str, str] = field(default_factory=dict)  # a closing line's pattern -> why the run is incomplete
     crash: str = ""  # the pattern of what it prints when it dies
+    missing_name: str = ""  # the pattern of a failure's message when code uses a name that does not exist
     broken_exits: tuple[int, ...] = ()  # it could not do its job, as opposed to having found something
     ambiguous_exits: bool = False  # it reports ordinary findings by a code that means "broken" for other tools
     failing_warnings: str = ""  # the pattern of its rules' codes, if it fails on findings that it calls warnings

@@ -129,6 +129,14 @@ class ProbeTable:
 
 
 @dataclass(kw_only=True)
+class MutantTotals:
+    caught: int = 0
+    survived: int = 0
+    unbuilt: int = 0
+    untried: int = 0
+
+
+@dataclass(kw_only=True)
 class Report:
     schema: Literal[1] = 1
     timestamp: str
@@ -147,6 +155,7 @@ class Report:
     current: Totals = field(default_factory=Totals)
     uncommitted: bool = False
     patch_coverage: float | None = None
+    mutants: MutantTotals | None = None
     checks: tuple[CheckSummary, ...] = ()
     findings: tuple[Finding, ...] = ()
     probes: tuple[ProbeTable, ...] = ()

@@ -52,25 +52,26 @@ class Control:
     def is_usable(self) -> bool:
         return self.result.kind == "tests" and (self.is_clean if self.result.cases is None else bool(self.passed))
 
-    def read(self, result: CheckResult, expected: Collection[str], build_error: str) -> tuple[Fate, set[str]]:
-        """What a run with a mutant shows, and the tests that caught it. `expected` are the tests that it was to run."""
+    def read(self, result: CheckResult, expected: Collection[str], build_error: str) -> tuple[Fate, dict[str, str]]:
+        """What a run with a mutant shows, and each failure that caught it. `expected` are the tests to run."""
         if result.kind != "tests":
-            return "unbuilt", set()
+            return "unbuilt", {}
         if result.exit_code is None:
-            return "caught", set()  # it hangs
+            return "caught", {}  # it hangs
         cases = result.cases or Cases()
-        killers = self.passed & {key_of(cases.plain_id(row)) for row in cases.rows(Outcome.FAILED)}
+        failures = {key_of(cases.plain_id(row)): cases.details.get(row, "") for row in cases.rows(Outcome.FAILED)}
+        killers = {key: detail for key, detail in failures.items() if key in self.passed}
         if killers:
             return "caught", killers
         problems = {problem.kind for problem in cases.problems}
         if result.status == "pass" and (cases.passed or not expected):
-            return "survived", set()
+            return "survived", {}
         if expected and not problems and _listed(cases).issuperset(expected):
-            return "survived", set()  # what failed does so without the mutant, or is a threshold of coverage
+            return "survived", {}  # what failed does so without the mutant, or is a threshold of coverage
         if "unloadable" in problems or (build_error and re.search(build_error, result.output)):
-            return "unbuilt", set()
+            return "unbuilt", {}
         has_crashed = bool(problems) or result.exit_code > 128 or self.result.cases is None
-        return "caught" if has_crashed else "untried", set()
+        return "caught" if has_crashed else "untried", {}
 
 
 def key_of(plain_id: str) -> str:

@@ -9,7 +9,7 @@ from baseline_gate.investigate.mutants.controls import Control, Scope, key_of, p
 from baseline_gate.investigate.mutants.plan import is_covered
 from baseline_gate.investigate.mutants.selection import Selection
 from baseline_gate.model.config import Check
-from baseline_gate.model.mutants import Mutant, MutantResult
+from baseline_gate.model.mutants import Killer, Mutant, MutantResult
 from baseline_gate.pairing.comparison import CheckPair
 from baseline_gate.source.paths import language_of
 from baseline_gate.stacks.recognition import runner_of
@@ -99,7 +99,8 @@ class Trials:
         if check is None:
             return None
         result = self._try([mutant], check, control, keys)
-        killers = [key_of(test) for _, test in result.killers]
+        failed = {killer.test for killer in result.killers}
+        killers = [key for key in keys if self._selection.tests[key].id in failed]
         if result.fate == "untried" or (killers and not any(self._is_sound(key, control) for key in killers)):
             return None
         if len(keys) < len(control.passed):
@@ -124,7 +125,7 @@ class Trials:
         if fate == "untried":
             return self._untried(mutants[0], as_reason(run.problem or "the run's report lacks some tests"))
         tests = self._selection.tests
-        return MutantResult(mutants[0], fate, tuple((name, tests[key].id) for key in sorted(killers)))
+        return MutantResult(mutants[0], fate, tuple(Killer(name, tests[key].id, killers[key]) for key in killers))
 
     def _is_sound(self, key: str, control: Control) -> bool:
         """Whether a test passes without its neighbours and without a mutant, so that its failure means something."""

@@ -88,8 +88,9 @@ RUNNERS = (
     Runner(name="tap", command="tap"),
 )
 
+_MISSING_NAME = r"\bis not (?:a function|a constructor|defined)$|Cannot find module|does not provide an export"
 TOOLS = (
-    Tool(name="node", crash="heap out of memory"),
+    Tool(name="node", crash="heap out of memory", missing_name=_MISSING_NAME),
     Tool(name="eslint", command="eslint", crash="^Oops! Something went wrong", broken_exits=(2,)),
     Tool(name="tsc", command=r"(?:\w+-)*tsc(?:-\w+)*", ambiguous_exits=True),  # also vue-tsc and tsc-files
 )

@@ -86,8 +86,12 @@ _UNITTEST = Runner(
 _DJANGO = replace(_UNITTEST, name="django", command=r"(?:manage\.py|django(?:-admin)?)\s+test")
 RUNNERS = (_PYTEST, _UNITTEST, _DJANGO)
 
+_MISSING_NAME = (
+    r"""^(?:failed on setup with ")?(?:(?:Import|ModuleNotFound|Name)Error|AttributeError(?!: 'NoneType')):"""
+    r"|^TypeError: .*(?:unexpected keyword argument|takes .* positional arguments? but)"
+)
 TOOLS = (
-    Tool(name="python", crash=r"^Traceback \(most recent call last\):"),
+    Tool(name="python", crash=r"^Traceback \(most recent call last\):", missing_name=_MISSING_NAME),
     Tool(
         name="mypy",
         command="mypy",
