@@ -17,9 +17,8 @@ _NEARLY_FULL = 1 << 30
 def require_room(folder: Path, output: str = "") -> None:
     """After a failure, raise `DiskFull` if `folder` or the temporary folder has no room. `output` is the failure's."""
     limit = _NEARLY_FULL if os.strerror(errno.ENOSPC).lower() in output.lower() else _FULL
-    room = {each: _room(each) for each in (folder, Path(tempfile.gettempdir())) if each.is_dir()}
-    fullest = min(room, key=room.__getitem__, default=None)
-    if fullest and room[fullest] < limit:
+    fullest = min(filter(Path.is_dir, (folder, Path(tempfile.gettempdir()))), key=_room, default=None)
+    if fullest and _room(fullest) < limit:
         raise DiskFull(fullest)
 
 

@@ -3,7 +3,7 @@
 import os
 import shutil
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -17,11 +17,12 @@ from baseline_gate.workspace.host import Host
 GIT: tuple[str, ...] = ("git", "-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false", "-c", "gc.auto=0")
 # Recording the working tree changes no file, so git need not refuse line ends that it could not restore.
 GIT += ("-c", "core.safecrlf=false")
+SUBMODULE_MODE = "160000"
 _LFS_COMMANDS = ("filter.lfs.process", "filter.lfs.smudge", "filter.lfs.clean")
 
 
 class GitError(GateError):
-    pass
+    """A git command that failed."""
 
 
 def config_variables(env: Mapping[str, str], settings: Sequence[tuple[str, str]]) -> dict[str, str]:
@@ -34,8 +35,15 @@ def config_variables(env: Mapping[str, str], settings: Sequence[tuple[str, str]]
     return variables
 
 
+def nul_terminated(paths: Iterable[str]) -> bytes:
+    """Paths as a command with `-z --stdin` reads them."""
+    return b"".join(os.fsencode(path) + b"\0" for path in paths)
+
+
 @dataclass(frozen=True)
 class Repo:
+    """A git checkout, and the host on which git runs for it."""
+
     root: Path
     folder: Path  # where the configuration lies and the commands run
     host: Host
@@ -97,6 +105,7 @@ class Repo:
         return {name: value for name, _, value in pairs}
 
     def raw(self, *args: str, env: Mapping[str, str] | None = None, stdin: bytes = b"") -> bytes:
+        """Run git and return its output. A failure raises `GitError`."""
         # In a partial clone, almost any command may have to fetch what it reads.
         credentials = self.credentials if self.promisor else {}
         return self._run(args, credentials | dict(env or {}), stdin)
@@ -115,10 +124,15 @@ class Repo:
         return bytes(done.stdout)
 
     def git(self, *args: str, env: Mapping[str, str] | None = None, stdin: bytes = b"") -> str:
+        """Run git and return its output as text, without the last line end."""
         return self.raw(*args, env=env, stdin=stdin).decode(errors="replace").removesuffix("\n")
 
+    def rows(self, *args: str, env: Mapping[str, str] | None = None) -> list[str]:
+        """Run a git command that has `-z`, and return its rows, with paths as the file system spells them."""
+        return [os.fsdecode(row) for row in self.raw(*args, env=env).split(b"\0")[:-1]]
+
     def ask(self, *args: str, env: Mapping[str, str] | None = None) -> str | None:
-        """For questions that git answers with "no" by failing."""
+        """Run git, or return None if it fails, which is how it answers some questions with "no"."""
         try:
             return self.git(*args, env=env)
         except GitError:
@@ -130,7 +144,7 @@ class Repo:
         return self.ask(*question, env={"GIT_NO_LAZY_FETCH": "1"})
 
     def parents(self, commit: str) -> list[str]:
-        """From the commit object itself, since a shallow clone hides parents from `rev-parse`."""
+        """A commit's parents, read from its object, since a shallow clone hides them from `rev-parse`."""
         header = self.git("cat-file", "commit", commit).partition("\n\n")[0]
         return [line.split()[1] for line in header.splitlines() if line.startswith("parent ")]
 
@@ -143,6 +157,16 @@ class Repo:
 
     def subject(self, commit: str) -> str:
         return self.ask("log", "-1", "--no-show-signature", "--format=%s", commit, "--") or ""
+
+    def submodule(self, path: str) -> "Repo | None":
+        """The submodule at `path`, if it is checked out."""
+        folder = self.root / path
+        return Repo(folder, folder, self.host) if (folder / ".git").exists() else None
+
+    def assume_unchanged(self, paths: Sequence[str], env: Mapping[str, str]) -> None:
+        """Mark files as unchanged in the index that `env` names."""
+        if paths:
+            self.git("update-index", "--assume-unchanged", "-z", "--stdin", env=env, stdin=nul_terminated(paths))
 
     def git_path(self, *question: str) -> Path:
         """A place that `git rev-parse` names. None moves during a run, so git is asked for each only once."""

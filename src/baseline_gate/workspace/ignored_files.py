@@ -21,7 +21,7 @@ _MAX_BYTES = 200 << 20
 def list_ignored_files(checkout: GitTree, config: Config) -> list[str]:
     """The checkout's untracked files, without dependencies, caches, reports and what a build will make anew."""
     repo = checkout.repo
-    untracked = map(os.fsdecode, repo.raw("ls-files", "-z", "--others", "--directory").split(b"\0")[:-1])
+    untracked = repo.rows("ls-files", "-z", "--others", "--directory")
     patterns = [pattern for check in config.checks.values() for pattern in check.reports]
     reports = {path for pattern in patterns for path in matching_files(repo.folder, pattern)}
     has_build = any(check.kind == "build" and check.run for check in config.checks.values())

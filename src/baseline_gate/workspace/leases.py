@@ -44,7 +44,7 @@ class WorktreeFolder:
 
 @contextmanager
 def worktree_folder(repo: Repo) -> Iterator[WorktreeFolder]:
-    """The folder and the worktrees in it are removed afterwards, or else by the next run."""
+    """Make a folder for worktrees. It is removed with them afterwards, or else by the next run."""
     path = Path(tempfile.gettempdir(), _PREFIX + secrets.token_hex(8)).resolve()
     record = repo.git_path("--git-common-dir") / f"{path.name}.lease"
     with record.open("xb", buffering=0) as file:

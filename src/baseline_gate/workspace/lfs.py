@@ -1,7 +1,6 @@
 """Git LFS. A checkout may hold each file's content or only its pointer, and a worktree gets the same."""
 
 import hashlib
-import os
 import re
 import shutil
 from collections.abc import Mapping, Sequence
@@ -9,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from baseline_gate.model.errors import GateError
-from baseline_gate.workspace.git import GitError, Repo
+from baseline_gate.workspace.git import GitError, Repo, nul_terminated
 
 POINTERS_ONLY = {"GIT_LFS_SKIP_SMUDGE": "1"}
 _FILES = ":(top,attr:filter=lfs)"
@@ -22,12 +21,11 @@ def hide_unedited(repo: Repo, env: Mapping[str, str]) -> None:
     if not _is_used(repo) or repo.can_filter_lfs:
         return
     unedited = []
-    for path in _paths(repo.raw("diff-files", "--name-only", "-z", "--", _FILES, env=env)):
+    for path in repo.rows("diff-files", "--name-only", "-z", "--", _FILES, env=env):
         pointer = _POINTER.match(repo.raw("cat-file", "blob", f":0:{path}", env=env))
         if pointer and _has_content(repo.root / path, pointer[1]):
             unedited.append(path)
-    if unedited:
-        repo.git("update-index", "--assume-unchanged", "-z", "--stdin", env=env, stdin=_listing(unedited))
+    repo.assume_unchanged(unedited, env)
 
 
 def fill_pointers(checkout: Repo, root: Path) -> None:
@@ -35,7 +33,7 @@ def fill_pointers(checkout: Repo, root: Path) -> None:
     if not _is_used(checkout):
         return
     worktree = Repo(root, root, checkout.host)
-    digests = {path: _pointed_to(root / path) for path in _paths(worktree.raw("ls-files", "-z", "--", _FILES))}
+    digests = {path: _pointed_to(root / path) for path in worktree.rows("ls-files", "-z", "--", _FILES)}
     pointers = {path: digest for path, digest in digests.items() if digest}
     shared = [path for path in pointers if (checkout.root / path).is_file()]
     filled = [path for path in shared if not _pointed_to(checkout.root / path)]
@@ -67,14 +65,14 @@ def _smudge(worktree: Repo, paths: Sequence[str]) -> None:
     for path in paths:
         (worktree.root / path).unlink()  # or git would find it up to date
     try:
-        worktree.git(*command, env={"GIT_LFS_SKIP_SMUDGE": "0", **worktree.credentials}, stdin=_listing(paths))
+        worktree.git(*command, env={"GIT_LFS_SKIP_SMUDGE": "0", **worktree.credentials}, stdin=nul_terminated(paths))
     except GitError:
-        worktree.git(*command, env=POINTERS_ONLY, stdin=_listing(paths))
+        worktree.git(*command, env=POINTERS_ONLY, stdin=nul_terminated(paths))
         raise
 
 
 def _is_used(repo: Repo) -> bool:
-    """A container may have neither the program nor its settings, but it sees the objects that the runner fetched."""
+    """Whether the checkout uses LFS. A container may lack its settings, but sees the objects that the runner got."""
     return bool(repo.lfs_settings) or (repo.root / ".git" / "lfs").is_dir()
 
 
@@ -91,11 +89,3 @@ def _has_content(file: Path, digest: bytes) -> bool:
         return False
     with file.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest().encode() == digest
-
-
-def _paths(listing: bytes) -> list[str]:
-    return [os.fsdecode(path) for path in listing.split(b"\0")[:-1]]
-
-
-def _listing(paths: Sequence[str]) -> bytes:
-    return b"".join(os.fsencode(path) + b"\0" for path in paths)

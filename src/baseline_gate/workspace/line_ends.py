@@ -1,11 +1,9 @@
 """Files that git calls modified only because it would now store them otherwise."""
 
-import os
+import stat
 from collections.abc import Mapping
 
 from baseline_gate.workspace.git import Repo
-
-_MODES = {False: b"100644", True: b"100755"}  # by whether the file is executable
 
 
 def hide_renormalized(repo: Repo, env: Mapping[str, str]) -> None:
@@ -14,23 +12,25 @@ def hide_renormalized(repo: Repo, env: Mapping[str, str]) -> None:
     A file that was committed with CRLF before its line in .gitattributes is one: adding it would change its line ends.
     """
     # Together with --stage, this would list every file and read each one, which a sparse checkout must first fetch.
-    modified = repo.raw("ls-files", "-z", "--modified", "--eol", env=env).split(b"\0")
-    with_crlf = {row.partition(b"\t")[2] for row in modified if row.startswith((b"i/crlf", b"i/mixed"))}
+    modified = repo.rows("ls-files", "-z", "--modified", "--eol", env=env)
+    with_crlf = {row.partition("\t")[2] for row in modified if row.startswith(("i/crlf", "i/mixed"))}
     if not with_crlf:
         return
     unedited = []
-    for row in repo.raw("ls-files", "-z", "--stage", env=env).split(b"\0")[:-1]:
-        entry, _, name = row.partition(b"\t")
+    for row in repo.rows("ls-files", "-z", "--stage", env=env):
+        entry, _, name = row.partition("\t")
         mode, blob, stage = entry.split()
-        if name in with_crlf and stage == b"0" and _is_as_checked_out(repo, os.fsdecode(name), mode, blob.decode()):
-            unedited.append(name + b"\0")
-    if unedited:
-        repo.git("update-index", "--assume-unchanged", "-z", "--stdin", env=env, stdin=b"".join(unedited))
+        if name in with_crlf and stage == "0" and _is_as_checked_out(repo, name, mode, blob):
+            unedited.append(name)
+    repo.assume_unchanged(unedited, env)
 
 
-def _is_as_checked_out(repo: Repo, name: str, mode: bytes, blob: str) -> bool:
+def _is_as_checked_out(repo: Repo, name: str, mode: str, blob: str) -> bool:
     file = repo.root / name
-    if file.is_symlink() or not file.is_file() or _MODES[bool(file.stat().st_mode & 0o100)] != mode:
+    if file.is_symlink() or not file.is_file():
+        return False
+    mode_on_disk = "100755" if file.stat().st_mode & stat.S_IXUSR else "100644"
+    if mode_on_disk != mode:
         return False
     content = file.read_bytes()
     if content == repo.raw("cat-file", "blob", blob):

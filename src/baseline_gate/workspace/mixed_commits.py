@@ -16,10 +16,14 @@ def mixed_commit(
     repo = start.repo
     rows = []
     for path in sorted(paths, key=lambda path: path in donor.entries):  # removals first: a folder may become a file
-        mode, _, blob = donor.entries.get(path, f"0 - {'0' * len(start.commit)}").split()
+        if path in donor.entries:
+            mode, _, blob = donor.entries[path].split()
+            name = donor.exact_name(path)
+        else:
+            mode, blob = "0", "0" * len(start.commit)  # which tells git to remove it
+            name = start.exact_name(path)
         if texts and path in texts:
             blob = repo.git("hash-object", "-w", "--stdin", stdin=texts[path])
-        name = (donor if path in donor.entries else start).exact_name(path)
         rows.append(f"{mode} {blob}\t".encode() + name + b"\0")
     with temporary(repo.host) as folder:
         env = {"GIT_INDEX_FILE": str(folder / "index")}

@@ -21,7 +21,8 @@ def scratch(folder: Path, host: Host) -> Path:
         raise GateError(f"{path} must be a folder, because the gate keeps its reports there. Remove or rename it.")
     path.mkdir(exist_ok=True)
     host.own(path)
-    if not os.path.lexists(ignore := path / ".gitignore"):
+    ignore = path / ".gitignore"
+    if not os.path.lexists(ignore):
         ignore.write_text("*\n")
         host.own(ignore)
     return path

@@ -33,6 +33,8 @@ _SUPERVISOR = str(Path(__file__).with_name("supervisor.py"))
 
 @dataclass(frozen=True)
 class Finished:
+    """A command that has ended, and its output."""
+
     exit_code: int | None  # None after a time-out; 128 + N for signal N, as a shell reports it
     seconds: float
     stdout: BinaryIO
@@ -44,8 +46,9 @@ class Finished:
         for stream in (self.stdout, self.stderr):
             start = max(0, stream.seek(0, os.SEEK_END) - size)
             stream.seek(start)
-            text = strip_ansi(decode(stream.read().partition(b"\n")[2] if start else stream.read()))
-            ends.append(text.strip("\n").rstrip())
+            if start:
+                stream.readline()  # the rest of a line that was cut
+            ends.append(strip_ansi(decode(stream.read())).strip("\n").rstrip())
             stream.seek(0)
         return "\n".join(filter(None, ends))
 
@@ -119,7 +122,7 @@ class Shell:
         env: Mapping[str, str] | None = None,
         echo: Callable[[str], None] | None = None,
     ) -> Iterator[Finished]:
-        """The output is kept in temporary files, which last as long as the context."""
+        """Run a command with bash. Its output is kept in temporary files, which last as long as the context."""
         with naming_full_disk(), ExitStack() as stack:
             source, stdout, stderr = (stack.enter_context(tempfile.TemporaryFile()) for _ in range(3))
             source.write(stdin)

@@ -91,8 +91,10 @@ def _end_all(command: int) -> None:
 
 
 def _children() -> list[int]:
+    if sys.platform != "linux":
+        return []
     found = []
-    for name in os.listdir("/proc") if sys.platform == "linux" else ():  # noqa: PTH208 - pathlib is slow to import
+    for name in os.listdir("/proc"):  # noqa: PTH208 - pathlib is slow to import
         if name.isdecimal():
             with suppress(OSError, IndexError), open(f"/proc/{name}/stat", "rb") as file:  # noqa: PTH123
                 parent = int(file.read().rpartition(b")")[2].split()[1])

@@ -1,6 +1,5 @@
 """The files of a commit, the working tree as a commit, and the diff between two."""
 
-import os
 import shutil
 import subprocess
 import threading
@@ -14,7 +13,7 @@ from baseline_gate.formats.git_diff import read_diff
 from baseline_gate.model.diff import Diff, FileChange
 from baseline_gate.source.paths import matcher
 from baseline_gate.workspace.environments import LEFTOVERS, PACKAGE_MARKERS, is_manifest
-from baseline_gate.workspace.git import GIT, Repo
+from baseline_gate.workspace.git import GIT, SUBMODULE_MODE, Repo, nul_terminated
 from baseline_gate.workspace.lfs import hide_unedited
 from baseline_gate.workspace.line_ends import hide_renormalized
 from baseline_gate.workspace.scratch import temporary
@@ -49,6 +48,11 @@ class GitTree:
     def paths(self) -> dict[str, str]:
         return self.entries
 
+    @property
+    def submodules(self) -> dict[str, str]:
+        """Path to commit."""
+        return {path: entry.split()[2] for path, entry in self.entries.items() if entry.startswith(SUBMODULE_MODE)}
+
     def exact_name(self, path: str) -> bytes:
         """A path as git stores it. `paths` spell the bytes that are not UTF-8 as a replacement character."""
         if "\ufffd" in path:
@@ -58,8 +62,8 @@ class GitTree:
         return path.encode()
 
     def read(self, path: str) -> bytes | None:
-        _, kind, object_id = self.entries.get(path, "- absent -").split()
-        if kind != "blob":
+        object_id = self._blob(path)
+        if object_id is None:
             return None
         self._download([object_id])
         with self._lock:
@@ -77,8 +81,7 @@ class GitTree:
         return self._lines[path]
 
     def texts(self, paths: Collection[str]) -> dict[str, str]:
-        entries = {path: self.entries.get(path, "- absent -").split() for path in paths}
-        blobs = {path: object_id for path, (_, kind, object_id) in entries.items() if kind == "blob"}
+        blobs = {path: object_id for path in paths if (object_id := self._blob(path))}
         self._download(blobs.values())
         output = self.repo.raw("cat-file", "--batch", "--buffer", stdin="\n".join(blobs.values()).encode())
         texts, start = dict.fromkeys(paths, ""), 0
@@ -89,6 +92,13 @@ class GitTree:
                 texts[path] = _text(output[start : start + int(header[2])])
                 start += int(header[2]) + 1
         return texts
+
+    def _blob(self, path: str) -> str | None:
+        """The id of a file's content. None for a submodule, or where there is no such file."""
+        if path not in self.entries:
+            return None
+        _, kind, object_id = self.entries[path].split()
+        return object_id if kind == "blob" else None
 
     def _download(self, object_ids: Iterable[str]) -> None:
         """Fetches those of these files that a partial clone lacks. `git cat-file` would ask for them one by one."""
@@ -139,17 +149,17 @@ def capture(repo: Repo, *, untracked: bool, is_report: Callable[[str], bool] = l
     commit = repo.resolve("HEAD")
     with temporary(repo.host) as folder:
         index = folder / "index"
-        if (own := repo.git_path("--git-path", "index")).exists():
-            shutil.copy2(own, index)  # with its time, by which git spots files edited just after it was written
-            repo.host.own(index)
         env = {"GIT_INDEX_FILE": str(index), **IDENTITY}
-        if index.exists():
+        users_index = repo.git_path("--git-path", "index")
+        if users_index.exists():
+            shutil.copy2(users_index, index)  # with its time, by which git spots files edited just after it was written
+            repo.host.own(index)
             hide_unedited(repo, env)
             hide_renormalized(repo, env)
             repo.git("add", "--update", env=env)
             _add_submodule_edits(repo, env, untracked, is_report)
         if untracked:
-            new = b"".join(os.fsencode(path) + b"\0" for path in _new_files(repo, env) if not is_report(path))
+            new = nul_terminated(path for path in _new_files(repo, env) if not is_report(path))
             repo.git("update-index", "--add", "-z", "--stdin", env=env, stdin=new)
         tree = repo.git("write-tree", env=env)
     if commit and tree == repo.git("rev-parse", f"{commit}^{{tree}}"):
@@ -163,32 +173,32 @@ def _add_submodule_edits(repo: Repo, env: Mapping[str, str], untracked: bool, is
     """Point the index at a commit of each submodule's working tree. Git itself records only the submodule's HEAD."""
     if not (repo.root / ".gitmodules").exists():
         return
-    for row in repo.raw("ls-files", "-z", "--stage", env=env).split(b"\0"):
-        path = os.fsdecode(row.partition(b"\t")[2])
-        if row.startswith(b"160000") and (repo.root / path / ".git").exists():
-            module = Repo(repo.root / path, repo.root / path, repo.host)
-            head = capture(module, untracked=untracked, is_report=partial(_holds_below, is_report, path))
+    for row in repo.rows("ls-files", "-z", "--stage", env=env):
+        path = row.partition("\t")[2]
+        module = repo.submodule(path) if row.startswith(SUBMODULE_MODE) else None
+        if module:
+            head = capture(module, untracked=untracked, is_report=partial(_is_report_in, path, is_report))
             if head.dirty:
-                repo.git("update-index", "--cacheinfo", "160000", head.tree.commit, path, env=env)
+                repo.git("update-index", "--cacheinfo", SUBMODULE_MODE, head.tree.commit, path, env=env)
 
 
-def _holds_below(test: Callable[[str], bool], folder: str, path: str) -> bool:
-    return test(f"{folder}/{path}")
+def _is_report_in(submodule: str, is_report: Callable[[str], bool], path: str) -> bool:
+    return is_report(f"{submodule}/{path}")
 
 
 def _new_files(repo: Repo, env: Mapping[str, str]) -> list[str]:
     """Untracked files, without environments and data sets, which would swell the git directory."""
-    paths = [os.fsdecode(p) for p in repo.raw("ls-files", "-z", "--others", "--exclude-standard", env=env).split(b"\0")]
+    paths = repo.rows("ls-files", "-z", "--others", "--exclude-standard", env=env)
     markers = tuple(f"/{marker}" for marker in PACKAGE_MARKERS)
     environments = tuple(path.rpartition("/")[0] + "/" for path in paths if path.endswith(markers))
     leftover = matcher(LEFTOVERS)  # even where .gitignore forgets them
-    files = (path for path in paths[:-1] if not (path.endswith("/") or path.startswith(environments) or leftover(path)))
+    files = (path for path in paths if not (path.endswith("/") or path.startswith(environments) or leftover(path)))
     return [path for path in files if (repo.root / path).lstat().st_size <= _MAX_UNTRACKED]
 
 
 def manifests(tree: GitTree) -> dict[str, str]:
     """The files and submodules that decide what gets installed."""
-    return {path: entry for path, entry in tree.entries.items() if entry.startswith("160000") or is_manifest(path)}
+    return {path: entry for path, entry in tree.entries.items() if is_manifest(path)} | tree.submodules
 
 
 def diff_between(old: GitTree, new: GitTree) -> Diff:

@@ -80,11 +80,10 @@ def _check_out(repo: Repo, tree: GitTree, root: Path, parent: WorktreeFolder) ->
     parent.announce(repo)
     repo.git("worktree", "add", "--quiet", "--detach", "--force", str(root), tree.commit, env=POINTERS_ONLY)
     fill_pointers(repo, root)
-    for path, entry in tree.entries.items():
-        # Submodules come from the user's own copies, so no network or credential is needed.
-        if entry.startswith("160000") and (repo.root / path / ".git").exists():
-            module = Repo(repo.root / path, repo.root / path, repo.host)
+    for path, commit in tree.submodules.items():
+        module = repo.submodule(path)  # the user's own copy, so no network or credential is needed
+        if module:
             try:
-                _check_out(module, GitTree(module, entry.split()[2]), root / path, parent)
+                _check_out(module, GitTree(module, commit), root / path, parent)
             except GitError as error:
                 raise GateError(f"its commit of the submodule {path} is not available ({error})") from None
