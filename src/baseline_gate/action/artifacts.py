@@ -14,18 +14,19 @@ from baseline_gate.model.report import Report
 from baseline_gate.workspace.files import write_atomically
 
 
-def attach(job: Job, kind: ArtifactType, commit: str, content: bytes) -> None:
+def store_artifact(job: Job, kind: ArtifactType, commit: str, content: bytes) -> None:
     """Stores an artifact with the run. A failure is a warning: the verdict stands without it."""
     runner, name = job.runner, kind.name(job.inputs.name, commit)
     content = job.secrets.redact_bytes(content)
     if not runner.offers_artifacts:
         job.console.say(f"The {kind.label} is not stored: GitHub Enterprise Server does not offer these artifacts.")
         return
+    token = runner.runtime_token.get_secret_value()
     with job.warning_on_error():
         if runner.stage:
             write_atomically(runner.stage / kind.label / kind.file, content)
             job.set_outputs({f"{kind.label}-artifact": name})
-        elif runner.results_url and (token := runner.runtime_token.get_secret_value()):
+        elif runner.results_url and token:
             job.artifacts.upload(runner.results_url, token, name, pack(kind, content))
             job.console.say(f"Stored the {kind.label} as the artifact {name}.")
         else:
@@ -47,7 +48,8 @@ def stored_report(job: Job, run: int, commit: str, head_repository: int | None) 
     ]
     if not found:
         return None
-    with opened(REPORT, job.artifacts.download(REPORT, max(found, key=lambda artifact: artifact.created))) as stream:
+    newest = max(found, key=lambda artifact: artifact.created)
+    with opened(REPORT, job.artifacts.download(REPORT, newest)) as stream:
         report = load_report(stream, "The stored report")
     if report.head_commit != commit:
         raise GateError("The stored report is about another commit.")

@@ -1,6 +1,6 @@
 """`push`, `schedule` and `workflow_dispatch`: judge a commit against the one before, and store it as a baseline."""
 
-from baseline_gate.action.artifacts import attach
+from baseline_gate.action.artifacts import store_artifact
 from baseline_gate.action.guard import guarded
 from baseline_gate.action.job import Job, Target
 from baseline_gate.action.measuring import begin, measure
@@ -28,7 +28,7 @@ def _judge(job: Job, target: Target, event: BranchEvent) -> int:
     checkout = begin(job, target)
     checkout.expect(target.commit)
     branch = job.runner.ref.removeprefix("refs/heads/") if job.runner.ref.startswith("refs/heads/") else ""
-    assessment = measure(checkout, checkout.previous(event.before), branch, Options(branch_run=True))
+    assessment = measure(checkout, checkout.push_base(event.before), branch, Options(branch_run=True))
     report = conclude(assessment)
     if branch:
         _store(job, next_baseline(assessment, report))
@@ -41,5 +41,5 @@ def _store(job: Job, snapshot: Snapshot) -> None:
     if snapshot.unfit:
         job.warn(f"No baseline is stored: {snapshot.unfit}.")
         return
-    attach(job, BASELINE, snapshot.commit, dump_snapshot(snapshot))
-    attach(job, HISTORY, snapshot.commit, render_history(snapshot.history, job.runner.repository_url).encode())
+    store_artifact(job, BASELINE, snapshot.commit, dump_snapshot(snapshot))
+    store_artifact(job, HISTORY, snapshot.commit, render_history(snapshot.history, job.runner.repository_url).encode())

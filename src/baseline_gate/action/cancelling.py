@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from baseline_gate.action.job import Job, Target
-from baseline_gate.action.statuses import as_it_stands, post_status, status_of
+from baseline_gate.action.statuses import post_status, status_of, verdict_now
 from baseline_gate.gate.flow import failed_report
 from baseline_gate.github.faults import ApiError
 from baseline_gate.github.values import CommitStatus
@@ -37,7 +37,7 @@ def end_cancelled(job: Job, target: Target) -> Ending:
         return Ending(KEPT)
 
     last = next((status for status in history if status.state != "pending"), None)
-    verdict = as_it_stands(job, target, last, covered=last is not latest) if last else None
+    verdict = verdict_now(job, target, last, covered=last is not latest) if last else None
     if verdict:
         if verdict != latest:
             post_status(job, target, verdict)

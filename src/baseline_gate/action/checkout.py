@@ -12,7 +12,7 @@ from baseline_gate.github.faults import ApiError
 from baseline_gate.github.redaction import git_credential
 from baseline_gate.model.errors import GateError
 from baseline_gate.model.history import LENGTH
-from baseline_gate.workspace.git import GitError, Repo
+from baseline_gate.workspace.git import SUBMODULE_MODE, GitError, Repo
 
 _WHOLE_HISTORY = 2**31 - 1
 # Git's words, and the HTTP status that they amount to. Anything else may pass, and is tried again.
@@ -31,6 +31,8 @@ _SIGNS = {
 
 @dataclass(frozen=True)
 class Checkout:
+    """A repository in the workspace, with the job whose token can fetch into it."""
+
     job: Job
     repo: Repo
 
@@ -56,7 +58,7 @@ class Checkout:
             raise GateError(f"GitHub's test merge is not yet based on {pull.base.ref}. Push to the pull request again.")
         return base
 
-    def previous(self, before: str | None) -> str | None:
+    def push_base(self, before: str | None) -> str | None:
         """Finds and fetches the base of a push. A new branch has no `before`, and a forced push's may be gone."""
         if before and before.strip("0") and before != self.head:
             try:
@@ -100,14 +102,15 @@ class Checkout:
 
     def _fetch_submodules(self, commit: str) -> None:
         """Fetches the base's commit of each submodule that the change moves, and of those within it."""
-        fields = self.repo.git("diff-tree", "-r", "-z", commit, self.head).split("\0")
-        for change, path in zip(fields[::2], fields[1::2], strict=False):
-            folder = self.repo.root / path
-            if change.startswith(":160000") and (folder / ".git").exists():
-                module, was = replace(self, repo=Repo(folder, folder, self.repo.host)), change.split()[2]
+        rows = self.repo.rows("diff-tree", "-r", "-z", commit, self.head)
+        for change, path in zip(rows[::2], rows[1::2], strict=True):
+            old_mode, _, old_commit, *_ = change.removeprefix(":").split()
+            module = self.repo.submodule(path) if old_mode == SUBMODULE_MODE else None
+            if module:
+                checkout = Checkout(self.job, module)
                 with suppress(GateError):  # measuring the base then says what is missing
-                    module._fetch_as_submodule(was)
-                    module._fetch_submodules(was)
+                    checkout._fetch_as_submodule(old_commit)
+                    checkout._fetch_submodules(old_commit)
 
     def _fetch_as_submodule(self, commit: str) -> None:
         if self.repo.resolve(commit):
@@ -116,8 +119,8 @@ class Checkout:
             self._fetch([commit], 1, "origin")
         except ApiError:
             # The token may not reach another private repository, for which the checkout left a key or a token.
-            own = replace(self.repo, host=replace(self.repo.host, git_credentials=()))
-            replace(self, repo=own)._fetch([commit], 1, "origin")
+            without_token = replace(self.repo, host=replace(self.repo.host, git_credentials=()))
+            Checkout(self.job, without_token)._fetch([commit], 1, "origin")
 
     def _is_shallow(self) -> bool:
         return self.repo.git("rev-parse", "--is-shallow-repository") == "true"

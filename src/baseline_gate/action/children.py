@@ -83,7 +83,9 @@ def _without_leftovers(env: Mapping[str, str], workspace: Path) -> dict[str, str
     for name, value in env.items():
         if not is_toolchain_variable(name):
             kept[name] = value
-        elif folders := [folder for folder in value.split(os.pathsep) if folder and is_real(folder)]:
+            continue
+        folders = [folder for folder in value.split(os.pathsep) if folder and is_real(folder)]
+        if folders:
             kept[name] = os.pathsep.join(folders)
     return kept
 
@@ -91,7 +93,8 @@ def _without_leftovers(env: Mapping[str, str], workspace: Path) -> dict[str, str
 def install_packages(host: Host, packages: Sequence[str]) -> None:
     if not packages:
         return
-    apt = f"{'sudo -n ' if os.geteuid() else ''}env DEBIAN_FRONTEND=noninteractive apt-get -q -o Acquire::Retries=3"
+    sudo = "" if os.geteuid() == 0 else "sudo -n "
+    apt = f"{sudo}env DEBIAN_FRONTEND=noninteractive apt-get -q -o Acquire::Retries=3"
     # Without Pattern-Only, a misspelt name with a dot in it is taken for a regular expression.
     install = f"{apt} -o APT::Cmd::Pattern-Only=true install -y --no-install-recommends {shlex.join(packages)}"
     # As root, and so not with the children's home, where it would leave files that they cannot change.

@@ -1,4 +1,4 @@
-"""Whatever goes wrong in a flow, its commit is not left pending with no run to end that."""
+"""Publishes for a flow that fails or is cancelled, so that its commit is not left pending."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from baseline_gate.action.cancelling import Ending, end_cancelled
 from baseline_gate.action.job import Job, Target
-from baseline_gate.action.publish import NO_VERDICT, comment, record
+from baseline_gate.action.publish import NO_VERDICT, record, write_comment
 from baseline_gate.action.signals import cancellable
 from baseline_gate.action.statuses import gives_way, read_history, set_result
 from baseline_gate.gate.flow import failed_report
@@ -68,4 +68,4 @@ def _replace_comment(job: Job, target: Target, report: Report) -> None:
         return
     with job.warning_on_error(read_only=target.read_only):
         if job.api.pull(target.pull).head == target.commit:
-            comment(job, target, replace(report, head_commit=target.commit), job.api.comments(target.pull))
+            write_comment(job, target, replace(report, head_commit=target.commit), job.api.comments(target.pull))

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from functools import cache
 
+from baseline_gate.action.acceptances import commands_in, rejection, with_acceptances
 from baseline_gate.action.artifacts import base_template, stored_report
 from baseline_gate.action.guard import publish_error
 from baseline_gate.action.job import Job, Target
-from baseline_gate.action.overrides import accepted, commands_in, rejection
 from baseline_gate.action.publish import NO_VERDICT, publish
 from baseline_gate.action.signals import cancellable
 from baseline_gate.github import comments
@@ -26,9 +26,8 @@ LATER = "An acceptance stays in this thread, and the next run applies it."
 def run(job: Job) -> int:
     """Handles a comment's event. A fault leaves the status as it is, unless an acceptance was withdrawn."""
     event = read_event(IssueCommentEvent, job.runner.event_path)
-    if event.issue.pull_request is None or not (
-        slash_commands(event.comment.body) or slash_commands(event.earlier_body)
-    ):
+    bodies = (event.comment.body, event.earlier_body)
+    if event.issue.pull_request is None or not any(map(slash_commands, bodies)):
         job.console.say("This is no command on a pull request.")
         return 0
     if job.bad_inputs:
@@ -44,7 +43,7 @@ def _answer(job: Job, event: IssueCommentEvent) -> int:
         asking = next((comment for comment in thread if comment.id == event.comment.id), None)
         answers, ids = _read_commands(job, asking) if asking else ([], [])
     except ApiError as error:
-        _end_success(job, event, [], error)
+        _revoke_success(job, event, [], error)
         raise
     code = 0
     if ids or event.action != "created":  # an edit or a deletion may withdraw an acceptance
@@ -53,7 +52,7 @@ def _answer(job: Job, event: IssueCommentEvent) -> int:
             answers += _refusals(report, ids, comments.of_other_gates(thread, job.inputs.name))
         except GateError as error:
             job.warn(error)
-            _end_success(job, event, thread, error)
+            _revoke_success(job, event, thread, error)
             if ids:
                 answers.append(f"{escape(str(error))} {LATER}")
             code = NO_VERDICT if isinstance(error, ApiError) else 0
@@ -89,7 +88,7 @@ def _judge_again(job: Job, pull: Pull, thread: Sequence[Comment]) -> tuple[Repor
         raise GateError("The latest run's report is not stored. Run it again.")
     if stored.base_branch != pull.base_branch:
         raise GateError("The base branch changed after the latest run. Push, or edit the description, to start one.")
-    report = accepted(job, stored, thread)
+    report = with_acceptances(job, stored, thread)
     template = base_template(job, report, pull.base_branch)
     if job.api.pull(pull.number).head != pull.head or job.api.status(pull.head, job.inputs.name) != status:
         raise GateError("A newer run has begun.")
@@ -107,7 +106,7 @@ def _target(job: Job, pull: Pull, attempt: RunAttempt) -> Target:
     )
 
 
-def _end_success(job: Job, event: IssueCommentEvent, thread: Sequence[Comment], cause: GateError) -> None:
+def _revoke_success(job: Job, event: IssueCommentEvent, thread: Sequence[Comment], cause: GateError) -> None:
     """Ends a green status that may rest on a withdrawn acceptance, where the report could not be judged again."""
     if not _withdraws(job, event, thread):
         return

@@ -7,11 +7,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from baseline_gate.action.acceptances import with_acceptances
 from baseline_gate.action.checkout import Checkout
 from baseline_gate.action.guard import guarded
 from baseline_gate.action.job import Job, Target
 from baseline_gate.action.measuring import begin, measure, store_of
-from baseline_gate.action.overrides import accepted
 from baseline_gate.action.publish import publish
 from baseline_gate.gate.change import Options
 from baseline_gate.gate.flow import Assessment, assess, conclude
@@ -53,7 +53,7 @@ def _judge(job: Job, target: Target, group: MergeGroup, branch: str) -> int:
     entries = [*ahead, own]
     # What has only just left the queue has no stored baseline yet, and that is no fault of this entry's.
     whole = measure(checkout, entries[0].base, branch, Options(measure_base=bool(ahead) or own.base in queued))
-    report = _with_acceptances(job, conclude(whole), entries)
+    report = _with_entries_acceptances(job, conclude(whole), entries)
 
     states = {entry: _state(job, entry) for entry in ahead}
     red = [entry for entry in ahead if states[entry] in ("failure", "error")]
@@ -87,7 +87,7 @@ def _entries_ahead(checkout: Checkout, own: Entry, branch: str) -> tuple[list[En
 
 
 def _pull_number(branch: str) -> int | None:
-    """An entry names its pull request only in its branch."""
+    """The pull request of a queue entry, which only its branch names."""
     found = re.search(r"/pr-(\d+)-[0-9a-f]+$", branch)
     return int(found[1]) if found else None
 
@@ -113,7 +113,7 @@ def _entry_by_entry(checkout: Checkout, whole: Assessment, entries: Sequence[Ent
     step = assess(last_step(whole, last.base), store)
     if not _has_every_baseline(step, whole):
         return None
-    report = _with_acceptances(job, conclude(step), [last])
+    report = _with_entries_acceptances(job, conclude(step), [last])
     if report.result in _NOT_GREEN:
         return report
     for entry in reversed(earlier):
@@ -121,7 +121,9 @@ def _entry_by_entry(checkout: Checkout, whole: Assessment, entries: Sequence[Ent
         if change is None:
             return None
         step = assess(change, store)
-        if not _has_every_baseline(step, whole) or _with_acceptances(job, conclude(step), [entry]).result in _NOT_GREEN:
+        if not _has_every_baseline(step, whole):
+            return None
+        if _with_entries_acceptances(job, conclude(step), [entry]).result in _NOT_GREEN:
             return None
     return report
 
@@ -133,7 +135,7 @@ def _has_every_baseline(step: Assessment, whole: Assessment) -> bool:
     return needed <= baseline.checks.keys() - baseline.ancestors.keys()
 
 
-def _with_acceptances(job: Job, report: Report, entries: Sequence[Entry]) -> Report:
+def _with_entries_acceptances(job: Job, report: Report, entries: Sequence[Entry]) -> Report:
     """Applies what was accepted in the entries' pull requests. What cannot be read accepts nothing."""
     if not report.awaits_acceptance:
         return report
@@ -143,7 +145,7 @@ def _with_acceptances(job: Job, report: Report, entries: Sequence[Entry]) -> Rep
             with job.warning_on_error():
                 thread += job.api.comments(entry.pull)
     try:
-        return accepted(job, report, thread)
+        return with_acceptances(job, report, thread)
     except ApiError as error:
         job.warn(error)
         return report

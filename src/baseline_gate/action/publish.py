@@ -4,7 +4,7 @@ import io
 from collections.abc import Sequence
 from dataclasses import replace
 
-from baseline_gate.action.artifacts import attach
+from baseline_gate.action.artifacts import store_artifact
 from baseline_gate.action.job import Job, Target
 from baseline_gate.action.statuses import gives_way, read_history, set_result
 from baseline_gate.formats.report_file import dump_report, load_report
@@ -37,7 +37,7 @@ def publish(
     fault = None
     if not gives_way(job, target, report, history):
         if thread is not None:
-            comment(job, target, report, thread, template)
+            write_comment(job, target, report, thread, template)
         fault = set_result(job, target, report, history)
     if target.relayed:  # this job shows on the default branch, which the pull request has not broken
         return NO_VERDICT if fault else 0
@@ -74,11 +74,13 @@ def record(job: Job, target: Target, report: Report, template: str | None = None
         job.host.own(path)
         job.set_outputs({"report": f"{SCRATCH}/{name}"})
     if store:
-        attach(job, REPORT, target.commit, data)
+        store_artifact(job, REPORT, target.commit, data)
     return report
 
 
-def comment(job: Job, target: Target, report: Report, thread: Sequence[Comment], template: str | None = None) -> None:
+def write_comment(
+    job: Job, target: Target, report: Report, thread: Sequence[Comment], template: str | None = None
+) -> None:
     assert target.pull is not None
     marker = comments.verdict_marker(job.inputs.name)
     text = render_markdown(report, _context(job, target, template), comments.room(marker))

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from baseline_gate.action.acceptances import read_acceptances
 from baseline_gate.action.guard import guarded
 from baseline_gate.action.job import Job, Target
 from baseline_gate.action.measuring import begin, measure
-from baseline_gate.action.overrides import with_overrides
 from baseline_gate.action.publish import publish
 from baseline_gate.gate.change import Options
 from baseline_gate.gate.flow import conclude
@@ -58,7 +58,7 @@ def _judge(job: Job, target: Target, event: PullRequestEvent) -> int:
     declared = declarations(pull.body)
     report = conclude(assessment, declared.scope, declared.requires)
     report = replace(report, unverified=(*report.unverified, *declared.unread))
-    report, thread = with_overrides(job, pull.number, report)
+    report, thread = read_acceptances(job, pull.number, report)
     if pull.head != target.commit:
         job.console.say("The pull request has a newer commit, so its comment is left alone.")
         thread = None

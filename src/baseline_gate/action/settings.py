@@ -41,6 +41,9 @@ def _input(name: str, default: Any) -> Any:
     return Field(default, validation_alias=AliasChoices(variable, variable.replace("-", "_")))
 
 
+_Package = Annotated[str, AfterValidator(_package)]
+
+
 class _Environment(BaseSettings):
     # The runner sets every declared input, to "" where it has no value.
     model_config = SettingsConfigDict(frozen=True, env_ignore_empty=True, extra="ignore", str_strip_whitespace=True)
@@ -55,9 +58,7 @@ class Inputs(_Environment):
     test_command: str | None = _input("test-command", None)
     # Commas inside braces belong to a glob.
     reports: Annotated[tuple[str, ...], NoDecode, _split(r"\n|,(?![^{]*\})")] = _input("reports", ())
-    apt_packages: Annotated[tuple[Annotated[str, AfterValidator(_package)], ...], NoDecode, _split(r"[\s,]")] = _input(
-        "apt-packages", ()
-    )
+    apt_packages: Annotated[tuple[_Package, ...], NoDecode, _split(r"[\s,]")] = _input("apt-packages", ())
     fail_step: bool = _input("fail-step", True)
 
 
@@ -129,5 +130,6 @@ def read_inputs() -> tuple[Inputs, str | None]:
         field = variable.lower().removeprefix("input_").replace("-", "_")
         name = field.replace("_", "-")
         defaults[f"INPUT_{name.upper()}"] = Inputs.model_fields[field].default
-        problems.append(f"The input `{name}` is invalid: {'write true or false' if name == 'fail-step' else why}.")
+        advice = "write true or false" if field == "fail_step" else why
+        problems.append(f"The input `{name}` is invalid: {advice}.")
     return Inputs(**defaults), " ".join(problems)

@@ -6,9 +6,9 @@ A run with a higher id began later, so its test merge is the same or a newer one
 from collections.abc import Sequence
 from dataclasses import replace
 
+from baseline_gate.action.acceptances import with_acceptances
 from baseline_gate.action.artifacts import stored_report
 from baseline_gate.action.job import Job, Target
-from baseline_gate.action.overrides import accepted
 from baseline_gate.github.faults import ApiError
 from baseline_gate.github.values import CommitStatus, StatusState
 from baseline_gate.model.errors import GateError
@@ -64,11 +64,11 @@ def read_history(job: Job, target: Target) -> list[CommitStatus]:
 
 def gives_way(job: Job, target: Target, report: Report, history: Sequence[CommitStatus]) -> bool:
     """Whether a later run's status stands in place of this report's. If this run has covered it, it is set again."""
-    later = next((it for it in _of_later_runs(history, target) if _outranks(job, target, it, report)), None)
+    later = next((status for status in _of_later_runs(history, target) if _outranks(job, target, status, report)), None)
     if later is None:
         return False
     if history[0].run == target.attempt.run and later.state != "pending":
-        restored = later if later.state == "error" else as_it_stands(job, target, later, covered=True)
+        restored = later if later.state == "error" else verdict_now(job, target, later, covered=True)
         if restored is None:
             return False
         set_status(job, target, restored)
@@ -87,7 +87,7 @@ def set_result(job: Job, target: Target, report: Report, history: Sequence[Commi
     return fault
 
 
-def as_it_stands(job: Job, target: Target, status: CommitStatus, *, covered: bool) -> CommitStatus | None:
+def verdict_now(job: Job, target: Target, status: CommitStatus, *, covered: bool) -> CommitStatus | None:
     """An earlier verdict, with the acceptances as they are now. None if it is no verdict, or no longer holds.
 
     While it was `covered` by a pending status, a withdrawn acceptance went unanswered. So a success comes back only
@@ -102,7 +102,7 @@ def as_it_stands(job: Job, target: Target, status: CommitStatus, *, covered: boo
         if report and not report.is_failed_run:
             if report.base_branch != job.api.pull(target.pull).base_branch:
                 return None
-            report = accepted(job, report, job.api.comments(target.pull))
+            report = with_acceptances(job, report, job.api.comments(target.pull))
             now = status_of(job, replace(target, attempt=status.attempt), report)
             return status if now.state == status.state else now
     except GateError:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from baseline_gate.action.acceptances import read_acceptances
 from baseline_gate.action.artifacts import base_template, stored_report
 from baseline_gate.action.guard import guarded, publish_cancel, publish_error
 from baseline_gate.action.job import Job, Target
-from baseline_gate.action.overrides import with_overrides
 from baseline_gate.action.publish import NO_VERDICT, publish
 from baseline_gate.github.events import WorkflowRun, WorkflowRunEvent, read_event
 from baseline_gate.github.faults import ApiError
@@ -77,7 +77,8 @@ def _pulls(job: Job, finished: WorkflowRun) -> list[Pull]:
     if not (finished.head_repository and finished.head_branch):
         return []
     named = job.api.open_pulls(finished.head_repository.full_name.partition("/")[0], finished.head_branch)
-    return [p for p in named if (p.head, p.head_repository) == (finished.head_sha, finished.head_repository.id)]
+    head = (finished.head_sha, finished.head_repository.id)
+    return [pull for pull in named if (pull.head, pull.head_repository) == head]
 
 
 def _relay(job: Job, target: Target, finished: WorkflowRun, pulls: list[Pull], own: Sequence[CommitStatus]) -> int:
@@ -95,7 +96,8 @@ def _relay(job: Job, target: Target, finished: WorkflowRun, pulls: list[Pull], o
         report = None
 
     # Re-running other jobs makes a new attempt in which the gate has no part, and its report is the old one.
-    measured = RunAttempt(finished.id, min(report.run_attempt or 1, finished.run_attempt) if report else 0)
+    number = min(report.run_attempt or 1, finished.run_attempt) if report else 0
+    measured = RunAttempt(finished.id, number)
     if own and own[0].is_verdict and not has_result and _is_settled(own[0], measured):
         return _nothing(job, "the gate gave no new verdict in that attempt")
     if any(status.state == "pending" and _is_settled(status, measured) for status in own):
@@ -110,7 +112,7 @@ def _relay(job: Job, target: Target, finished: WorkflowRun, pulls: list[Pull], o
     pull = _judged_pull(report, pulls)
     target = replace(target, attempt=measured, pull=pull.number, base_branch=pull.base_branch)
     template = base_template(job, report, pull.base_branch)
-    report, thread = with_overrides(job, pull.number, report)
+    report, thread = read_acceptances(job, pull.number, report)
     return publish(job, target, report, thread, template)
 
 

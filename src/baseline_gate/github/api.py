@@ -57,6 +57,8 @@ def _insist_on_json(requester: Requester) -> None:
 
 
 class Api:
+    """The calls that the gate makes about one repository."""
+
     def __init__(self, url: str, repository: str, token: str, retries: RetryPolicy) -> None:
         # By default PyGithub sleeps between calls, and repeats a POST that may have worked.
         self._github = github.Github(
@@ -76,6 +78,15 @@ class Api:
 
     def _call(self, operation: str, permission: str, call: Callable[[], T]) -> T:
         return self.retries.run(_translated(operation, permission)(call))
+
+    def _find(self, operation: str, permission: str, call: Callable[[], T]) -> T | None:
+        """The call's result, or None for a 404."""
+        try:
+            return self._call(operation, permission, call)
+        except ApiError as error:
+            if error.status == 404:
+                return None
+            raise
 
     def set_status(self, commit: str, context: str, state: StatusState, description: str, url: str) -> None:
         # GitHub refuses a description with a character beyond U+FFFF.
@@ -150,15 +161,12 @@ class Api:
 
     def can_write(self, login: str) -> bool:
         operation = f"read the permission of {login}"
-        level = _unless_absent(lambda: self._call(operation, "", lambda: self._repo.get_collaborator_permission(login)))
+        level = self._find(operation, "", lambda: self._repo.get_collaborator_permission(login))
         return level in ("admin", "write")
 
     def file(self, path: str, ref: str) -> bytes | None:
         """The content of a file, or None unless it is a file of at most 1 MB."""
-        operation = f"read {path}"
-        found = _unless_absent(
-            lambda: self._call(operation, "contents: read", lambda: self._repo.get_contents(path, ref))
-        )
+        found = self._find(f"read {path}", "contents: read", lambda: self._repo.get_contents(path, ref))
         if found is None or isinstance(found, list) or found.type != "file" or found.encoding != "base64":
             return None
         return found.decoded_content
@@ -194,16 +202,6 @@ class Api:
             return [_run(run) for run in islice(pages, MOST_RUNS)]
 
         return self._call("list the workflow runs", "actions: read", listing)
-
-
-def _unless_absent(call: Callable[[], T]) -> T | None:
-    """The call's result, or None for a 404."""
-    try:
-        return call()
-    except ApiError as error:
-        if error.status == 404:
-            return None
-        raise
 
 
 def _run(run: WorkflowRun) -> Run:

@@ -44,13 +44,12 @@ class ArtifactStore:
         )
 
     def nearest(self, commit: str) -> Snapshot | None:
-        recent = self.api.artifacts(None, MOST_RECENT)
         commits = {}
-        for artifact in recent:
+        for artifact in self.api.artifacts(None, MOST_RECENT):
             measured = self._commit_of(artifact)
             if measured and not artifact.expired:
                 commits[artifact] = measured
-        if not set(commits.values()) - {commit}:
+        if all(measured == commit for measured in commits.values()):  # which spares fetching the ancestors
             return None
         distance = {ancestor: steps for steps, ancestor in enumerate(self.ancestors(commit))}
         plausible = [artifact for artifact, measured in commits.items() if measured in distance]

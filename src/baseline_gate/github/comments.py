@@ -61,8 +61,10 @@ def write(api: Api, number: int, comments: Sequence[Comment], marker: str, text:
 def _own(api: Api, comments: Sequence[Comment], marker: str) -> list[Comment]:
     """The gate's comments with this marker. Anyone can post a marker, so the author must match too."""
     marked = [comment for comment in comments if marker_of(comment) == marker]
+    if not marked:
+        return []
     authors = {comment.author for comment in marked}
-    login = ACTIONS_BOT if ACTIONS_BOT in authors or not authors else api.login()
+    login = ACTIONS_BOT if ACTIONS_BOT in authors else api.login()
     return [comment for comment in marked if comment.author == login]
 
 

@@ -86,8 +86,9 @@ class Console:
 
     def _command(self, name: str, message: str, **properties: str | int | None) -> None:
         given = ",".join(f"{key}={_escape_property(str(value))}" for key, value in properties.items() if value)
+        opening = f"{name} {given}" if given else name
         # The runner takes a line for one command only, but "##[" is defused in case it does not know this one.
-        line = re.sub(r"##(?=\[)", "## ", f"::{name}{' ' if given else ''}{given}::{_escape_data(message)}")
+        line = re.sub(r"##(?=\[)", "## ", f"::{opening}::{_escape_data(message)}")
         with self._lock:
             self.close()
             self._write(f"{line}\n")

@@ -33,7 +33,7 @@ class Secrets:
         return self._others.mask_whole(text)
 
     def redact_bytes(self, data: bytes) -> bytes:
-        # Results are masked already. This is for a key that a workflow wrote into a command, and so into the settings.
+        """Masks tokens and long keys in a file. Its results are masked already, but a command may hold one."""
         keys = [form for form in self._others.forms if len(form) >= 2 * SHORTEST and not form.isdigit()]
         for form in (*self._forms, *keys):
             data = data.replace(form.encode(errors="replace"), MASK.encode())

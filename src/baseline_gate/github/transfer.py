@@ -63,6 +63,8 @@ def _backend_ids(token: str) -> dict[str, str]:
 
 
 class ArtifactClient:
+    """Uploads and downloads the artifacts of one repository."""
+
     def __init__(self, api_url: str, repository: str, token: str, retries: RetryPolicy) -> None:
         self._artifacts_url = f"{api_url.rstrip('/')}/repos/{repository}/actions/artifacts"
         self._token = token
@@ -116,26 +118,31 @@ class ArtifactClient:
         signed = _field(_create(twirp, name), "signed_upload_url")
         if not signed:
             raise GateError(f"Could not {operation}: GitHub gave no address to send it to.")
-        blocks = [base64.b64encode(b"%012d" % start).decode() for start in range(0, len(data), BLOCK)]
-        for number, block in enumerate(blocks):
-            self._put(
-                operation, f"{signed}&comp=block&blockid={block}", data[number * BLOCK : (number + 1) * BLOCK], {}
-            )
-        listing = "".join(f"<Latest>{block}</Latest>" for block in blocks)
-        self._put(
-            operation,
-            f"{signed}&comp=blocklist",
-            f'<?xml version="1.0" encoding="UTF-8"?><BlockList>{listing}</BlockList>'.encode(),
-            {"Content-Type": "application/xml", "x-ms-blob-content-type": ZIP},
-        )
+        self._send_blocks(operation, signed, data)
         if not twirp("FinalizeArtifact", {"name": name, "size": str(len(data)), "hash": _digest(data)}).get("ok"):
             raise GateError(f"Could not {operation}: GitHub did not accept it.")
 
+    def _send_blocks(self, operation: str, signed_url: str, data: bytes) -> None:
+        """Writes a blob to Azure's storage: first each block, and then the list that joins them."""
+        listing = ""
+        for start in range(0, len(data), BLOCK):
+            block_id = base64.b64encode(b"%012d" % start).decode()
+            self._put(operation, f"{signed_url}&comp=block&blockid={block_id}", data[start : start + BLOCK], {})
+            listing += f"<Latest>{block_id}</Latest>"
+        self._put(
+            operation,
+            f"{signed_url}&comp=blocklist",
+            f'<?xml version="1.0" encoding="UTF-8"?><BlockList>{listing}</BlockList>'.encode(),
+            {"Content-Type": "application/xml", "x-ms-blob-content-type": ZIP},
+        )
+
     def _put(self, operation: str, url: str, content: bytes, headers: dict[str, str]) -> None:
         headers = {"Content-Type": "application/octet-stream", "x-ms-version": "2025-05-05"} | headers
-        put = _translated(operation)(
-            lambda: _checked(self._client.put(url, content=content, headers=headers), operation)
-        )
+
+        @_translated(operation)
+        def put() -> None:
+            _checked(self._client.put(url, content=content, headers=headers), operation)
+
         self._retries.run(put)
 
 

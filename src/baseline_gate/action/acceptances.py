@@ -1,4 +1,4 @@
-"""Acceptances are read from the pull request's comments on every run. Nothing else records them."""
+"""Reads acceptances from the pull request's comments, anew on every run. Nothing else records them."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -31,7 +31,7 @@ def rejection(comment: Comment, command: SlashCommand, can_write: Callable[[str]
     return None
 
 
-def accepted(job: Job, report: Report, thread: Sequence[Comment]) -> Report:
+def with_acceptances(job: Job, report: Report, thread: Sequence[Comment]) -> Report:
     """The report, decided again with the acceptances among the comments and no others."""
     report = decide(report)
     can_write = cache(job.api.can_write)
@@ -46,12 +46,12 @@ def accepted(job: Job, report: Report, thread: Sequence[Comment]) -> Report:
     return decide(report, acceptances) if acceptances else report
 
 
-def with_overrides(job: Job, number: int, report: Report) -> tuple[Report, list[Comment] | None]:
+def read_acceptances(job: Job, number: int, report: Report) -> tuple[Report, list[Comment] | None]:
     """Applies a pull request's acceptances, and also returns its comments. What cannot be read accepts nothing."""
     thread = None
     try:
         thread = job.api.comments(number)
-        return accepted(job, report, thread), thread
+        return with_acceptances(job, report, thread), thread
     except ApiError as error:
         job.warn(error)
         report = decide(report)
