@@ -70,3 +70,21 @@ def test_a_spent_budget_is_missing_evidence_for_an_edited_test(project, old, new
     project.edit("tax.py", "2", "3")
     project.edit(TESTS, old, new)
     assert ("evidence-missing" in project.check().rules()) == missing
+
+
+@pytest.mark.parametrize(
+    ("edits", "rewritten"),
+    [
+        ([], False),
+        ([("test_total", "test_sum")], False),
+        ([("test_total", "test_sum"), ("== 10", "== 5 + 5")], True),
+    ],
+    ids=["deleted", "and renamed", "and edited"],
+)
+def test_deleting_or_renaming_whole_tests_asks_for_no_run_of_the_others(project, edits, rewritten):
+    project.start(SHOP | {"baseline-gate.toml": f"{CONFIG}\n[policy]\ninvestigate-seconds = 0\n"})
+    project.edit("tax.py", "2", "3")
+    for old, new in [("\n\ndef test_empty():\n    assert total([]) == 0\n", ""), *edits]:
+        project.edit(TESTS, old, new)
+    unverified = " ".join(project.check().report["unverified"])
+    assert ("base versions still pass" in unverified) == rewritten

@@ -2,11 +2,13 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
+from itertools import filterfalse
 
 from baseline_gate.investigate.inline_tests import with_hunks_undone
 from baseline_gate.investigate.investigation import Split, paths_of
 from baseline_gate.investigate.renames import Renames
 from baseline_gate.investigate.suite import RunResults, Suite
+from baseline_gate.investigate.tidying import Tidying
 from baseline_gate.model.cases import Cases
 from baseline_gate.model.diff import FileChange, Side
 from baseline_gate.pairing.locate import Locator
@@ -53,7 +55,9 @@ class Edits:
 
     def reached(self, side: Side) -> Iterable[int]:
         """The rows of one side's tests that the edits can affect."""
-        changes = [*self.changes, *self._inline] if side == "old" else self.changes
+        changes = self.changes
+        if side == "old":
+            changes = [*filterfalse(Tidying(self.suite).explains, changes), *self._inline]
         if not changes:
             return []
         locator, cases = self._side(side)

@@ -1,0 +1,45 @@
+"""Recognizes the test files in which a change only deletes or renames whole tests, and so edits none."""
+
+from functools import cached_property
+
+from baseline_gate.investigate.suite import Suite
+from baseline_gate.model.diff import FileChange, Hunk
+
+_Place = tuple[str, int]  # a path and a line
+
+
+class Tidying:
+    def __init__(self, suite: Suite) -> None:
+        self._suite = suite
+
+    def explains(self, change: FileChange) -> bool:
+        """Whether each changed line of a file belongs to a removed test, or only gives a test its new title."""
+        if not change.hunks or change.old != change.new:
+            return False
+        return all(self._outcome(change.name, hunk) == list(hunk.added) for hunk in change.hunks)
+
+    def _outcome(self, path: str, hunk: Hunk) -> list[str]:
+        """What the removals and the renames alone would leave of a hunk's old lines."""
+        lines = dict(enumerate(hunk.removed, hunk.old_start))
+        spans = filter(None, (self._removed_tests.get((path, number)) for number in lines))
+        deleted = {number for span in spans if span[-1] in lines for number in span}
+        if deleted:  # the blank lines around a test go with it
+            lines = {number: line for number, line in lines.items() if number not in deleted and line.strip()}
+        return [line.replace(*self._new_titles.get((path, number), ("", "")), 1) for number, line in lines.items()]
+
+    @cached_property
+    def _removed_tests(self) -> dict[_Place, range]:
+        """The lines of each removed test, by the first of them."""
+        spans = [(family.block.path, family.block.span()) for family in self._suite.pairs.vanished if family.block]
+        return {(path, span.start + 1): range(span.start + 1, span.stop + 1) for path, span in spans}
+
+    @cached_property
+    def _new_titles(self) -> dict[_Place, tuple[str, str]]:
+        """The old and the new title of each renamed test, by its place on the base."""
+        pairs, titles = self._suite.pairs, {}
+        for row in pairs.renamed:
+            old = self._suite.old_locator.block(pairs.old, pairs.partners[row])
+            new = self._suite.new_locator.block(pairs.new, row)
+            if old and new:
+                titles[old.path, old.line] = old.spelling, new.spelling
+        return titles
