@@ -6,9 +6,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from baseline_gate.formats.cases.stand_ins import is_hook
-from baseline_gate.measure.covered_files import covered_files
 from baseline_gate.model.cases import Cases, Problem
-from baseline_gate.model.coverage import Coverage
 from baseline_gate.model.diagnostics import Diagnostic
 from baseline_gate.model.namesakes import Context
 from baseline_gate.model.parsed import Parsed
@@ -31,7 +29,8 @@ class Merger:
             suites = {suite: self._portable(suite) for suite in set(cases.suites)}
             cases.files = list(map(files.__getitem__, cases.files))
             cases.suites = list(map(suites.__getitem__, cases.suites))
-            cases.names = list(map(self._portable, cases.names))
+            if self.root in "".join(cases.names):
+                cases.names = list(map(self._portable, cases.names))
             cases.details = {row: self._portable(detail) for row, detail in cases.details.items()}
             cases.contexts = self._contexts(name, cases.contexts, alone=len(parts) == 1)
             if succeeded:
@@ -39,11 +38,6 @@ class Merger:
         for _, cases in parts[1:]:
             parts[0][1].extend(cases)
         return parts[0][1] if parts else None
-
-    def coverage(self, reports: Reports) -> tuple[Coverage | None, list[str]]:
-        """The merged coverage, and a sentence for each report that is about no file of the repository."""
-        covered = covered_files(self.resolver, self.tracked, reports)
-        return covered.coverage, covered.problems
 
     def diagnostics(self, reports: Reports) -> list[Diagnostic] | None:
         """Each diagnostic once, though shards and legs repeat each other, and a header has several spellings."""

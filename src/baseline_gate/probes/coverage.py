@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from baseline_gate.measure import report_files
-from baseline_gate.measure.merging import Merger
+from baseline_gate.measure.covered_files import covered_files
 from baseline_gate.model.config import Check
 from baseline_gate.model.coverage import Coverage
 from baseline_gate.model.errors import ReportError
@@ -42,10 +42,10 @@ def read_coverage(workspace: Workspace, check: Check, paths: Sequence[Path]) -> 
         if parsed.coverage is None:
             raise ReportError(f"{name} is no coverage report; a harness's results go in a file named *.jsonl")
         reports.append((name, parsed))
-    coverage, problems = Merger(workspace.resolver, workspace.tree.paths, str(workspace.repo.root)).coverage(reports)
-    if problems:
-        raise ReportError(problems[0])
-    return coverage
+    covered = covered_files(workspace.resolver, workspace.tree.paths, reports)
+    if covered.problems:
+        raise ReportError(covered.problems[0])
+    return covered.coverage
 
 
 def _combined(workspace: Workspace, check: Check, raw: CoverageData, paths: Sequence[Path]) -> Parsed:
