@@ -77,7 +77,7 @@ def test_a_spent_budget_is_missing_evidence_for_an_edited_test(project, old, new
     [
         ([], False),
         ([("test_total", "test_sum")], False),
-        ([("test_total", "test_sum"), ("== 10", "== 5 + 5")], True),
+        ([("test_total", "test_sum"), ("== 10", "== 10 or 6")], True),
     ],
     ids=["deleted", "and renamed", "and edited"],
 )

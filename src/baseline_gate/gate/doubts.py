@@ -8,7 +8,7 @@ from baseline_gate.model.cases import Outcome
 from baseline_gate.model.config import SETUP
 from baseline_gate.model.coverage import with_hits_of
 from baseline_gate.model.severity import Grade
-from baseline_gate.pairing.cases import CasePairs, pair_cases
+from baseline_gate.pairing.cases import CasePairs, unexplained
 from baseline_gate.pairing.comparison import CheckPair
 from baseline_gate.pairing.diagnostics import is_on_changed_line
 from baseline_gate.pairing.drift import loses_untouched_lines
@@ -116,11 +116,7 @@ def _has_untried_failure(facts: Facts, pair: CheckPair) -> bool:
 
 def _has_vanished_test(_: Facts, pair: CheckPair) -> bool:
     paired = pair.tests
-    if paired is None or not (paired.removed or paired.lost_legs):
-        return False
-    if paired.lost_legs or paired.unexplained:
-        return True
-    return bool(pair_cases(paired.old, paired.new, pair.diff, suspect=True).unexplained)
+    return paired is not None and bool(paired.lost_legs or unexplained(paired, pair.diff))
 
 
 def _has_idle_test(_: Facts, pair: CheckPair) -> bool:

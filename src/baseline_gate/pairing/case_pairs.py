@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from baseline_gate.model.cases import Cases, Outcome
+from baseline_gate.pairing.families import Family
 
 UNPAIRED = -1
 
@@ -18,7 +19,8 @@ class CasePairs:
     merged: list[tuple[int, int]] = field(default_factory=list)  # an old row, and the new row that took it in
     reduced: list[tuple[int, list[int]]] = field(default_factory=list)  # a new row, and its family's lost old rows
     silenced: list[int] = field(default_factory=list)  # old rows whose whole module is now skipped
-    unexplained: list[int] = field(default_factory=list)  # removed rows that a failed run may not have reached
+    vanished: list[Family] = field(default_factory=list)  # the old families that have no successor
+    may_have_stopped: bool = False  # a test newly fails, so the run may not have reached those
     lost_legs: dict[str, list[int]] = field(default_factory=dict)  # with their old rows, which are not in `removed`
     gained_legs: set[str] = field(default_factory=set)
     echoes: set[int] = field(default_factory=set)  # new rows that fail only because a subtest does

@@ -19,26 +19,31 @@ from baseline_gate.pairing.mentions import Mentions
 from baseline_gate.pairing.places import find_places
 from baseline_gate.pairing.rows import RowMatcher, trace
 
-__all__ = ["UNPAIRED", "CasePairs", "pair_cases"]
+__all__ = ["UNPAIRED", "CasePairs", "pair_cases", "unexplained"]
 
 
-def pair_cases(old: Cases, new: Cases, diff: Diff | None, *, suspect: bool = False) -> CasePairs:
-    """Pairs by id, then by family. `suspect` asks which absences are unexplained even if no test newly fails."""
+def pair_cases(old: Cases, new: Cases, diff: Diff | None) -> CasePairs:
+    """Pairs by id, then by family."""
     matcher = RowMatcher(old, new)
     partners, gone = pair_ids(matcher, find_places(old, new, diff), set(diff.paths) if diff else None)
     pairs = CasePairs(old, new, partners, gained_legs=matcher.legs.gained, echoes=subtests.echoes(new))
     gone, copies = follow_bodies(pairs, matcher, gone, diff) if diff else (gone, set())
     if gone:
-        _pair_the_rest(pairs, matcher, gone, copies, diff, suspect=suspect)
+        _pair_the_rest(pairs, matcher, gone, copies, diff)
     _follow_shifted_failures(pairs, matcher, gone)
     _lend_partners(pairs, matcher)
     _unmask_parents(pairs)
     return pairs
 
 
-def _pair_the_rest(
-    pairs: CasePairs, matcher: RowMatcher, gone: list[int], copies: set[int], diff: Diff | None, *, suspect: bool
-) -> None:
+def unexplained(pairs: CasePairs, diff: Diff | None) -> list[int]:
+    """The removed rows for whose absence the diff shows no reason."""
+    families = filterfalse(Mentions(diff).explain, pairs.vanished) if diff else pairs.vanished
+    removed = set(pairs.removed)
+    return [row for family in families for row in family.rows if row in removed] if removed else []
+
+
+def _pair_the_rest(pairs: CasePairs, matcher: RowMatcher, gone: list[int], copies: set[int], diff: Diff | None) -> None:
     old, new = pairs.old, pairs.new
     rows = Pairing(_outside_legs(pairs, matcher, gone), filterfalse(copies.__contains__, pairs.added()))
     matcher.pair(rows, lambda row: _stable_id(old, row), lambda row: _stable_id(new, row))
@@ -46,14 +51,11 @@ def _pair_the_rest(
     for before, after in rows.pairs:
         pairs.partners[after] = before
     absent = [row for row in _outside_skipped_modules(pairs, rows.old, rows.new) if not _is_mended_hook(old, row, diff)]
-    unmatched = Descent(pairs, matcher, diff).follow(absent, rows.new)
-    pairs.removed += [row for family in unmatched for row in family.rows]
+    pairs.vanished = Descent(pairs, matcher, diff).follow(absent, rows.new)
+    pairs.removed += [row for family in pairs.vanished for row in family.rows]
     _drop_emptied_parents(pairs)
     _set_lost_legs_aside(pairs, matcher)
-    if pairs.removed and (suspect or pairs.newly_failing()):
-        unexplained = filterfalse(Mentions(diff).explain, unmatched) if diff else unmatched
-        removed = set(pairs.removed)
-        pairs.unexplained = [row for family in unexplained for row in family.rows if row in removed]
+    pairs.may_have_stopped = bool(pairs.newly_failing())
 
 
 def _drop_emptied_parents(pairs: CasePairs) -> None:

@@ -8,7 +8,7 @@ from baseline_gate.model.cases import Cases, Outcome
 from baseline_gate.model.diff import Diff
 from baseline_gate.model.snapshot import Baseline, CheckResult, Snapshot
 from baseline_gate.model.words import count, listed
-from baseline_gate.pairing.cases import CasePairs, pair_cases
+from baseline_gate.pairing.cases import CasePairs, pair_cases, unexplained
 from baseline_gate.pairing.diagnostics import DiagnosticPairs, pair_results
 from baseline_gate.pairing.failures import changed_failures
 from baseline_gate.pairing.retries import without_retries
@@ -65,7 +65,7 @@ def pair_check(
         if new is not head.cases:
             sound = head.status == "fail" and not new.failed and not head.at_level("error")
             head = replace(head, cases=new, status="pass" if sound else head.status)
-        tests = pair_cases(old, new, diff, suspect=bool(lost))
+        tests = pair_cases(old, new, diff)
         tests.changed_failures = changed_failures(tests, diff, earlier.cases if earlier else None)
         pair = replace(pair, head=head, tests=tests)
         if head.complete and not quick and (problem := _cut_short(tests, lost, diff)):
@@ -99,15 +99,16 @@ def _lost_reports(base: CheckResult | None, head: CheckResult) -> list[str]:
 
 def _cut_short(tests: CasePairs, lost: list[str], diff: Diff | None) -> str | None:
     """Why the absent tests look not run rather than removed, for runners that stop without saying so."""
-    if not tests.unexplained:
+    rows = unexplained(tests, diff) if lost or tests.may_have_stopped else []
+    if not rows:
         return None
-    absent = count(len(tests.unexplained), "test")
+    absent = count(len(rows), "test")
     if lost:
         return f"no report arrived for {listed(lost)}, and {absent} that the change left alone did not run"
     if diff is None and tests.new.outcomes[-1] != Outcome.FAILED:
         return None
     # A runner that stops leaves out the ends of suites. Scattered absences are removals.
     gone, suites = set(tests.removed), [*tests.old.suites, None]
-    if all(row + 1 in gone or suites[row + 1] != suites[row] for row in tests.unexplained):
+    if all(row + 1 in gone or suites[row + 1] != suites[row] for row in rows):
         return f"it stopped early after a failure: {absent} that the change left alone did not run"
     return None

@@ -76,7 +76,7 @@ def pair_diagnostics(old: Sequence[Diagnostic], new: Sequence[Diagnostic], diff:
     # Most lie in untouched files and are identical. Settling those first keeps the passes below small.
     changed = set(diff.paths) if diff else set()
     before, after = Counter(old), Counter(new)
-    common = {d for d, _ in before.items() & after.items() if d.path not in changed}
+    common = {d for d, times in after.items() if before.get(d) == times and d.path not in changed}
     pairing = Pairing(
         (_place(d, "old", diff) for d in old if d not in common),
         (_place(d, "new", diff) for d in new if d not in common),

@@ -11,6 +11,8 @@ from baseline_gate.model.pairing import Pairing
 from baseline_gate.pairing.case_pairs import UNPAIRED
 from baseline_gate.pairing.rows import RowMatcher
 
+_JOINT = " › "  # after a prefix
+
 
 class Places(NamedTuple):
     """Each row's file on both sides; empty where it is not known."""
@@ -58,7 +60,8 @@ def pair_prefixed(old: Cases, new: Cases, rows: Pairing[int]) -> None:
         return
     for short, long in ((old, new), (new, old)):
         known = set(short.names)
-        options = [(row, *split) for row, name in enumerate(long.names) for split in _splits(name) if split[1] in known]
+        prefixed = ((row, name) for row, name in enumerate(long.names) if _JOINT in name)
+        options = [(row, *split) for row, name in prefixed for split in _splits(name) if split[1] in known]
         # Of several names that end alike, the one whose prefix fits most others is meant.
         support = Counter(prefix for _, prefix, _ in options)
         chosen = {rest: long.names[row] for row, prefix, rest in sorted(options, key=lambda each: support[each[1]])}
@@ -69,7 +72,7 @@ def pair_prefixed(old: Cases, new: Cases, rows: Pairing[int]) -> None:
 
 def _splits(name: str) -> list[tuple[str, str]]:
     """Each way to take a prefix off a name."""
-    return [(name[: found.start()], name[found.end() :]) for found in re.finditer(" › ", name)]
+    return [(name[: found.start()], name[found.end() :]) for found in re.finditer(_JOINT, name)]
 
 
 def _pair_stretches(

@@ -1,9 +1,10 @@
 """Finds a test in the report of another run, which may hold only some of its namesakes."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 
-from baseline_gate.model.cases import Cases
+from baseline_gate.model.cases import Cases, case_id
 from baseline_gate.model.namesakes import Namesake
 from baseline_gate.pairing import names
 
@@ -23,11 +24,11 @@ def namesake_at(cases: Cases, row: int) -> Namesake | None:
 class Lookup:
     def __init__(self, cases: Cases) -> None:
         self._cases = cases
-        self._exact: dict[str, list[int]] = defaultdict(list)
-        self._stable: dict[str, list[int]] = defaultdict(list)
-        for row in range(len(cases)):
-            self._exact[cases.plain_id(row)].append(row)
-            self._stable[names.stable(cases.plain_id(row))].append(row)
+        self._exact = _rows_by_id(map(case_id, cases.suites, cases.names))
+
+    @cached_property
+    def _stable(self) -> dict[str, list[int]]:
+        return _rows_by_id(map(names.stable, map(case_id, self._cases.suites, self._cases.names)))
 
     def row(self, plain_id: str, namesake: Namesake | None) -> int | None:
         """The test's row, or None if it is not there or cannot be told from its namesakes."""
@@ -40,6 +41,13 @@ class Lookup:
         if leg_names:
             rows = [row for row in rows if leg_names.of(cases.contexts[row]) == leg_names.of(context)]
         return _repeat(cases, rows, namesake)
+
+
+def _rows_by_id(ids: Iterable[str]) -> dict[str, list[int]]:
+    rows = defaultdict(list)
+    for row, each in enumerate(ids):
+        rows[each].append(row)
+    return rows
 
 
 def _is_at(cases: Cases, row: int, file: str, package: str, group: str) -> bool:

@@ -35,7 +35,7 @@ def without_numbers(name: str) -> str:
 
 def family(name: str) -> str:
     """The name without its parameters."""
-    return without_parameters(name, _PARAMETRIZED)
+    return name if name.isidentifier() else without_parameters(name, _PARAMETRIZED)
 
 
 @lru_cache(maxsize=256)  # a suite's tests come one after another

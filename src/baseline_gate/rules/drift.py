@@ -6,7 +6,7 @@ from baseline_gate.model.cases import Cases, Outcome
 from baseline_gate.model.report import Item
 from baseline_gate.model.words import count, listed
 from baseline_gate.pairing import names
-from baseline_gate.pairing.cases import pair_cases
+from baseline_gate.pairing.cases import pair_cases, unexplained
 from baseline_gate.pairing.drift import differences
 from baseline_gate.pairing.written import pair_written_tests
 from baseline_gate.rules import tests
@@ -73,9 +73,9 @@ def removed_behind_drift(facts: Facts) -> Findings:
         if facts.quick or not (earlier and earlier.cases and pair.head.complete):
             continue
         old = earlier.cases
-        before = pair_cases(old, paired.new, pair.diff, suspect=True)
+        before = pair_cases(old, paired.new, pair.diff)
         still_run = set(map(paired.old.plain_id, range(len(paired.old))))
-        deleted = sorted(set(before.removed).difference(before.unexplained))
+        deleted = sorted(set(before.removed).difference(unexplained(before, pair.diff)))
         rows = [row for row in deleted if old.plain_id(row) not in still_run]
         found = listing(old, rows, partial(facts.test_item, old, at_base=True))
         if found:

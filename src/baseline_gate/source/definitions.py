@@ -41,7 +41,7 @@ def lines_defining_tests(path: str, lines: Sequence[str]) -> Iterator[tuple[int,
 def body(lines: Sequence[str], index: int) -> Sequence[str]:
     """The lines that follow the one at `index` and belong to it."""
     depth, end = indent(lines[index]), index + 1
-    while end < len(lines) and (_is_inside(lines[end], depth) or not lines[end].strip()):
+    while end < len(lines) and (not lines[end].strip() or _is_inside(lines[end], depth)):
         end += 1
     return lines[index + 1 : end]
 
@@ -92,5 +92,6 @@ def _declarations(language: Language) -> re.Pattern[str]:
 
 @cache
 def _test_keywords(language: Language) -> re.Pattern[str]:
-    initials = "".join(keyword[0] for keyword in language.test_keywords.split("|"))  # to try first, for speed
-    return re.compile(rf"(?=[{initials}])\b(?:{language.test_keywords})\b")
+    # Each keyword starts with its first letter and not with `\b`, so that the search skips ahead to those letters.
+    keywords = (rf"{keyword[0]}(?<!\w.){keyword[1:]}\b" for keyword in language.test_keywords.split("|"))
+    return re.compile("|".join(keywords))

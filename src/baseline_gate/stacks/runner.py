@@ -55,7 +55,7 @@ class Runner(Tool):
     fail_fast: Mode | None = None  # it stops at the first failure, and still reports it
     # Turns an id as users type it for this runner into the id in its report. Other text stays as it is.
     report_id: Callable[[str], str] | None = None
-    # Patterns of a whole test name with parameters. Group 1 is the name without them.
+    # Patterns of a whole test name with parameters. Group 1 is the name without them. An identifier has none.
     parametrized: tuple[str, ...] = ()
     # Extensions of files whose tests belong to the module that their suite names, even if inherited from another.
     module_extensions: tuple[str, ...] = ()
