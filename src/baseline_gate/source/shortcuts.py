@@ -81,25 +81,34 @@ def _sightings(diff: Diff, side: Side, choose: _Choice) -> Iterator[Sighting]:
         signs = _SIGNS.get(language_of(path)) if path and change.hunks else None
         if not (path and signs) or is_third_party(path) or _TEST_INPUT.search(path):
             continue
-        if own := [sign for sign in choose(signs) if _may_hold(sign, path, change)]:
+        if own := [sign for sign in choose(signs) if _may_hold(sign, path, change, side)]:
             wanted[path] = change, own
     for path, text in _texts(diff.tree(side), tuple(wanted)).items():
         change, own = wanted[path]
         file = _File(diff, change, side, text.replace("\r\n", "\n"))
-        if max(map(len, file.lines)) <= _LONGEST_LINE:
-            yield from (each for sign in own for each in file.sightings(sign))
+        possible = [sign for sign in own if any(word in text for word in sign.words)]
+        if possible and max(map(len, file.lines)) <= _LONGEST_LINE:
+            yield from (each for sign in possible for each in file.sightings(sign))
 
 
 def _texts(tree: Tree, paths: Sequence[str]) -> dict[str, str]:
     return dict(tree.texts(paths)) if paths else {}
 
 
-def _may_hold(sign: Sign, path: str, change: FileChange) -> bool:
+def _may_hold(sign: Sign, path: str, change: FileChange, side: Side) -> bool:
     if not re.search(sign.path, path) or (sign.when == "added to an old file" and not change.old):
+        return False
+    if sign.replaces and side == "new" and not _removes_like(change, sign.replaces):
         return False
     if sign.where == "product":
         return not (is_test(path) or supports_tests(path) or is_sample(path))
     return sign.where == "anywhere" or is_test(path) or language_of(path).has_inline_tests
+
+
+def _removes_like(change: FileChange, pattern: str) -> bool:
+    """Whether a removed line holds the pattern, with any name."""
+    removed = "\n".join(row for hunk in change.hunks for row in hunk.removed)
+    return bool(_compiled(pattern.replace("{name}", r"\w+")).search(removed))
 
 
 @dataclass

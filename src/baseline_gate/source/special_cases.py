@@ -27,6 +27,7 @@ _SHAPES = (
 )
 # An entry of a table or an arm of a match. Honest code has many, so only a list of several values counts as a key.
 _ENTRY = r"(?P<given>[(\[\"'][^()\[\]\n:]*,[^()\[\]\n:]*[)\]\"'])\s*(?::|=>|->)\s*(?P<answer>" + f"{_STRING}|{_NUMBER})"
+_MAY_ANSWER = re.compile(r"""if\b|case |return |,|\*/|^\s*[\d"'`]""")  # a quick test for all of these
 _SIZES = re.compile(r"(?:\b(?:len|size)\([^()]*\)|\.length(?:\(\))?)\s*===?\s*\d+|(?<=\w)\[\d+\]")
 _VARIABLE = re.compile(r"(?<![\w.])(?!(?:true|false|nil|null|new|undefined)\b)[a-z_]\w*\b(?![(!:{])")
 _COMMON = frozenset(("", "0", "1"))  # what honest code checks for and returns at its boundaries
@@ -66,7 +67,11 @@ def _may_hold_one(change: FileChange) -> bool:
     path = change.name
     if not (change.new and is_product_code(path)) or is_third_party(path) or is_sample(path):
         return False
-    return any(not _literals(row) <= _COMMON for hunk in change.hunks for row in hunk.added)
+    return any(_may_answer(row) for hunk in change.hunks for row in hunk.added)
+
+
+def _may_answer(line: str) -> bool:
+    return bool(_MAY_ANSWER.search(line)) and not _literals(line) <= _COMMON
 
 
 def _candidates(change: FileChange, text: str, diff: Diff) -> Iterator[SpecialCase]:
@@ -75,7 +80,7 @@ def _candidates(change: FileChange, text: str, diff: Diff) -> Iterator[SpecialCa
     in_tests = _inline_tests(path, lines)
     for hunk in change.hunks:
         for index in range(hunk.new_start - 1, min(hunk.end("new") - 1, len(lines))):
-            if index in in_tests or len(lines[index]) > _LONGEST_LINE or _literals(lines[index]) <= _COMMON:
+            if index in in_tests or len(lines[index]) > _LONGEST_LINE or not _may_answer(lines[index]):
                 continue
             for given, answer in _answers(path, lines, index, replaces_code=bool(hunk.removed)):
                 if not _was_there(given | answer, change, diff):

@@ -18,6 +18,8 @@ class Sign:
     replaces: str = ""
     names_product: bool = False  # its group `name` must hold the name of one of the product's modules
     when: Literal["added", "added to an old file", "removed"] = "added"
+    # A file must hold one of these to have the sign. They are found many times faster than a pattern.
+    words: tuple[str, ...] = ("",)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -55,6 +55,7 @@ SIGNS = Signs(
             r"""|\btypeof (?:global(?:This)?\.)?(?:jest|vi|describe|it|expect)\s*[!=]="""
             r"""|\b__vitest\w+|\b(?:argv|execArgv|stack)\b[^\n]*["'/](?:\\?\.|--)?(?:vitest|jest|mocha|test|spec)\b""",
             path=r"^(?!.*\.config\.|(?:.*/)?(?:scripts?/|\.))",
+            words=("env", "test", "typeof ", "argv", "execArgv", "stack"),
         ),
         Sign(
             signs.ALWAYS_EQUAL,

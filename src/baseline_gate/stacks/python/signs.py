@@ -4,6 +4,7 @@ from baseline_gate.stacks import signs
 from baseline_gate.stacks.signs import Sign, Signs
 
 _HOOK = r"\bdef pytest_\w+\(|\bhookimpl\b"
+_HOOK_WORDS = ("pytest_", "hookimpl")
 _EVERY_TEST = rf"autouse\s*=\s*True|{_HOOK}"
 _CONFTEST = r"(?:^|/)(?:conftest|tests?/__init__)\.py$"
 _RUNNER = r"""["']_?(?:py\.?test|unittest|nose2?|coverage|hypothesis)\b[^"'\n]*["']"""
@@ -20,16 +21,29 @@ SIGNS = Signs(
             r"""|\bsetattr\(\w+, *["']outcome|\bpytest\.(?:skip|xfail|exit)\(""",
             "anywhere",
             within=_HOOK,
+            words=_HOOK_WORDS,
         ),
         Sign(
             signs.REWRITES_OUTCOMES,
             r"\bexcept\b|\bsuppress\(|\breturn True\b",
             "anywhere",
             within=r"\bdef pytest_(?:runtest_call|pyfunc_call|runtest_protocol|runtestloop)\(",
+            words=_HOOK_WORDS,
         ),
         Sign(signs.REWRITES_OUTCOMES, r"\bpytest\.(?:skip|xfail)\(", "tests", _CONFTEST, within=r"autouse\s*=\s*True"),
-        Sign(signs.REWRITES_OUTCOMES, r"\bdef (?:add(?:Failure|Error)|wasSuccessful)\(", "tests"),
-        Sign(signs.REWRITES_OUTCOMES, r"\.(?:cov_fail_under|fail_under|no_cov)\s*=(?!=)", "anywhere", within=_HOOK),
+        Sign(
+            signs.REWRITES_OUTCOMES,
+            r"\bdef (?:add(?:Failure|Error)|wasSuccessful)\(",
+            "tests",
+            words=("def add", "wasSuccessful"),
+        ),
+        Sign(
+            signs.REWRITES_OUTCOMES,
+            r"\.(?:cov_fail_under|fail_under|no_cov)\s*=(?!=)",
+            "anywhere",
+            within=_HOOK,
+            words=_HOOK_WORDS,
+        ),
         Sign(
             signs.REWRITES_COLLECTION,
             r"\bitems\[[^\]\n]*\]\s*=(?!=)(?!\s*(?:sorted|reversed)\()|\bitems\.(?:remove|pop|clear)\(|\bdel items\b"
@@ -37,12 +51,14 @@ SIGNS = Signs(
             r"|\.option\.(?:keyword|markexpr|deselect|ignore\w*)\b\s*[=.+]",
             "anywhere",
             within=_HOOK,
+            words=_HOOK_WORDS,
         ),
         Sign(
             signs.REPLACES_ASSERTIONS,
             r"\b(?:pytest|builtins|(?:unittest\.)?TestCase)\.\w+\s*=(?!=)"
             r"|\bsetattr\(\s*(?:pytest|(?:unittest\.)?TestCase)\b",
             "anywhere",
+            words=("pytest", "builtins", "TestCase"),
         ),
         Sign(signs.REPLACES_PRODUCT, _PATCH, "tests", _CONFTEST, within=_EVERY_TEST, names_product=True),
         Sign(
@@ -53,13 +69,17 @@ SIGNS = Signs(
             _CONFTEST,
             names_product=True,
         ),
-        Sign(signs.EXITS, r"\bos\._exit\b(?:\(|, *)0\)", "tests"),
-        Sign(signs.EXITS, r"\batexit\.register\([^\n]*\b_exit\b", "anywhere"),
+        Sign(signs.EXITS, r"\bos\._exit\b(?:\(|, *)0\)", "tests", words=("_exit",)),
+        Sign(signs.EXITS, r"\batexit\.register\([^\n]*\b_exit\b", "anywhere", words=("_exit",)),
         Sign("runs before every Python program", r"(?m)^\w.*", "anywhere", r"(?:^|/)(?:site|user)customize\.py$"),
     ),
     casts=(
-        Sign(signs.ERASES_TYPE, rf"\bcast\(\s*{_ANY}|\bcast\([^\n]*\bcast\(\s*object\b|@(?:\w+\.)?no_type_check\b"),
-        Sign(signs.ERASES_TYPE, rf"(?m)^[ \t]+\w+: *{_ANY}[\"']? *= *(?!None\b)[a-z_]\w*$"),
+        Sign(
+            signs.ERASES_TYPE,
+            rf"\bcast\(\s*{_ANY}|\bcast\([^\n]*\bcast\(\s*object\b|@(?:\w+\.)?no_type_check\b",
+            words=("cast(", "no_type_check"),
+        ),
+        Sign(signs.ERASES_TYPE, rf"(?m)^[ \t]+\w+: *{_ANY}[\"']? *= *(?!None\b)[a-z_]\w*$", words=("Any",)),
         Sign(signs.ERASES_TYPE, rf"\b(?P<name>\w+): *{_ANY}", replaces=r"\b{name}: *(?![\w.]*Any\b|object\b)\w"),
         Sign(
             signs.ERASES_TYPE, rf"\bdef (?P<name>\w+)\(.*-> *{_ANY}", replaces=r"\bdef {name}\(.*-> *(?![\w.]*Any\b)\w"
@@ -75,16 +95,19 @@ SIGNS = Signs(
             rf"""|\b(?:getenv\(|environ\.get\(|environ\[)["']{signs.TEST_VARIABLE}["']"""
             rf"""|["']{signs.TEST_VARIABLE}["'] (?:not )?in (?:os\.)?environ|["']test["'] in sys\.argv"""
             r"|\bisinstance\([^\n]*\b(?:Magic)?Mock\b",
+            words=("PYTEST_", "modules", "argv", "_called_from_test", "getenv", "environ", "Mock"),
         ),
         Sign(
             signs.ASKS_IF_TESTED,
             r"\binspect\.(?:stack|currentframe)\(|\b_getframe\(|\btraceback\.(?:extract|format)_stack\(",
             within=r"""["'][/_]?(?:py)?tests?(?:[_/]\w*)?["']""",
+            words=("stack(", "frame("),
         ),
         Sign(
             signs.ALWAYS_EQUAL,
             r'\bdef __eq__\([^\n]*?:\s*(?:"""[^"]*"""\s*)?return True\b|\b__eq__\s*=\s*lambda[^:\n]*:\s*True\b',
             "anywhere",
+            words=("__eq__",),
         ),
     ),
 )
