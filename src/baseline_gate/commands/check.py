@@ -21,22 +21,21 @@ def check(change: Change, scope: Sequence[str], requires: Sequence[str]) -> Repo
     report = conclude(assess(change, LocalStore(change.repo, change.choice.config)), scope, requires)
     if is_own_base:
         report = _with_nothing_to_compare(report)
-    given = tuple(
+    notes = tuple(
         f"`{name}` has no command, so its reports may be older than the working tree."
         for name, definition in change.config.checks.items()
         if not definition.runnable
     )
-    return replace(report, unverified=report.unverified + given)
+    return replace(report, unverified=report.unverified + notes)
 
 
 def _is_own_base(change: Change) -> bool:
     """Whether the checkout is the default branch, and holds nothing that its base lacks."""
     if change.base is None or change.head.tree.commit != change.base.commit:
         return False
-    branch = change.repo.ask("symbolic-ref", "--quiet", "--short", "HEAD")
-    return any(
-        ref in (f"refs/heads/{branch}", f"refs/remotes/origin/{branch}") for ref in change.repo.default_branches()
-    )
+    branch = change.repo.current_branch()
+    own_refs = (f"refs/heads/{branch}", f"refs/remotes/origin/{branch}")
+    return any(ref in own_refs for ref in change.repo.default_branches())
 
 
 def _with_nothing_to_compare(report: Report) -> Report:

@@ -174,13 +174,17 @@ class Repo:
             self._git_paths[question] = self.root / os.fsdecode(self.raw("rev-parse", *question).removesuffix(b"\n"))
         return self._git_paths[question]
 
+    def current_branch(self) -> str | None:
+        """The branch that is checked out. None for a detached HEAD."""
+        ref = self.ask("symbolic-ref", "--quiet", "HEAD")  # --short gives "heads/NAME" where a tag has that name too
+        return ref.removeprefix("refs/heads/") if ref else None
+
     def default_branches(self) -> list[str]:
         """The default branch, on the remote and here. On the branch itself, unpushed commits are the change."""
         remote_head = self.ask("symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD")
         named = remote_head.removeprefix("origin/") if remote_head else self.ask("config", "init.defaultBranch")
-        current = self.ask("symbolic-ref", "--quiet", "--short", "HEAD")
         for name in filter(None, [named, "main", "master", "trunk"]):
             found = [ref for ref in (f"refs/remotes/origin/{name}", f"refs/heads/{name}") if self.resolve(ref)]
             if found:
-                return found[:1] if current == name else found
+                return found[:1] if name == self.current_branch() else found
         return []
