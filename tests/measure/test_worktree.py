@@ -8,10 +8,10 @@ from baseline_gate.measure.commits import measure_commit
 from baseline_gate.measure.worktree import Worktree, prepared_worktree
 from baseline_gate.model.config import Config
 from baseline_gate.model.errors import GateError
+from baseline_gate.workspace.capture import capture
 from baseline_gate.workspace.git import Repo
 from baseline_gate.workspace.host import Host
 from baseline_gate.workspace.mixed_commits import mixed_commit
-from baseline_gate.workspace.trees import capture
 from tests.support.project import environment
 
 

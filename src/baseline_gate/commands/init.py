@@ -15,8 +15,8 @@ from baseline_gate.model.config import FILE_NAME, Config
 from baseline_gate.model.errors import ConfigError, GateError
 from baseline_gate.render.environment import environment
 from baseline_gate.stacks.toolchain import Toolchain
+from baseline_gate.workspace.capture import capture
 from baseline_gate.workspace.git import Repo
-from baseline_gate.workspace.trees import capture
 
 PLACEHOLDER = "your-org/baseline-gate@main"
 _NAME = "baseline-gate"
@@ -29,7 +29,7 @@ _USUAL_BRANCHES = ("main", "master")  # written without quotes
 _USES = re.compile(r"(?P<repository>[\w.-]+/[\w.-]+)(?P<host>/host)?@(?P<ref>[\w./+-]+)", re.ASCII)
 
 
-def init(repo: Repo, uses: str | None, preset: str | None = None) -> str:
+def init(repo: Repo, uses: str | None, preset: str | None) -> str:
     """Writes the files that do not exist yet, and returns what to tell the user."""
     source = _USES.fullmatch(PLACEHOLDER if uses is None else uses)
     if source is None:
@@ -37,16 +37,10 @@ def init(repo: Repo, uses: str | None, preset: str | None = None) -> str:
     discovered = discover_in(capture(repo, untracked=True).tree)
     config = repo.folder / FILE_NAME
     if discovered is None and not config.exists():
-        raise ConfigError(
-            f"No known test or lint tool was found. Put lines like these in {FILE_NAME}, "
-            f"then run `baseline-gate init` again for the workflows:\n\n{EXAMPLE}"
-        )
+        raise _needs_config("No known test or lint tool was found.", EXAMPLE)
     if discovered and not discovered.config.checks and not config.exists():
         obstacle = discovered.omissions.obstacles[0]
-        raise ConfigError(
-            f"{obstacle.cause} Put lines like these in {FILE_NAME}, "
-            f"then run `baseline-gate init` again for the workflows:\n\n{obstacle.lines}"
-        )
+        raise _needs_config(obstacle.cause, obstacle.lines)
     toolchains = discovered.toolchains if discovered else ()
     fits_the_image = bool(toolchains) and all(toolchain.in_image for toolchain in toolchains)
     on_host = bool(source["host"]) or not fits_the_image
@@ -57,10 +51,10 @@ def init(repo: Repo, uses: str | None, preset: str | None = None) -> str:
     files = {config: text, **workflows}
 
     written = {path: _create(path, text) for path, text in files.items()}
-    lines = [
-        ("Wrote {}" if new else "Kept {}, which already exists").format(os.path.relpath(path, repo.folder))
-        for path, new in written.items()
-    ]
+    lines = []
+    for path, is_new in written.items():
+        shown = os.path.relpath(path, repo.folder)
+        lines.append(f"Wrote {shown}" if is_new else f"Kept {shown}, which already exists")
     if discovered and written[config]:
         lines += [f"\n{each.cause} Add lines like these:\n\n{each.lines}" for each in discovered.omissions.obstacles]
         lines += discovered.omissions.unverified
@@ -73,21 +67,30 @@ def init(repo: Repo, uses: str | None, preset: str | None = None) -> str:
     return "\n".join(lines)
 
 
+def _needs_config(cause: str, lines: str) -> ConfigError:
+    advice = f"Put lines like these in {FILE_NAME}, then run `baseline-gate init` again for the workflows"
+    return ConfigError(f"{cause} {advice}:\n\n{lines}")
+
+
 def _with_policy(config: Config, preset: str | None) -> Config:
-    policy = {"mutation_seconds": _MUTATION_SECONDS, **({"preset": preset} if preset else {})}
+    policy: dict[str, object] = {"mutation_seconds": _MUTATION_SECONDS}
+    if preset:
+        policy["preset"] = preset
     return config.model_copy(update={"policy": config.policy.model_copy(update=policy)})
 
 
 def _gate_name(prefix: str) -> str:
     """The status context, which also names the workflow and its file. Each folder's gate has its own."""
-    words = re.findall(r"[^\W_]+", prefix.lower()) or (["folder"] if prefix else [])
+    if not prefix:
+        return _NAME
+    words = re.findall(r"[^\W_]+", prefix.lower()) or ["folder"]
     return "-".join([_NAME, *words])[:90]
 
 
 def _default_branch(repo: Repo) -> str:
     if refs := repo.default_branches():
         return refs[0].removeprefix("refs/remotes/origin/").removeprefix("refs/heads/")
-    return repo.ask("symbolic-ref", "--quiet", "--short", "HEAD") or "main"
+    return repo.current_branch() or "main"
 
 
 def _workflows(repo: Repo, name: str, branch: str, action: str, toolchains: Sequence[Toolchain]) -> dict[Path, str]:
@@ -99,7 +102,7 @@ def _workflows(repo: Repo, name: str, branch: str, action: str, toolchains: Sequ
         "publisher": f"{name}-publish",
         "branch": branch if branch in _USUAL_BRANCHES else _quoted(pattern),
         "uses": action,
-        "folder": repo.prefix and _quoted(repo.prefix),
+        "folder": _quoted(repo.prefix) if repo.prefix else "",
         "toolchains": [_with_version(toolchain, repo) for toolchain in toolchains],
     }
     folder = repo.root / ".github" / "workflows"

@@ -11,11 +11,12 @@ from baseline_gate.model.diff import Diff
 from baseline_gate.model.snapshot import CheckResult, Snapshot
 from baseline_gate.probes.scripts import own_files
 from baseline_gate.source.paths import matcher
+from baseline_gate.workspace.capture import capture
 from baseline_gate.workspace.environments import PACKAGE_FOLDERS
 from baseline_gate.workspace.files import matching_files
 from baseline_gate.workspace.git import Repo
 from baseline_gate.workspace.machine import edits_dependencies, taint
-from baseline_gate.workspace.trees import GitTree, capture, diff_between
+from baseline_gate.workspace.trees import GitTree, diff_between
 
 _QUICK_KINDS = ("build", "tests", "types")
 _MUTATE_SECONDS = 600  # the budget of `--mutate` where the policy sets none

@@ -135,7 +135,7 @@ def _new_failures(facts: Facts) -> set[tuple[str, str]]:
 def _empty_submodules(change: Change) -> list[str]:
     """The submodules of either side that the user's checkout has no files of, and so no worktree has."""
     trees = [change.head.tree, *([change.base.tree] if change.base else [])]
-    modules = {path for tree in trees for path, entry in tree.entries.items() if entry.startswith("160000")}
+    modules = {path for tree in trees for path in tree.submodules}
     return sorted(path for path in modules if not any((change.repo.root / path).glob("*")))
 
 

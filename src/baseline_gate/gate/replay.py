@@ -15,8 +15,9 @@ from baseline_gate.model.history import LENGTH, Entry
 from baseline_gate.model.report import Report
 from baseline_gate.model.snapshot import Snapshot
 from baseline_gate.model.totals import Totals
+from baseline_gate.workspace.capture import capture
 from baseline_gate.workspace.git import Repo
-from baseline_gate.workspace.trees import GitTree, capture
+from baseline_gate.workspace.trees import GitTree
 
 
 @dataclass
