@@ -120,7 +120,7 @@ def snapshot(output: Path | None, accept: str | None, config: str | None, verbos
     from baseline_gate.commands import local, snapshot
 
     with local.own_checkout(verbose=verbose) as repo:
-        sys.exit(snapshot.snapshot(repo, config, output, accept and accept.strip()))
+        sys.exit(snapshot.snapshot(repo, config, output, accept.strip() if accept else None))
 
 
 @gate.command()
@@ -171,13 +171,13 @@ def history(file: Path | None, html: Path | None, config: str | None, style: str
     """Print the totals of the branch's last commits, from the stored snapshots or from SNAPSHOT."""
     from baseline_gate.commands import history
     from baseline_gate.formats.snapshot_file import public_history
-    from baseline_gate.render.history import render_series
+    from baseline_gate.render.history import render_history_text
 
     entries = history.history(file, config, html)
     if style == "json":
         text = json.dumps(public_history(entries), indent=2)
     else:
-        text = render_series(entries, colour=_colour())
+        text = render_history_text(entries, colour=_colour())
     click.echo(text.strip("\n"))
 
 

@@ -1,1 +1,1 @@
-"""One short flow per command and per GitHub event."""
+"""One short flow for each command."""

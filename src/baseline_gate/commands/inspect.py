@@ -17,7 +17,8 @@ def inspect(path: Path) -> dict[str, str | int]:
     parsed = read_file(path, str(path))
     if isinstance(parsed, ReportError):
         raise parsed
-    if (cases := parsed.cases) is not None:
+    cases = parsed.cases
+    if cases is not None:
         counts = {"total": len(cases), "passed": cases.passed, "failed": cases.failed, "skipped": cases.skipped}
         return {"kind": "tests", "format": parsed.format, **counts}
     if parsed.coverage is not None:

@@ -14,12 +14,12 @@ from baseline_gate.render.headline import headline
 from baseline_gate.workspace.git import Repo
 
 
-def replay(repo: Repo, ref: str, last: int, config_file: str | None, *, fresh: bool, mutate: bool = False) -> Replay:
+def replay(repo: Repo, ref: str, last: int, config_file: str | None, *, fresh: bool, mutate: bool) -> Replay:
     choice = ConfigChoice(config=config_file)
-    line, reach = _first_parent_line(repo, ref, last)
+    line, shortfall = _first_parent_line(repo, ref, last)
     config, left_out = _configuration(repo, choice)
     commits = _judge_all(Replayer(repo, choice, config, fresh, mutate), line)
-    return Replay(tuple(commits), (*reach, *left_out))
+    return Replay(tuple(commits), (*shortfall, *left_out))
 
 
 def _first_parent_line(repo: Repo, ref: str, last: int) -> tuple[list[str], list[str]]:
@@ -52,8 +52,8 @@ def _configuration(repo: Repo, choice: ConfigChoice) -> tuple[Config | None, lis
     if not checks:
         raise GateError("No check has a command, so no earlier commit can be measured. Give a check a `run` line.")
     policy = written.config.policy.model_copy(update={"missing_baseline": "measure"})
-    given = [f"`{name}`" for name in written.config.checks if name not in checks]
-    notes = [f"Left out, for want of a `run` command: {listed(given, 10)}."] if given else []
+    left_out = [f"`{name}`" for name in written.config.checks if name not in checks]
+    notes = [f"Left out, for want of a `run` command: {listed(left_out, 10)}."] if left_out else []
     return written.config.model_copy(update={"checks": checks, "policy": policy}), notes
 
 

@@ -19,11 +19,13 @@ from baseline_gate.workspace.trees import GitTree, diff_between
 
 
 def snapshot(repo: Repo, config: str | None, output: Path | None, accept: str | None) -> int:
+    """Measures and stores, and returns the exit code. `accept` is the reason to replace a better snapshot."""
     store, log = LocalStore(repo, config), repo.host.log
     commit = repo.resolve("HEAD")
     if commit is None:
         raise GateError("The repository has no commit yet. Commit first, so that the snapshot has one to belong to.")
-    parent = next(filter(repo.resolve, repo.parents(commit)[:1]), None)
+    parents = repo.parents(commit)
+    parent = repo.resolve(parents[0]) if parents else None  # a shallow clone may lack it
     options = Options(branch_run=True, head_only=True)
     change = working_tree_change(repo, parent, ConfigChoice(config=config), options, outputs=from_root(repo, output))
     if output is None:
@@ -34,7 +36,8 @@ def snapshot(repo: Repo, config: str | None, output: Path | None, accept: str | 
         raise GateError(f"Nothing was stored, because {new.unfit}. Mend that, or write a file with --output.")
 
     target = output or store.path(commit)
-    if worse := _regressions(repo, target, new, replaceable=output is None):
+    worse = _regressions(repo, target, new, replaceable=output is None)
+    if worse:
         if not accept:
             log.say(f'{target} was left as it is: {"; ".join(worse)}. To replace it, add --accept "REASON".')
             return 1
@@ -60,6 +63,7 @@ def _require_clean(change: Change, commit: str) -> None:
 
 
 def _regressions(repo: Repo, target: Path, new: Snapshot, *, replaceable: bool) -> list[str]:
+    """How `new` is worse than the snapshot at `target`. Unless it is `replaceable`, an unreadable file counts too."""
     if not target.is_file() or not target.stat().st_size:
         return []
     try:

@@ -5,7 +5,7 @@ import sys
 from typing import Any, TextIO
 
 
-class _Unheeded(io.FileIO):
+class _ClosablePipe(io.FileIO):
     """A stream whose reader may go away, as `head` does. What comes after that is dropped."""
 
     def write(self, data: Any, /) -> int:
@@ -25,5 +25,5 @@ def harden_streams() -> None:
 
 def _hardened(stream: TextIO) -> TextIO:
     stream.flush()
-    buffer = io.BufferedWriter(_Unheeded(stream.fileno(), "w", closefd=False))
+    buffer = io.BufferedWriter(_ClosablePipe(stream.fileno(), "w", closefd=False))
     return io.TextIOWrapper(buffer, stream.encoding, errors="replace", line_buffering=True)

@@ -74,6 +74,7 @@ Text = Annotated[str, Field(min_length=1)]
 Texts = Annotated[tuple[Text, ...], BeforeValidator(_listed, json_schema_input_type=Text | list[Text])]
 Glob = Annotated[Text, AfterValidator(_glob)]
 Globs = Annotated[tuple[Glob, ...], BeforeValidator(_listed, json_schema_input_type=Text | list[Text])]
+Patterns = Annotated[tuple[Annotated[str, AfterValidator(_pattern)], ...], BeforeValidator(_listed)]
 Points = Annotated[float, Field(ge=0, le=100, strict=True)]
 Count = Annotated[int, Field(ge=1, strict=True)]
 Amount = Annotated[int, Field(ge=0, strict=True)]
@@ -114,7 +115,7 @@ class Check(_Table):
         default=1000, description="Probes: the most extra calls in a run, to tell noise from change; 0 for none."
     )
     score_floor: float | None = Field(default=None, strict=True, description="Probes: a score below it fails the case.")
-    masks: Annotated[tuple[Annotated[str, AfterValidator(_pattern)], ...], BeforeValidator(_listed)] = Field(
+    masks: Patterns = Field(
         default=(), description="Probes: regular expressions that are blanked before outputs are compared."
     )
     jobs: Count | None = Field(default=None, description="Probes: cases that run at once. Default: one per core.")
@@ -142,8 +143,8 @@ class Check(_Table):
     @property
     def runnable(self) -> bool:
         """Whether the gate can measure it itself, and so on any commit."""
-        is_key = is_markdown(self.cases or "")  # a checklist or oracle names its commands
-        return bool(self.run or is_key or (self.cases and not self.reports))
+        names_commands = is_markdown(self.cases or "")  # a checklist or an oracle
+        return bool(self.run or names_commands or (self.cases and not self.reports))
 
 
 class Policy(_Table):
@@ -211,7 +212,7 @@ class Config(_Table):
         return [name for name, check in self.checks.items() if check.kind == "build" and check.run and not check.paths]
 
     def fingerprint(self, name: str) -> str:
-        """Changes when anything does that shapes the check's result."""
+        """A hash of the settings that shape the check's result."""
         shape = self.checks[name].model_dump_json(
             exclude={"rerun", "runner", "quick", "timeout", "paths", "jobs", "retries", "resample"},
             exclude_defaults=True,

@@ -26,15 +26,15 @@ class CrossRunFailure:
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
+    """What retries and cross runs showed, for the rules to judge."""
+
     retries: Mapping[TestKey, RetryResult] = field(default_factory=dict)
     reproduce: Mapping[str, str] = field(default_factory=dict)  # check -> a command for just its failing tests
     rewritten: Mapping[TestKey, CrossRunFailure] = field(default_factory=dict)  # by the id that the test has now
     # Tests that are now skipped or expected to fail, and that the change breaks. By the id on the base.
     hidden_failures: Mapping[TestKey, CrossRunFailure] = field(default_factory=dict)
     untried_edits: Mapping[str, str] = field(default_factory=dict)  # check -> why the base's tests did not all run
-    proofs: Mapping[TestKey, CrossRunFailure] = field(
-        default_factory=dict
-    )  # added or edited tests that fail on the base
+    proofs: Mapping[TestKey, CrossRunFailure] = field(default_factory=dict)  # new or edited tests that the base fails
     proofs_complete: bool = False  # every added or edited test was tried on the base's code
     settled: frozenset[str] = frozenset()  # the checks whose new failures were tried on the base, where that was due
     unverified: tuple[str, ...] = ()

@@ -11,6 +11,8 @@ _MOST_TRIED = 50  # candidates for one item, which keeps a huge change linear
 
 
 class Pairing(Generic[T]):
+    """The pairs that were found so far, and the items of each side that are left."""
+
     def __init__(self, old: Iterable[T], new: Iterable[T]) -> None:
         # Dictionaries, as ordered sets: what is still unpaired.
         self.old = dict.fromkeys(old)

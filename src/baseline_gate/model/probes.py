@@ -66,7 +66,9 @@ def score_bound(written: float | None, base_scores: Iterable[float | None]) -> f
     top = max((abs(score) for score in base_scores if score is not None), default=0)
     if top <= 1:
         return 0.1
-    return round(min(1, top / 4) if top <= 10 else top / 10, 2)
+    if top <= 10:
+        return round(min(1, top / 4), 2)
+    return round(top / 10, 2)
 
 
 def quoted(text: str, most: int = 80) -> str:
@@ -145,8 +147,9 @@ class Probe:
 
     def stored(self) -> Self:
         """Return what a snapshot keeps of it."""
-        expects = replace(self.expects, equals=self.expects.equals and abridged(self.expects.equals))
-        return replace(self, input=self.input and abridged(self.input, 1000), expects=expects, payload="")
+        equals = None if self.expects.equals is None else abridged(self.expects.equals)
+        given = None if self.input is None else abridged(self.input, 1000)
+        return replace(self, input=given, expects=replace(self.expects, equals=equals), payload="")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

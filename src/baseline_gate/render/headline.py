@@ -26,8 +26,7 @@ def reason(report: Report) -> str:
     """Give the main reason for the verdict: the leading finding, or what a pass amounts to."""
     if report.result == "error":
         return clipped((report.error or "nothing was measured").strip().partition("\n")[0], 160)
-    unaccepted = [found for found in report.blocking if not found.accepted]
-    leading = unaccepted or report.blocking or report.of("warning")
+    leading = report.unaccepted or report.blocking or report.of("warning")
     if leading:
         more = f" (+{len(leading) - 1} more)" if len(leading) > 1 else ""
         return clipped(leading[0].message, 160) + more

@@ -51,23 +51,20 @@ def render_history(entries: Sequence[Entry], repository_url: str | None = None) 
     charts += [_chart(f"Mean score of {name}", {"mean": means}, entries, 2) for name, means in _scores(entries).items()]
     columns = _columns(entries)
     rows = [(entry, [cells[index] for cells in columns.values()]) for index, entry in enumerate(entries)]
-    return (
-        environment()
-        .get_template("history.html.j2")
-        .render(
-            entries=entries,
-            charts=[chart for chart in charts if chart],
-            marks=[(_x(index, len(entries)), entry) for index, entry in enumerate(entries) if entry.regressions],
-            columns=list(columns),
-            rows=rows[::-1],
-            repository_url=repository_url,
-            width=_WIDTH,
-            height=_HEIGHT,
-        )
+    template = environment().get_template("history.html.j2")
+    return template.render(
+        entries=entries,
+        charts=[chart for chart in charts if chart],
+        marks=[(_x(index, len(entries)), entry) for index, entry in enumerate(entries) if entry.regressions],
+        columns=list(columns),
+        rows=rows[::-1],
+        repository_url=repository_url,
+        width=_WIDTH,
+        height=_HEIGHT,
     )
 
 
-def render_series(entries: Sequence[Entry], *, colour: bool = False) -> str:
+def render_history_text(entries: Sequence[Entry], *, colour: bool = False) -> str:
     """Render the table for a terminal."""
     from baseline_gate.render.console import grid, printed
 

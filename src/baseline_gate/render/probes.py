@@ -25,7 +25,7 @@ _WORDS = {
 def probe_tables(report: Report) -> Iterator[RenderableType]:
     for table in report.probes:
         yield line(f"\n{one_line(_caption(table))}", style="bold")
-        rows = [_cells(row) for row in (table.rows[:_MOST] if report.current.commit else table.rows)]
+        rows = [_cells(row) for row in (table.rows if report.is_rebuild else table.rows[:_MOST])]
         used = [title for title in rows[0] if any(row[title] for row in rows)] if rows else []
         yield grid(used, ([row[title] for title in used] for row in rows))
         if len(table.rows) > len(rows):

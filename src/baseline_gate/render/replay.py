@@ -39,7 +39,8 @@ def _parts(replay: Replay) -> Iterator[RenderableType]:
     ]
     yield grid(["Commit", "Subject", "Verdict", "Main reason"], rows)
     if replay.rules:
-        yield grid(["Rule", "Fired on", "Held"], [(c.rule, str(c.fired), str(c.held)) for c in replay.rules])
+        counts = [(each.rule, str(each.fired), str(each.held)) for each in replay.rules]
+        yield grid(["Rule", "Fired on", "Held"], counts)
     if severity := _severity_lines(replay):
         yield line("\nThese lines would have let the held commits through:\n", style="bold")
         yield line(severity, 2)

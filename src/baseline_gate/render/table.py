@@ -1,6 +1,6 @@
 """The comparison table, as plain values that every output lays out in its own way."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -46,18 +46,13 @@ def rows(report: Report) -> list[Row]:
     return table
 
 
-def sparkline(values: Sequence[float]) -> str:
-    low, high = min(values), max(values)
-    return "".join(_BARS[round((value - low) / (high - low) * 7)] for value in values)
-
-
 def _check_row(report: Report, check: CheckSummary) -> Row:
     new = _counts(check.current)
     old = _counts(check.baseline) if check.baseline else {}
     differences = {what: new[what] - old[what] for what in new if what in old}
     difference = ", ".join(f"{_signed(by, '+,')} {_noun(what, by)}" for what, by in differences.items() if by)
     base = _described(old) or _STATUSES.get(check.baseline_status or "", _ABSENT)
-    head = "carried over" if check.status == "carried" else _described(new) or _STATUSES[check.status]
+    head = "carried over" if check.status == "carried" else (_described(new) or _STATUSES[check.status])
     mood: Mood = "none"
     if check.status in ("pass", "fail", "error"):
         mood = _mood(f for f in report.findings if f.check == check.name and f.rule not in _COVERAGE_RULES)
@@ -88,10 +83,12 @@ def _mutants_row(report: Report, mutants: MutantTotals) -> Row:
 
 def _counts(totals: Totals) -> dict[str, int]:
     """Pick a check's measured counts, by the word that follows each in a cell."""
-    probes_failed = None if totals.probes_total is None else totals.probes_total - (totals.probes_passed or 0)
+    passed, failed = totals.tests_passed, totals.tests_failed
+    if totals.probes_total is not None:
+        passed, failed = totals.probes_passed, totals.probes_total - (totals.probes_passed or 0)
     counts = {
-        "passed": totals.tests_passed if totals.probes_total is None else totals.probes_passed,
-        "failed": totals.tests_failed if probes_failed is None else probes_failed,
+        "passed": passed,
+        "failed": failed,
         "skipped": totals.tests_skipped,
         "error": totals.lint_errors if totals.type_errors is None else totals.type_errors,
         "warning": totals.lint_warnings,
@@ -128,4 +125,7 @@ def _trend(report: Report, total: str) -> str:
     """Draw one of the totals over the branch's latest commits, if there are three and it moved."""
     values = [getattr(totals, total) for totals in (*report.trend, report.current)]
     known = [value for value in values if value is not None]
-    return sparkline(known) if len(known) > 2 and min(known) < max(known) else ""
+    if len(known) < 3 or min(known) == max(known):
+        return ""
+    low, high = min(known), max(known)
+    return "".join(_BARS[round((value - low) / (high - low) * (len(_BARS) - 1))] for value in known)

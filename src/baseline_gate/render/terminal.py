@@ -36,12 +36,15 @@ def _report(report: Report) -> Iterator[RenderableType]:
     yield line(headline(report), style=f"bold {COLOURS[report.result]}")
     if report.error and report.checks:  # an error that ended the run has been printed already
         yield from (line(one_line(text), 2) for text in report.error.splitlines()[1:])
-    if rows := table.rows(report):
-        cells = [(Text(*_MARKS[r.mood]), r.name, r.base, r.head, r.difference, r.trend) for r in rows]
+    cells = [
+        (Text(*_MARKS[row.mood]), row.name, row.base, row.head, row.difference, row.trend) for row in table.rows(report)
+    ]
+    if cells:
         yield grid(["", "Check", "Base", "This change", "Difference", ""], cells)
     for severity in SEVERITIES:
         title, colour, most = _SECTIONS[severity]
-        if findings := report.of(severity):
+        findings = report.of(severity)
+        if findings:
             yield line(f"\n{title}", style=f"bold {colour}")
         for found in findings:
             yield from _finding(found, len(found.items) if found.rule == "spec-debt" else most)
@@ -100,19 +103,20 @@ def _list(title: str, lines: Sequence[str]) -> Iterator[Text]:
 
 def _plan(plan: Plan) -> Iterator[RenderableType]:
     yield line("PENDING: nothing has been run", style="bold yellow")
-    setup = [("setup", "", plan.setup, "")] if plan.setup else []
-    checks = [
-        (c.name, c.kind, c.command or "", f"skipped: {c.skipped}" if c.skipped else ", ".join(c.reports))
-        for c in plan.checks
-    ]
-    yield grid(
-        ["Discovered check" if plan.source == "discovery" else "Check", "Kind", "Command", "Reports"], setup + checks
-    )
-    yield from _list(
-        "Probes", [f"{check.name}: {planned_probes(check.probes)}" for check in plan.checks if check.probes]
-    )
-    by_severity = {s: [rule for rule, found in plan.rules.items() if found == s] for s in (*SEVERITIES, "off")}
-    yield from _list("Rules in force", [f"{s}: {', '.join(rules)}" for s, rules in by_severity.items() if rules])
+    rows = [("setup", "", plan.setup, "")] if plan.setup else []
+    for check in plan.checks:
+        reports = f"skipped: {check.skipped}" if check.skipped else ", ".join(check.reports)
+        rows.append((check.name, check.kind, check.command or "", reports))
+    title = "Discovered check" if plan.source == "discovery" else "Check"
+    yield grid([title, "Kind", "Command", "Reports"], rows)
+    probes = [f"{check.name}: {planned_probes(check.probes)}" for check in plan.checks if check.probes]
+    yield from _list("Probes", probes)
+    in_force = []
+    for grade in (*SEVERITIES, "off"):
+        rules = [rule for rule, severity in plan.rules.items() if severity == grade]
+        if rules:
+            in_force.append(f"{grade}: {', '.join(rules)}")
+    yield from _list("Rules in force", in_force)
     policy = [f"{key} = {value}" for key, value in plan.policy.items() if value not in (None, [], {})]
     yield from _list(f"Policy, from {plan.base[:7] if plan.base else 'the defaults'}", policy)
     yield from _list("Not covered", plan.unverified)
