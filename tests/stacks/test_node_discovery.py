@@ -258,6 +258,14 @@ def test_a_workspace_that_tests_its_packages_as_one_keeps_the_name_of_that_check
     assert re.findall(r"\(cd ([\w/]+)", found["node-tests"].run) == ["packages/b", "packages/d"]
 
 
+@pytest.mark.parametrize(
+    ("tools", "start"), [((), "export CI=true && npm run --silent test"), (("jest",), "jest --ci")]
+)
+def test_the_root_runs_the_tests_of_packages_that_have_no_script_for_them(tools, start):
+    root = package(*tools, workspaces=["libs/*"], scripts={"test": "nx run-many -t test"})
+    assert bare(checks(root | package(folder="libs/a"))["node-tests"].run).startswith(start)
+
+
 def test_a_workspace_installs_once_and_checks_each_package():
     config = chosen(package(workspaces=["packages/*"]) | MEMBERS, MANAGERS)
     assert set(config.checks) == MEMBER_CHECKS

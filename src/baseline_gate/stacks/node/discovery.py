@@ -10,7 +10,7 @@ from baseline_gate.stacks.node.coverage import has_thresholds
 from baseline_gate.stacks.node.hidden_mocha import hidden_mocha_check, hides_mocha
 from baseline_gate.stacks.node.managers import fetch_command, install_script
 from baseline_gate.stacks.node.package import Package, package_in
-from baseline_gate.stacks.node.plan import Plan, plan_of
+from baseline_gate.stacks.node.plan import Plan, plan_of, run_from_root
 from baseline_gate.stacks.node.runner_commands import runner_check
 from baseline_gate.stacks.node.steps import COMPILERS, Step, shell_command
 from baseline_gate.stacks.recipe import CheckSpec, Project, Recipe, not_run
@@ -56,7 +56,7 @@ def _tests_as_one(workspace: Package, plan: Plan) -> bool:
     """Whether the workspace has a test script or a runner for its packages, and no tests apart from theirs."""
     has_runner = not workspace.own_dependencies.keys().isdisjoint(("vitest", "jest"))
     is_root = not workspace.project.folder  # its tests have always been `node-tests`, which baselines and pins name
-    return is_root and (plan.tests_members or has_runner) and not (plan.runners or plan.other_tests)
+    return is_root and (bool(plan.handovers) or has_runner) and not _has_tests(plan)
 
 
 def _plan(package: Package) -> Plan:
@@ -66,6 +66,8 @@ def _plan(package: Package) -> Plan:
         _leave_to_workspace(package.workspace, plan)
     elif _guesses_runner(plan) and not _runs_projects(package) and _members_have_runners(package):
         plan.runners = []
+    elif plan.handovers and not plan.runners and not any(_has_tests(plan_of(each)) for each in package.members):
+        run_from_root(package, plan)
     plan.builds = plan.builds or _unscripted_builds(package, plan)
     return plan
 
@@ -73,8 +75,7 @@ def _plan(package: Package) -> Plan:
 def _unscripted_builds(package: Package, plan: Plan) -> list[Step]:
     """The build that the tests need, where the test script counts on an earlier one."""
     for_members = members_load_builds(package)
-    has_tests = plan.runners or plan.other_tests
-    if "build" in package.scripts and (for_members or (has_tests and tests_load_build(package))):
+    if "build" in package.scripts and (for_members or (_has_tests(plan) and tests_load_build(package))):
         return [Step((*package.manager.run.split(), "build"), "build", is_whole=True)]
     if for_members and any("build" in member.scripts for member in package.members):
         return [Step(tuple(package.manager.build_members.split()), "")]
@@ -93,6 +94,10 @@ def _leave_to_workspace(workspace: Package, plan: Plan) -> None:
 
 def _members_have_runners(workspace: Package) -> bool:
     return any(plan_of(member).runners for member in workspace.members)
+
+
+def _has_tests(plan: Plan) -> bool:
+    return bool(plan.runners or plan.other_tests)
 
 
 def _guesses_runner(plan: Plan) -> bool:

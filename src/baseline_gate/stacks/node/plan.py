@@ -26,7 +26,7 @@ class Plan:
     other_tests: list[Step] = field(default_factory=list)  # which only their output or exit code judges
     analysers: list[Step] = field(default_factory=list)
     left_out: list[Step] = field(default_factory=list)
-    tests_members: bool = False  # the test script hands over to the workspace's packages
+    handovers: list[Step] = field(default_factory=list)  # by which the workspace's packages run their tests
 
 
 def plan_of(package: Package) -> Plan:
@@ -36,7 +36,7 @@ def plan_of(package: Package) -> Plan:
     script = next((name for name in _TEST_SCRIPTS if not _PLACEHOLDER.search(package.scripts.get(name, ""))), None)
     if script:
         _add_tests(package, plan, script)
-    if not plan.runners and not plan.tests_members:
+    if not plan.runners and not plan.handovers:
         _add_unscripted_runner(package, plan)
     for name in package.scripts:
         if _is_further_check(package, name):
@@ -44,6 +44,12 @@ def plan_of(package: Package) -> Plan:
     scripted = {step.program for step in plan.analysers}
     plan.analysers += [step for step in configured_linters(package) if step.program not in scripted]
     return plan
+
+
+def run_from_root(workspace: Package, plan: Plan) -> None:
+    """Has the root run the tests that it hands over, for packages whose tests no script of their own starts."""
+    plan.other_tests += plan.handovers
+    _add_unscripted_runner(workspace, plan)
 
 
 def _add_tests(package: Package, plan: Plan, script: str) -> None:
@@ -73,7 +79,7 @@ def _add_tests(package: Package, plan: Plan, script: str) -> None:
 def _add_for_members(plan: Plan, step: Step) -> None:
     """Each member's own plan holds its tests and analysers, and no other script of its."""
     if "test" in step.text:
-        plan.tests_members = True
+        plan.handovers.append(step)
     elif not _ANALYSIS.search(step.text):
         plan.left_out.append(step)
 
