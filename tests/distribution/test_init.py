@@ -40,6 +40,7 @@ def test_it_offers_the_preset_or_writes_it(project, arguments):
 
     assert ('preset = "agents"' in project.read("baseline-gate.toml")) == bool(arguments)
     assert ('preset = "agents"' in run.out) != bool(arguments)
+    assert "\nmutation-seconds = 60\n" in project.read("baseline-gate.toml")
 
 
 def test_it_overwrites_nothing(project):

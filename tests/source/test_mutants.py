@@ -46,6 +46,7 @@ def in_function(path, code):
         ("a.py", "a.n -= b", "a.n += b"),
         ("a.py", "a.append(\n    b,\n)", "pass"),
         ("a.py", "a = a.strip()", "pass"),
+        ("a.py", "x = math.log(a + 1)", "x = math.log(a - 1)"),
         ("a.py", "return True", "return False"),
         ("a.py", "return 'é' + a + b", "return None"),
         ("a.py", "x = a if a > b else b", "x = a if not (a > b) else b"),

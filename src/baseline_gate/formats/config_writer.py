@@ -27,8 +27,13 @@ def config_text(config: Config, comments: Mapping[str, str]) -> str:
     document.add("checks", checks)
     policy = config.policy.model_dump(mode="json", by_alias=True, exclude_unset=True)
     if policy:
-        document.add("policy", policy)
+        document.add("policy", {key: _plain(value) for key, value in policy.items()})
     return tomlkit.dumps(document)
+
+
+def _plain(value: object) -> object:
+    """A whole number as a person writes it, without a decimal point."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _command(text: str) -> String:

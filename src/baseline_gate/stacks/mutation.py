@@ -12,7 +12,8 @@ LITERALS = {"true": "false", "false": "true", "0": "1"}
 # Calls that log, measure, wait or flush, by the names that they have in every language.
 ARID_CALLS = "|".join(
     [
-        r"(?i:(?:^|\.)_*(?:log|logger|logging|\w+_logger|metrics|statsd|tracer)(?:\.|::|$))",
+        r"(?i:(?:^|\.)_*(?:log|logger|logging|\w+_logger|statsd|tracer)(?:\.|::))",
+        r"^(?:self\.|this\.)?_?log$",  # and not a logarithm
         r"(?i:(?:^|[.:])_*(?:debug|warn|warning|deprecate\w*|flush|sleep)(?:f|ln)?$)",
     ]
 )

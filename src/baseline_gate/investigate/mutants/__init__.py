@@ -1,6 +1,6 @@
 """Runs the tests on mutants of the changed lines, to learn whether they would notice if those lines were wrong."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from baseline_gate.investigate.investigation import Investigation, as_reason
 from baseline_gate.investigate.mutants.altered_worktree import AlteredWorktree
@@ -9,6 +9,7 @@ from baseline_gate.investigate.mutants.trials import Trials
 from baseline_gate.investigate.timed_worktree import OutOfTime, TimedWorktree
 from baseline_gate.model.errors import GateError
 from baseline_gate.model.mutants import Mutant, MutantResult, unchecked_functions
+from baseline_gate.workspace.host import Log
 
 _WORST_FIRST = ("untried", "survived", "unreached")
 
@@ -26,16 +27,32 @@ def try_mutants(investigation: Investigation) -> list[MutantResult]:
             for pair in investigation.pairs
         }
         try:
-            for number, (mutant, checks) in enumerate(plan.items(), 1):
-                with log.running(f"mutant {number} of {len(plan)}: {mutant.path}:{mutant.line}"):
-                    results[mutant] = _try_one(mutant, [trials[name] for name in checks])
-            for each in trials.values():
-                _confirm_unchecked(each, results)
+            _try_all({mutant: [trials[name] for name in plan[mutant]] for mutant in plan}, results, log)
         except OutOfTime:
             pass
         except (GateError, OSError) as error:
             why = as_reason(str(error))
     return [results.get(mutant) or MutantResult(mutant, "untried", why=why) for mutant in plan]
+
+
+def _try_all(plan: Mapping[Mutant, Sequence[Trials]], results: dict[Mutant, MutantResult], log: Log) -> None:
+    """Fill `results` in. Once a function is shown to be checked, its other mutants wait, since they cannot warn."""
+
+    def try_next(mutant: Mutant) -> None:
+        with log.running(f"mutant {len(results) + 1} of {len(plan)}: {mutant.path}:{mutant.line}"):
+            results[mutant] = _try_one(mutant, plan[mutant])
+
+    checked = set()
+    for mutant in plan:
+        if mutant.function not in checked:
+            try_next(mutant)
+            if results[mutant].fate == "caught":
+                checked.add(mutant.function)
+    for trials in dict.fromkeys(each for checks in plan.values() for each in checks):
+        _confirm_unchecked(trials, results)
+    for mutant in plan:
+        if mutant not in results:
+            try_next(mutant)
 
 
 def _try_one(mutant: Mutant, checks: Sequence[Trials]) -> MutantResult:
