@@ -47,6 +47,7 @@ def may_write(command: str, format_name: str) -> bool:
 
 
 def is_known(command: str) -> bool:
+    """Whether a command names any program whose format the gate reads."""
     return any(may_write(command, name) for name in _WRITERS)
 
 

@@ -65,7 +65,9 @@ def _suggestion(place: list[str]) -> str:
     for where, table in _TABLES.items():
         if place[-1] in _keys(table):
             return f"'{place[-1]}' belongs {where}"
-    table = Config if len(place) == 1 else Policy if place[0] == "policy" else Check
+    table = Config
+    if len(place) > 1:
+        table = Policy if place[0] == "policy" else Check
     return f"did you mean '{nearest(place[-1], _keys(table))}'?"
 
 

@@ -31,5 +31,8 @@ def _hunks(patch: str) -> list[Hunk]:
         lines = body.split("\n")
         removed = [line[1:] for line in lines if line[:1] == "-"]
         added = [line[1:] for line in lines if line[:1] == "+"]
-        hunks.append(Hunk(int(old) + (not removed), int(new) + (not added), removed, added))
+        # For a side with no lines, git names the line before the gap.
+        old_start = int(old) if removed else int(old) + 1
+        new_start = int(new) if added else int(new) + 1
+        hunks.append(Hunk(old_start, new_start, removed, added))
     return hunks

@@ -12,7 +12,9 @@ MAX_TEXT_LINE = 10_000  # characters; the rest of a longer line is dropped
 
 
 def whole_number(text: str | None, what: str) -> int:
+    if text is None:
+        raise ReportError(f"{what} is missing")
     try:
-        return int(text or "")
+        return int(text)
     except ValueError:
-        raise ReportError(f"{what} is {'missing' if text is None else f'not a number: {text[:40]!r}'}") from None
+        raise ReportError(f"{what} is not a number: {text[:40]!r}") from None

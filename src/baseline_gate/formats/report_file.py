@@ -5,7 +5,7 @@ from typing import BinaryIO
 
 from pydantic import TypeAdapter, ValidationError
 
-from baseline_gate.formats.wire import from_wire, to_wire
+from baseline_gate.formats.wire import from_wire, optional, to_wire
 from baseline_gate.formats.wire import report as wire
 from baseline_gate.model.errors import ReportError
 from baseline_gate.model.mutants import MutantTotals
@@ -48,9 +48,9 @@ def public_report(report: Report) -> wire.Report:
         report,
         wire.Report,
         schema=1,
-        baseline=report.baseline and to_wire(report.baseline, wire.BaselineTotals),
+        baseline=optional(to_wire, report.baseline, wire.BaselineTotals),
         current=to_wire(report.current, wire.Totals),
-        mutants=report.mutants and to_wire(report.mutants, wire.MutantTotals),
+        mutants=optional(to_wire, report.mutants, wire.MutantTotals),
         checks=tuple(map(_public_check, report.checks)),
         findings=tuple(map(public_finding, report.findings)),
         probes=tuple(map(_public_probes, report.probes)),
@@ -59,13 +59,13 @@ def public_report(report: Report) -> wire.Report:
 
 
 def _public_check(check: CheckSummary) -> wire.CheckSummary:
-    baseline = check.baseline and to_wire(check.baseline, wire.Totals)
+    baseline = optional(to_wire, check.baseline, wire.Totals)
     return to_wire(check, wire.CheckSummary, current=to_wire(check.current, wire.Totals), baseline=baseline)
 
 
 def public_finding(finding: Finding) -> wire.Finding:
     items = tuple(to_wire(item, wire.Item) for item in finding.items)
-    accepted = finding.accepted and to_wire(finding.accepted, wire.Acceptance)
+    accepted = optional(to_wire, finding.accepted, wire.Acceptance)
     return to_wire(finding, wire.Finding, items=items, accepted=accepted)
 
 
@@ -76,7 +76,7 @@ def _public_probes(table: ProbeTable) -> wire.ProbeTable:
 
 
 def _public_row(row: ProbeRow) -> wire.ProbeRow:
-    before, after = (runs and to_wire(runs, wire.Tally) for runs in (row.runs_before, row.runs_after))
+    before, after = (optional(to_wire, runs, wire.Tally) for runs in (row.runs_before, row.runs_after))
     return to_wire(row, wire.ProbeRow, runs_before=before, runs_after=after)
 
 
@@ -85,9 +85,9 @@ def _own_report(report: wire.Report) -> Report:
         report,
         Report,
         without=("schema",),
-        baseline=report.baseline and from_wire(report.baseline, BaselineTotals),
+        baseline=optional(from_wire, report.baseline, BaselineTotals),
         current=from_wire(report.current, Totals),
-        mutants=report.mutants and from_wire(report.mutants, MutantTotals),
+        mutants=optional(from_wire, report.mutants, MutantTotals),
         checks=tuple(map(_own_check, report.checks)),
         findings=tuple(map(_own_finding, report.findings)),
         probes=tuple(map(_own_probes, report.probes)),
@@ -96,13 +96,13 @@ def _own_report(report: wire.Report) -> Report:
 
 
 def _own_check(check: wire.CheckSummary) -> CheckSummary:
-    baseline = check.baseline and from_wire(check.baseline, Totals)
+    baseline = optional(from_wire, check.baseline, Totals)
     return from_wire(check, CheckSummary, current=from_wire(check.current, Totals), baseline=baseline)
 
 
 def _own_finding(finding: wire.Finding) -> Finding:
     items = tuple(from_wire(item, Item) for item in finding.items)
-    accepted = finding.accepted and from_wire(finding.accepted, Acceptance)
+    accepted = optional(from_wire, finding.accepted, Acceptance)
     return from_wire(finding, Finding, items=items, accepted=accepted)
 
 
@@ -113,5 +113,5 @@ def _own_probes(table: wire.ProbeTable) -> ProbeTable:
 
 
 def _own_row(row: wire.ProbeRow) -> ProbeRow:
-    before, after = (runs and from_wire(runs, Tally) for runs in (row.runs_before, row.runs_after))
+    before, after = (optional(from_wire, runs, Tally) for runs in (row.runs_before, row.runs_after))
     return from_wire(row, ProbeRow, runs_before=before, runs_after=after)

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json
 
 from baseline_gate.formats.report_file import MAX_BYTES, first_fault
-from baseline_gate.formats.wire import from_wire, to_wire
+from baseline_gate.formats.wire import from_wire, optional, to_wire
 from baseline_gate.formats.wire import report as wire_report
 from baseline_gate.formats.wire import snapshot as wire
 from baseline_gate.formats.wire.migrations import Document, current_version, migrate
@@ -132,44 +132,36 @@ def _unknown_settings(table: dict[str, Any]) -> list[list[str]]:
 
 
 def _pack_check(check: CheckResult) -> wire.Check:
-    probes = cases = coverage = diagnostics = None
+    probes = coverage = None
     if check.probes is not None:
         probes = tuple(map(_pack_probe, check.probes))
-    if check.cases is not None:
-        cases = _pack_cases(check.cases)
     if check.coverage is not None:
         coverage = {path: _pack_coverage(file) for path, file in check.coverage.items()}
-    if check.diagnostics is not None:
-        diagnostics = _pack_diagnostics(check.diagnostics)
     return to_wire(
         check,
         wire.Check,
         probes=probes,
-        cases=cases,
+        cases=optional(_pack_cases, check.cases),
         coverage=coverage,
-        diagnostics=diagnostics,
+        diagnostics=optional(_pack_diagnostics, check.diagnostics),
         gaps=tuple(to_wire(gap, wire.Gap) for gap in check.gaps),
         unread=_pack_diagnostics(list(check.unread)) if check.unread else None,
     )
 
 
 def _unpack_check(check: wire.Check) -> CheckResult:
-    probes = cases = coverage = diagnostics = None
+    probes = coverage = None
     if check.probes is not None:
         probes = tuple(map(_unpack_probe, check.probes))
-    if check.cases is not None:
-        cases = _unpack_cases(check.cases)
     if check.coverage is not None:
         coverage = {path: _unpack_coverage(file) for path, file in check.coverage.items()}
-    if check.diagnostics is not None:
-        diagnostics = _unpack_diagnostics(check.diagnostics)
     return from_wire(
         check,
         CheckResult,
         probes=probes,
-        cases=cases,
+        cases=optional(_unpack_cases, check.cases),
         coverage=coverage,
-        diagnostics=diagnostics,
+        diagnostics=optional(_unpack_diagnostics, check.diagnostics),
         gaps=tuple(from_wire(gap, Gap) for gap in check.gaps),
         unread=tuple(_unpack_diagnostics(check.unread)) if check.unread else (),
     )
@@ -181,10 +173,10 @@ def _pack_probe(result: ProbeResult) -> wire.ProbeResult:
     return to_wire(
         result,
         wire.ProbeResult,
-        probe=to_wire(probe, wire.Probe, expects=expects, pin=probe.pin and to_wire(probe.pin, wire.Pin)),
+        probe=to_wire(probe, wire.Probe, expects=expects, pin=optional(to_wire, probe.pin, wire.Pin)),
         output=to_wire(result.output, wire.Output),
-        on_base=result.on_base and to_wire(result.on_base, wire.Output),
-        sampling=result.sampling and _pack_sampling(result.sampling),
+        on_base=optional(to_wire, result.on_base, wire.Output),
+        sampling=optional(_pack_sampling, result.sampling),
     )
 
 
@@ -194,10 +186,10 @@ def _unpack_probe(result: wire.ProbeResult) -> ProbeResult:
     return from_wire(
         result,
         ProbeResult,
-        probe=from_wire(probe, Probe, expects=expects, pin=probe.pin and from_wire(probe.pin, Pin)),
+        probe=from_wire(probe, Probe, expects=expects, pin=optional(from_wire, probe.pin, Pin)),
         output=from_wire(result.output, Output),
-        on_base=result.on_base and from_wire(result.on_base, Output),
-        sampling=result.sampling and _unpack_sampling(result.sampling),
+        on_base=optional(from_wire, result.on_base, Output),
+        sampling=optional(_unpack_sampling, result.sampling),
     )
 
 

@@ -19,8 +19,8 @@ def read(report: ReportText) -> Parsed:
         failed_attempts = [attempt for attempt in tables(test, "retryAttempts") if attempt.get("status") == "failed"]
         if outcome is Outcome.PASSED and (test.get("flaky") or test.get("retries") or failed_attempts):
             outcome = Outcome.FLAKY
-        telling = failed_attempts[0] if outcome is Outcome.FLAKY and failed_attempts else test
-        words = "" if outcome is Outcome.PASSED else detail(string(telling, "message"), string(telling, "trace"))
+        quoted = failed_attempts[0] if outcome is Outcome.FLAKY and failed_attempts else test
+        words = "" if outcome is Outcome.PASSED else detail(string(quoted, "message"), string(quoted, "trace"))
         suite = string(test, "suite") or " > ".join(strings(test, "suite"))
         context = Context(host=string(test, "browser") or string(test, "device"))
         cases.add(suite, string(test, "name"), outcome, words, string(test, "filePath"), context)

@@ -58,7 +58,8 @@ class _Run:
         elif self.section == "failures:" and line.strip() in self.outcomes:
             self.outcomes[line.strip()] = Outcome.FAILED
         elif start := _START.fullmatch(line):
-            self.announced = self.announced if self.depth else int(start[1])
+            if not self.depth:
+                self.announced = int(start[1])
             self.depth += 1
         else:
             self._note_result(line)
@@ -66,7 +67,8 @@ class _Run:
     def _note_result(self, line: str) -> None:
         if _CRASH.search(line):
             self.crash = self.crash or _THREAD_NUMBER.sub("", line)
-        if " ..." not in line or not (result := _RESULT.search(line)):
+        result = _RESULT.search(line) if " ..." in line else None
+        if result is None:
             return
         name, said = result.groups()
         self.outcomes[name] = Outcome.PASSED
@@ -142,22 +144,20 @@ def _add_target(cases: Cases, target: _Target) -> None:
         outcome = Outcome.FAILED if target.failed else Outcome.PASSED
         cases.add(target.crate, "(own harness)", outcome, _failure(target.output) if target.failed else "", "", context)
         return
-    ids = _ids(target)
+    ids, label = _ids(target), target.file or target.crate
     for run in target.runs:
         # Tests end in any order, and the harness starts them in that of their names.
         for test in sorted(run.outcomes, key=ids.__getitem__):
             if not (run.depth and test in run.unanswered):
                 cases.add(*ids[test], run.outcomes[test], _failure(run.words.get(test, "")), "", context)
         if run.depth:
-            what = f"The tests of {target.file or target.crate} stopped before their end"
-            cases.problems.append(problem("unfinished", what, run.crash))
+            cases.problems.append(problem("unfinished", f"The tests of {label} stopped before their end", run.crash))
         elif len(run.outcomes) < run.announced:
-            what = f"The output names {len(run.outcomes)} of the {run.announced} tests of {target.file or target.crate}"
+            what = f"The output names {len(run.outcomes)} of the {run.announced} tests of {label}"
             cases.problems.append(problem("unfinished", what))
     explained = any(run.depth or Outcome.FAILED in run.outcomes.values() for run in target.runs)
     if target.failed and not explained:
-        what = f"{target.file or target.crate} failed outside any test"
-        cases.problems.append(problem("outside-tests", what, target.output.strip()))
+        cases.problems.append(problem("outside-tests", f"{label} failed outside any test", target.output.strip()))
 
 
 def _ids(target: _Target) -> dict[str, tuple[str, str]]:

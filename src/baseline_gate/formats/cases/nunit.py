@@ -3,7 +3,7 @@
 from baseline_gate.formats.cases.wording import detail, problem
 from baseline_gate.formats.report_text import ReportText
 from baseline_gate.formats.xml_stream import Element, elements, text_of
-from baseline_gate.model.cases import Cases, Outcome, ProblemKind
+from baseline_gate.model.cases import Cases, Outcome, Problem
 from baseline_gate.model.parsed import Parsed
 
 _OUTCOMES = {
@@ -20,9 +20,8 @@ def read(report: ReportText) -> Parsed:
         owner = element.getparent()
         if element.tag == "test-case":
             _add(cases, element)
-        elif owner is not None and owner.tag != "test-case" and (kind := _problem_kind(owner)):
-            what = f"The tests of {owner.get('name', 'the run')} did not run to their end"
-            cases.problems.append(problem(kind, what, text_of(element, "message")))
+        elif owner is not None and owner.tag != "test-case":
+            cases.problems += _problems(owner, text_of(element, "message"))
     return Parsed("nunit3", cases=cases)
 
 
@@ -38,7 +37,8 @@ def _add(cases: Cases, case: Element) -> None:
         cases.problems.append(problem("unfinished", f"The run was cancelled during {name}"))
 
 
-def _problem_kind(suite: Element) -> ProblemKind | None:
+def _problems(suite: Element, cause: str) -> list[Problem]:
+    what = f"The tests of {suite.get('name', 'the run')} did not run to their end"
     if suite.get("type") == "Assembly" and suite.get("runstate") == "NotRunnable":
-        return "unloadable"
-    return "unfinished" if suite.get("label") == "Cancelled" else None
+        return [problem("unloadable", what, cause)]
+    return [problem("unfinished", what, cause)] if suite.get("label") == "Cancelled" else []

@@ -38,6 +38,8 @@ class _Block:
 
 
 class _Stream:
+    """Follows the output line by line."""
+
     def __init__(self) -> None:
         self.cases = Cases()
         self.blocks = [_Block()]
@@ -62,8 +64,7 @@ class _Stream:
             self.bailed = True
             self.cases.problems.append(problem("unfinished", "The run bailed out", text[len("bail out!") :]))
         elif not uneven and (point := _POINT.fullmatch(text)):
-            self._add(depth, _point(point))
-            self.blocks[depth].numbers += [int(point[2][:18])] if point[2] else []
+            self._add(depth, _point(point), number=point[2])
         elif not uneven and (plan := _PLAN.fullmatch(text)):
             block = self._block(depth)
             block.planned = (block.planned or 0) + int(plan[1])  # streams that were joined have a plan each
@@ -93,14 +94,17 @@ class _Stream:
         self.blocks += [_Block() for _ in range(depth + 1 - len(self.blocks))]
         return self.blocks[depth]
 
-    def _add(self, depth: int, point: _Point) -> None:
-        points = self._block(depth).points
-        point.name = point.name or f"test {len(points) + 1}"
-        points.append(point)
+    def _add(self, depth: int, point: _Point, number: str | None) -> None:
+        block = self._block(depth)
+        point.name = point.name or f"test {len(block.points) + 1}"
+        block.points.append(point)
+        if number:
+            block.numbers.append(int(number[:18]))
         self._adopt(depth, point)
         self.last = point
 
     def _adopt(self, depth: int, parent: _Point) -> None:
+        """Close the blocks below `depth`, and make their points the children of `parent`."""
         for block in self.blocks[depth + 1 :]:
             self._check_plan(block, f"The subtest {parent.name}")
             parent.children += block.points
@@ -113,14 +117,14 @@ class _Stream:
         # mocha gives a failing hook the number of the next test.
         has_failure = any(point.outcome is Outcome.FAILED for point in block.points)
         if len(block.points) != block.planned:
-            deed = f"ran {len(block.points)}"
+            instead = f"ran {len(block.points)}"
         elif outside:
-            deed = f"ran one with the number {outside[0]}"
+            instead = f"ran one with the number {outside[0]}"
         elif block.plans == 1 and len(set(block.numbers)) < len(block.numbers) and not has_failure:
-            deed = "gave two of them one number"
+            instead = "gave two of them one number"
         else:
             return
-        self.cases.problems.append(problem("unfinished", f"{who} planned {count(block.planned, 'test')} and {deed}"))
+        self.cases.problems.append(problem("unfinished", f"{who} planned {count(block.planned, 'test')} and {instead}"))
 
     def _note(self, text: str) -> None:
         if text and self.last and self.last.outcome is Outcome.FAILED and len(self.last.notes) < _MOST_NOTES:

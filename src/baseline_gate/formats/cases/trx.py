@@ -26,9 +26,8 @@ def read(report: ReportText) -> Parsed:
             for method in element.iter("TestMethod"):
                 classes[element.get("id", "")] = method.get("className", "").partition(",")[0]
         elif (outcome := _outcome(element)) is not None:
-            words = detail(
-                text_of(element, "Output/ErrorInfo/Message"), text_of(element, "Output/ErrorInfo/StackTrace")
-            )
+            message = text_of(element, "Output/ErrorInfo/Message")
+            words = detail(message, text_of(element, "Output/ErrorInfo/StackTrace"))
             results.append((element.get("testId", ""), element.get("testName", ""), outcome, words))
     for test, name, outcome, words in results:
         suite = classes.get(test, "")

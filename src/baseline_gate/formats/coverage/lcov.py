@@ -51,9 +51,8 @@ def read(report: ReportText) -> Parsed:
             record = None
     _must_be_closed(record)
     for path, lines in branches.items():
-        tally.add(
-            path, (), (), {line: tuple(map(outcomes.__getitem__, sorted(outcomes))) for line, outcomes in lines.items()}
-        )
+        by_line = {line: tuple(taken[name] for name in sorted(taken)) for line, taken in lines.items()}
+        tally.add(path, lines=(), covered=(), branches=by_line)
     return Parsed("lcov", coverage=tally.files)
 
 

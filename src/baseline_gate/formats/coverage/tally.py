@@ -61,13 +61,16 @@ class Tally:
             bits = self._bitmap(path, group, len(outcomes))
             if not bits:
                 continue
-            lines |= 0 if hit is None else bits
-            covered |= bits if hit else 0
+            if hit is not None:
+                lines |= bits
+            if hit:
+                covered |= bits
             for planes in (present, taken):
                 planes += [0] * (len(outcomes) - len(planes))
             for index, was_taken in enumerate(outcomes):
                 present[index] |= bits
-                taken[index] |= bits if was_taken else 0
+                if was_taken:
+                    taken[index] |= bits
         self.merge(path, FileCoverage(lines, covered, tuple(present), tuple(taken)))
 
     def _bitmap(self, path: str, lines: list[int], branches: int) -> int:

@@ -9,7 +9,7 @@ from baseline_gate.formats.diagnostics.dialects import COLUMN, LINE, PATH
 from baseline_gate.formats.diagnostics.fields import level, line_number
 from baseline_gate.formats.report_text import ReportText
 from baseline_gate.formats.xml_stream import Element, elements
-from baseline_gate.model.diagnostics import Diagnostic
+from baseline_gate.model.diagnostics import Diagnostic, Level
 from baseline_gate.model.parsed import Parsed
 
 _TEST_RUNNER = re.compile(
@@ -47,15 +47,20 @@ def _diagnostics(case: Element, failure: Element) -> Iterator[Diagnostic]:
     place = own_place or _PLACE.fullmatch(body) or _PLACE.match(case.get("classname", ""))
     stated = _LINE_AND_LEVEL.match(body)
     line = next((match["line"] for match in (place, stated) if match), case.get("line"))
-    severity = case.find("properties/property[@name='severity']")
-    words = (stated and stated["level"], None if severity is None else severity.get("value"), failure.get("type"))
     yield Diagnostic(
         place["path"] if place else _file(case),
         line_number(line),
-        next((each for each in map(level, words) if each != "unstated"), "error"),
+        _level(case, failure, stated["level"] if stated else None),
         _TOOL_PREFIX.sub("", case.get("name", "")),
         message[own_place.end() :] if own_place else message,
     )
+
+
+def _level(case: Element, failure: Element, stated: str | None) -> Level:
+    """The level that the failure's text states, or else the case's property, or else the failure's type."""
+    severity = case.find("properties/property[@name='severity']")
+    words = (stated, None if severity is None else severity.get("value"), failure.get("type"))
+    return next((each for each in map(level, words) if each != "unstated"), "error")
 
 
 def _file(case: Element) -> str:

@@ -30,7 +30,7 @@ class Log:
 def read_log(lines: Iterable[str]) -> Log:
     log, scan = Log(), Scan()
     previous = heading = ""
-    distance = _NEAR
+    distance = _NEAR  # lines since the last known diagnostic
     for whole, ahead in with_following(filterfalse(_DATA.match, lines)):
         line = whole[:_LONGEST]
         if signs.says_cut(line):
@@ -39,14 +39,16 @@ def read_log(lines: Iterable[str]) -> Log:
             distance = 0
         else:
             distance += 1
-            if not line[0].isspace():
-                named = _HEADING.fullmatch(line)
-                if named:
-                    heading, distance = named[1], _NEAR + 1
-                log.misuse = log.misuse or (line if signs.says_misused(line) else "")
-            if not line[0].isspace() or (distance > 1 and "-->" in line) or distance > _NEAR:
-                found = lookalike(line, previous, heading)
-                log.lookalikes += [found] if found else []
+            indented = line[0].isspace()
+            named = _HEADING.fullmatch(line)
+            if named:
+                heading, distance = named[1], _NEAR + 1
+            if not (indented or log.misuse) and signs.says_misused(line):
+                log.misuse = line
+            stands_alone = not indented or (distance > 1 and "-->" in line) or distance > _NEAR
+            found = lookalike(line, previous, heading) if stands_alone else None
+            if found:
+                log.lookalikes.append(found)
         previous = line
     for (diagnostic, _), name in scan.found.items():
         # `ruff format` has the layout of `ruff check`.

@@ -49,7 +49,7 @@ def read(report: ReportText) -> Parsed:
 
 def _condensed(record: Record) -> Record | _Result:
     """Condense a plain result as soon as it is parsed. A large report's objects would take four times its size."""
-    if "ruleId" in record and "message" in record and _counts(record):
+    if "ruleId" in record and "message" in record and _is_problem(record):
         return _result(record)
     return record
 
@@ -59,7 +59,7 @@ def _results(array: object) -> list[_Result]:
     for item in array if isinstance(array, list) else ():
         if isinstance(item, _Result):
             results.append(item)
-        elif _counts(as_object(item)):
+        elif _is_problem(as_object(item)):
             results.append(_result(item))
     return results
 
@@ -99,7 +99,7 @@ def _words(notice: Record) -> str:
     return string(table(notice, "message"), "text").strip().partition("\n")[0][:300] or _NO_CAUSE
 
 
-def _counts(result: Record) -> bool:
+def _is_problem(result: Record) -> bool:
     """Whether a result is a problem that is present and not suppressed."""
     if result.get("kind") in _NO_PROBLEM or result.get("baselineState") == "absent" or result.get("suppressionStates"):
         return False
@@ -139,6 +139,8 @@ def _message(result: Record) -> str | Record:
 
 
 class _Run:
+    """The rules and artifacts of one run, to which its results refer."""
+
     def __init__(self, fields: Record) -> None:
         tool = table(fields, "tool")
         self.driver = table(tool, "driver")
@@ -147,14 +149,13 @@ class _Run:
         self.by_id = {string(rule, "id"): rule for rules in (*self.extensions, self.rules) for rule in rules}
         self.artifacts = tables(fields, "artifacts")
         self.bases = table(fields, "originalUriBaseIds")
-        self.overrides = {
-            string(descriptor, "id") or string(_at(self.rules, descriptor.get("index")), "id"): table(
-                override, "configuration"
-            )
-            for invocation in tables(fields, "invocations")
-            for override in tables(invocation, "ruleConfigurationOverrides")
-            if (descriptor := table(override, "descriptor"))
-        }
+        self.overrides: dict[str, Record] = {}  # a rule's id -> its configuration
+        for invocation in tables(fields, "invocations"):
+            for override in tables(invocation, "ruleConfigurationOverrides"):
+                descriptor = table(override, "descriptor")
+                if descriptor:
+                    rule_id = string(descriptor, "id") or string(_at(self.rules, descriptor.get("index")), "id")
+                    self.overrides[rule_id] = table(override, "configuration")
 
     def diagnostic(self, result: _Result) -> Diagnostic:
         code, word, message = result.rule, result.level, result.message
@@ -162,9 +163,10 @@ class _Run:
             rule = self._rule(result)
             code = code or string(rule, "id")
             configured = self.overrides.get(string(rule, "id") or code, {})
-            # "warning" is the specification's default, and tools rely on it.
             word = word or string(configured, "level") or string(table(rule, "defaultConfiguration"), "level")
-            message = message if isinstance(message, str) else self._text(message, rule)
+            if not isinstance(message, str):
+                message = self._text(message, rule)
+        # "warning" is the specification's default, and tools rely on it.
         return Diagnostic(self._uri(result), result.line, level(word or "warning"), code, message)
 
     def _rule(self, result: _Result) -> Record:
@@ -179,7 +181,13 @@ class _Run:
         shared = table(table(rule, "messageStrings"), key) or table(table(self.driver, "globalMessageStrings"), key)
         template = string(message, "text") or string(shared, "text") or string(message, "markdown") or key
         values = dict(enumerate(strings(message, "arguments")))
-        return _PLACEHOLDER.sub(lambda mark: values.get(int(mark[1]), mark[0]) if mark[1] else mark[0][0], template)
+
+        def filled(mark: re.Match[str]) -> str:
+            if mark[1] is None:  # a doubled brace
+                return mark[0][0]
+            return values.get(int(mark[1]), mark[0])
+
+        return _PLACEHOLDER.sub(filled, template)
 
     def _uri(self, result: _Result) -> str:
         uri, base = result.uri, result.base

@@ -43,7 +43,7 @@ def says_misused(line: str) -> bool:
 
 def is_about_the_tool(diagnostic: Diagnostic, tracked: Collection[str]) -> bool:
     """Whether a diagnostic says that the tool was set up wrongly, and nothing about the code."""
-    path, _, level, code, _ = diagnostic
+    path, level, code = diagnostic.path, diagnostic.level, diagnostic.code
     if code.startswith("TS") and level == "error":
         return not path or bool(_TS_CONFIG.search(path))
     if code in _MISSING_TARGET:

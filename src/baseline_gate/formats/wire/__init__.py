@@ -4,6 +4,7 @@ A field is public only once it is declared here. Values are copied by name, so w
 name or shape, the conversion passes it explicitly.
 """
 
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -19,3 +20,8 @@ def from_wire(record: Any, cls: type[T], /, *, without: tuple[str, ...] = (), **
     """Build one of the gate's values from a wire model. `without` names the fields that `cls` calls otherwise."""
     names = [name for name in record.__dataclass_fields__ if name not in explicit and name not in without]
     return cls(**{name: getattr(record, name) for name in names}, **explicit)
+
+
+def optional(convert: Callable[..., T], value: object, *args: object) -> T | None:
+    """Convert a value that may be None, which stays None."""
+    return None if value is None else convert(value, *args)

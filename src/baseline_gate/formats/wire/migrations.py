@@ -11,29 +11,27 @@ from baseline_gate.formats.cases.wording import CTEST_COULD_NOT_START
 Document = dict[str, Any]
 
 
-def _keep_namesakes_apart(document: Document) -> Document:
-    """Version 1 folded the cases of one id into one row, and did not say where a case was reported."""
-    for check in document["checks"]:
-        cases = check["cases"]
-        if cases is not None:
-            size = len(cases["names"])
-            cases.update(contexts=[[{}, size]] if size else [], folded=True)
-    return document
-
-
 def _to_version_2(document: Document) -> Document:
-    return _fail_tests_that_could_not_start(_keep_namesakes_apart(document))
-
-
-def _fail_tests_that_could_not_start(document: Document) -> Document:
-    """Version 1 had a test that CTest could not start as skipped."""
-    for cases in filter(None, (check["cases"] for check in document["checks"])):
-        outcomes = list(cases["outcomes"])
-        for row, detail in cases["details"].items():
-            if detail in CTEST_COULD_NOT_START:
-                outcomes[int(row)] = "f"
-        cases["outcomes"] = "".join(outcomes)
+    for check in document["checks"]:
+        if check["cases"] is not None:
+            _mark_as_folded(check["cases"])
+            _fail_tests_that_could_not_start(check["cases"])
     return document
+
+
+def _mark_as_folded(cases: Document) -> None:
+    """Version 1 folded the cases of one id into one row, and did not say where a case was reported."""
+    size = len(cases["names"])
+    cases.update(contexts=[[{}, size]] if size else [], folded=True)
+
+
+def _fail_tests_that_could_not_start(cases: Document) -> None:
+    """Version 1 had a test that CTest could not start as skipped."""
+    outcomes = list(cases["outcomes"])
+    for row, detail in cases["details"].items():
+        if detail in CTEST_COULD_NOT_START:
+            outcomes[int(row)] = "f"
+    cases["outcomes"] = "".join(outcomes)
 
 
 # In order: the first step turns version 1 into version 2. A step works on plain JSON and uses no model, so that it
