@@ -58,6 +58,11 @@ def holds_tests(path: str) -> bool:
     return is_test(name) and is_code(name) and not applies_implicitly(name)
 
 
+def may_hold_tests(path: str) -> bool:
+    """Whether the file is code of the tests, or in a language whose source files hold tests."""
+    return is_code(path) and (is_test(path) or language_of(path).has_inline_tests)
+
+
 def supports_tests(path: str) -> bool:
     """Whether the file is a snapshot, a mock or a fixture, wherever it lies."""
     return bool(_TEST_SUPPORT.search(path))

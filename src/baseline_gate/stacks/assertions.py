@@ -22,7 +22,7 @@ MATCHERS: tuple[tuple[str, Kind], ...] = (
 )
 # Operands that fit more than one value.
 APPROXIMATE = r"\b(?:approx|closeTo|plusOrMinus)\b"
-WILDCARD = r"\b(?:ANY|any(?:thing)?|(?:object|array|string)(?:Containing|Matching)|containsString|hasItems?)\b"
+WILDCARD = r"\bANY\b|\b(?:any(?:thing)?|(?:object|array|string)(?:Containing|Matching)|containsString|hasItems?)\("
 # Functions and members that give the same result for values which differ.
 LOSSY = (
     r"len|length|size|count|bool|Boolean|type|typeof|TypeOf|round|Round|floor|Floor|ceil|trunc|toFixed|abs|Abs|int"

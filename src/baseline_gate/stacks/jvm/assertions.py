@@ -31,7 +31,7 @@ KOTLIN_SYNTAX = replace(
     JAVA_SYNTAX,
     functions=("function_declaration",),
     closures=("lambda_literal", "anonymous_function"),
-    calls=("call_expression", "infix_expression"),
+    calls=("call_expression", "infix_expression", "binary_expression"),  # the grammar reads `f<T> {}` as the last
     assignments=("property_declaration", "assignment"),
     branches=("if_expression",),
     switches=("when_expression",),
