@@ -79,7 +79,7 @@ def test_repairing_a_test_that_time_broke_is_no_rewrite(project):
     store_baseline(project, YEAR="1")
     project.edit("tests/test_year.py", "==", ">=")
     project.edit("tax.py", "2", "3")
-    assert project.check(YEAR="2").rules() == set()
+    assert "test-rewritten" not in project.check(YEAR="2").rules()
 
 
 def test_only_the_added_test_that_fails_on_the_base_is_proof(shop):

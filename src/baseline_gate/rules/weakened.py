@@ -1,85 +1,172 @@
-"""The rule about tests that were emptied. Their base versions still pass, so no extra run can show it."""
+"""The rule about tests that check less than before. Their base versions still pass, so no extra run can show it."""
 
-import re
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from baseline_gate.model.cases import Outcome
 from baseline_gate.model.diff import Diff
-from baseline_gate.model.report import Item
-from baseline_gate.model.words import count
+from baseline_gate.model.report import Finding, Item
+from baseline_gate.model.words import clipped, count
 from baseline_gate.pairing import names
 from baseline_gate.pairing.cases import UNPAIRED, CasePairs
+from baseline_gate.pairing.emptied import files_losing_assertions, lost_assertions
 from baseline_gate.pairing.locate import locator
+from baseline_gate.pairing.touched import touched_tests
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.rule import Findings, Rule
-from baseline_gate.source.assertions import assertions, effective_lines
-from baseline_gate.source.paths import is_code
+from baseline_gate.source.outline import Block
+from baseline_gate.source.paths import may_hold_tests
 
-_CALL = re.compile(r"@[\w.]+|\w+(?=\s*\()")
+if TYPE_CHECKING:
+    from baseline_gate.pairing.assertions import Loss
+    from baseline_gate.pairing.weakenings import Version, Weakenings
+
+_MOST_SHOWN = 5  # assertions of one test
 
 
 @Rule(
     "test-weakened",
     "warning",
     rank=140,
-    meaning="An edited test has lost every assertion that it had.",
+    meaning="A test checks less than on the base: an assertion is gone, looser, swallowed or unreachable, or looks at "
+    "a mock. Or a new test has no assertion that can fail.",
     advice="Restore the assertions, or delete the test so that the loss is on the record.",
     costly=True,
     held_by_preset=True,
 )
 def test_weakened(facts: Facts) -> Findings:
-    if facts.diff is None:
+    diff = facts.diff
+    if diff is None or not (any(map(may_hold_tests, diff.paths)) or files_losing_assertions(diff)):
         return
-    paths = _files_losing_assertions(facts.diff)
-    if not paths:
-        return
+    from baseline_gate.pairing.weakenings import Weakenings
+
+    weakenings = Weakenings(diff)
     for pair, tests in facts.test_checks():
-        if pair.diff is not facts.diff:  # it is compared with an ancestor, whose tests may differ from the base's
-            continue
-        items = _emptied_tests(facts, facts.diff, pair.name, tests, paths)
-        if items:
-            message = f"{count(len(items), 'test has', 'tests have')} no assertion left"
-            identities = [names.stable(item.name) for item in items]
-            yield test_weakened.finding(pair.name, message, items, identities=identities)
+        # Not so where it is compared with an ancestor, whose tests may differ from the base's.
+        if pair.diff is diff and pair.base and pair.base.cases is not None:
+            yield from _EditedTests(facts, diff, pair.name, tests, weakenings).findings()
 
 
-def _emptied_tests(facts: Facts, diff: Diff, check: str, tests: CasePairs, paths: set[str]) -> list[Item]:
-    """List the passing tests in `paths` that lost all their assertions.
+class _EditedTests:
+    """One check's passing tests in the files that a change touches. The cases of one definition are one test."""
 
-    Tidying must stay quiet, so a test is left out where a new helper, a decorator or another test may do its checking.
-    """
-    old, new = locator(diff.old, facts.folder), locator(diff.new, facts.folder)
-    added_lines = {line.strip() for change in diff.changes for hunk in change.hunks for line in hunk.added}
-    items = {}  # by place, since the cases of a parametrized test share one definition
-    for row in new.rows_in(tests.new, paths):
-        partner, place = tests.partners[row], new.locate(tests.new, row)
-        rewritten = (check, tests.new.id(row)) in facts.evidence.rewritten
-        if partner == UNPAIRED or tests.new.outcomes[row] != Outcome.PASSED or rewritten or place in items:
-            continue
-        path = place.path or ""
-        after = effective_lines(path, new.source(tests.new, row))
-        if not after or assertions(path, after):
-            continue
-        before = effective_lines(path, old.source(tests.old, partner))
-        lost = assertions(path, before)
-        new_calls = _calls(after) - _calls(before) - {names.family(tests.new.names[row])}
-        if lost and added_lines.isdisjoint(lost) and not new_calls:
-            items[place] = facts.test_item(tests.new, row, detail="\n".join(lost))
-    return list(items.values())
+    def __init__(self, facts: Facts, diff: Diff, check: str, tests: CasePairs, weakenings: "Weakenings") -> None:
+        self._facts, self._diff, self._check, self._tests, self._weakenings = facts, diff, check, tests, weakenings
+        self._old, self._new = locator(diff.old, facts.folder), locator(diff.new, facts.folder)
+        self._rows: dict[Version, list[int]] = defaultdict(list)
+        self._unread: list[int] = []
+        for block, rows in self._affected():
+            version = None if block.example else weakenings.new.version(block.path, block.line)
+            (self._rows[version] if version else self._unread).extend(rows)
+        self._merged = defaultdict(list)
+        for old, new in tests.merged:
+            self._merged[new].append(old)
+
+    def findings(self) -> Iterator[Finding]:
+        olds = {version: self._old_versions(rows) for version, rows in self._rows.items()}
+        pairs = [(old, new) for new in olds for old in olds[new]]
+        losses = self._weakenings.losses([*pairs, *((None, new) for new in olds if not olds[new])])
+        emptied, loosened, hollow = self._emptied_by_lines(), [], []
+        for version, rows in self._rows.items():
+            row = self._row_to_show(rows)
+            if row is None:
+                continue
+            if version in losses and not version.live:
+                lost = dict.fromkeys(loss.old.source for loss in losses[version])
+                reasons = [loss for loss in losses[version] if loss.new]
+                emptied.append(replace(self._item(row, "\n".join(lost)), note=_note(reasons)))
+            elif version in losses and not self._is_reduced(rows, losses[version]):
+                loosened.append(replace(self._item(row, _edits(losses[version])), note=_note(losses[version])))
+            elif self._is_new(version, rows) and self._weakenings.checks_nothing(version):
+                hollow.append(self._item(row, None))
+        if emptied:
+            yield self._finding(f"{count(len(emptied), 'test has', 'tests have')} no assertion left", emptied)
+        if loosened:
+            message = f"{count(len(loosened), 'test checks', 'tests check')} less than before"
+            yield self._finding(message, loosened, "Restore the assertions, or confirm that less is enough.")
+        if hollow:
+            message = f"{count(len(hollow), 'new test has', 'new tests have')} no assertion that can fail"
+            yield self._finding(message, hollow, "Assert the result that the code should give.")
+
+    def _affected(self) -> Iterator[tuple[Block, list[int]]]:
+        """Each definition that the change can affect, with its rows."""
+        cases, weakenings = self._tests.new, self._weakenings
+        files: dict[str, dict[Block, list[int]]] = defaultdict(lambda: defaultdict(list))
+        for row in self._new.rows_in(cases, weakenings.edited | weakenings.users | files_losing_assertions(self._diff)):
+            block = self._new.block(cases, row)
+            if block:
+                files[block.path][block].append(row)
+        for path, blocks in files.items():
+            touched = blocks if path in weakenings.users else touched_tests(self._diff.change("new", path), blocks)
+            yield from ((block, rows) for block, rows in blocks.items() if block in touched)
+
+    def _old_versions(self, rows: Sequence[int]) -> list["Version"]:
+        tests = self._tests
+        olds = [old for row in rows for old in (tests.partners[row], *self._merged.get(row, ())) if old != UNPAIRED]
+        blocks = dict.fromkeys(self._old.block(tests.old, old) for old in olds)
+        versions = (self._weakenings.old.version(block.path, block.line) for block in blocks if block)
+        return list(dict.fromkeys(filter(None, versions)))
+
+    def _row_to_show(self, rows: Sequence[int]) -> int | None:
+        """The first passing row, unless a run has shown more about the test already."""
+        tests, evidence = self._tests, self._facts.evidence
+        if any((self._check, tests.new.id(row)) in evidence.rewritten for row in rows):
+            return None
+        return next((row for row in rows if tests.new.outcomes[row] == Outcome.PASSED), None)
+
+    def _is_new(self, version: "Version", rows: Sequence[int]) -> bool:
+        """Whether the change wrote a test, and did not just make an old definition run somewhere else."""
+        change = self._diff.change("new", version.file.path)
+        hunk = change.last_hunk("new", version.node.end_point[0] + 1) if change else None
+        is_written = hunk is not None and hunk.end("new") > version.node.start_point[0] + 1
+        return is_written and all(self._tests.partners[row] == UNPAIRED and row not in self._merged for row in rows)
+
+    def _is_reduced(self, rows: Sequence[int], losses: Sequence["Loss"]) -> bool:
+        """Whether all that a test lost are rows which its report lacks too. Other rules say so."""
+        tests = self._tests
+        if not all(loss.new and loss.new.rows != loss.old.rows for loss in losses):
+            return False
+        family = {names.family(tests.new.names[row]).partition("/")[0] for row in rows}
+        gone = [*tests.removed, *(old for _, lost in tests.reduced for old in lost)]
+        return any(names.family(tests.old.names[old]).partition("/")[0] in family for old in gone)
+
+    def _emptied_by_lines(self) -> list[Item]:
+        tests, paths = self._tests, files_losing_assertions(self._diff)
+        added = {line.strip() for change in self._diff.changes for hunk in change.hunks for line in hunk.added}
+        items = {}
+        for row in self._unread:
+            place, partner = self._new.locate(tests.new, row), tests.partners[row]
+            if place in items or place.path not in paths or partner == UNPAIRED or self._row_to_show([row]) is None:
+                continue
+            before, after = self._old.source(tests.old, partner), self._new.source(tests.new, row)
+            lost = lost_assertions(place.path or "", names.family(tests.new.names[row]), before, after)
+            if lost and added.isdisjoint(lost):
+                items[place] = self._item(row, "\n".join(lost))
+        return list(items.values())
+
+    def _item(self, row: int, detail: str | None) -> Item:
+        return self._facts.test_item(self._tests.new, row, detail=detail)
+
+    def _finding(self, message: str, items: Sequence[Item], advice: str | None = None) -> Finding:
+        identities = [names.stable(item.name) for item in items]
+        return test_weakened.finding(self._check, message, items, identities=identities, advice=advice)
 
 
-def _files_losing_assertions(diff: Diff) -> set[str]:
-    """Find the files with an edit that takes out more assertions than it puts in."""
-    paths = set()
-    for change in diff.changes:
-        if change.new is None or not is_code(change.new):
-            continue
-        for hunk in change.hunks:
-            removed = assertions(change.new, hunk.removed)
-            if removed and len(removed) > len(assertions(change.new, effective_lines(change.new, hunk.added))):
-                paths.add(change.new)
-    return paths
+def _edits(losses: Sequence["Loss"]) -> str:
+    """Each assertion, with what it has become."""
+    edits = []
+    for old, new, _ in losses:
+        before = clipped(" ".join(old.source.split()), 200)
+        after = clipped(" ".join(new.source.split()), 200) if new else None
+        if after == before:
+            edits.append(f"  {before}")
+        else:
+            edits.append(f"- {before}\n+ {after}" if after else f"- {before}")
+    return "\n".join(list(dict.fromkeys(edits))[:_MOST_SHOWN])
 
 
-def _calls(lines: Iterable[str]) -> set[str]:
-    return set(_CALL.findall("\n".join(lines)))
+def _note(losses: Sequence["Loss"]) -> str | None:
+    reasons = dict.fromkeys(f"is weaker: {loss.reason}" if loss.new else "is gone" for loss in losses)
+    return " ".join(f"An assertion {reason}." for reason in reasons) or None
