@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from jinja2 import Template
 
-from baseline_gate.formats.report_file import public_finding, public_report
+from baseline_gate.formats.report_file import public_report
 from baseline_gate.formats.wire import report as wire
 from baseline_gate.model.report import Finding, Item, Report
 from baseline_gate.model.severity import SEVERITIES
@@ -113,7 +113,7 @@ def _fitted(report: Report, context: Context, most_bytes: int) -> str:
     template = _template(report, context)
     public = public_report(report)
     for limits in _SUMMARY_LIMITS if context.full else _COMMENT_LIMITS:
-        text = template.render(report=public, context=context, **_variables(report, context, limits))
+        text = template.render(report=public, context=context, **_variables(report, public, context, limits))
         text = re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"
         if len(text.encode()) <= most_bytes:
             return text
@@ -128,10 +128,11 @@ def _template(report: Report, context: Context) -> Template:
     return environment().from_string(context.template)
 
 
-def _variables(report: Report, context: Context, limits: _Limits) -> dict[str, object]:
+def _variables(report: Report, public: wire.Report, context: Context, limits: _Limits) -> dict[str, object]:
     """Work out what a template gets beside `report` and `context`. Users' templates rely on these names."""
     rows = table.rows(report)[: limits.findings]
-    views = [_finding(report, context, limits, found) for found in report.findings[: limits.findings]]
+    findings = zip(report.findings[: limits.findings], public.findings, strict=False)
+    views = [_finding(report, context, limits, found, shown) for found, shown in findings]
     base = report.baseline.commit if report.baseline else None
     return {
         "verdict": verdict(report),
@@ -158,7 +159,7 @@ def _accept_ids(report: Report) -> str:
     return " ".join(found.id for found in report.unaccepted if found.id.isalnum())
 
 
-def _finding(report: Report, context: Context, limits: _Limits, found: Finding) -> FindingView:
+def _finding(report: Report, context: Context, limits: _Limits, found: Finding, public: wire.Finding) -> FindingView:
     most = limits.critical if found.severity == "critical" else limits.other
     lines = limits.lines if found.severity in _OPEN else min(limits.lines, 1)
     if items.is_about_a_command(found):
@@ -173,8 +174,8 @@ def _finding(report: Report, context: Context, limits: _Limits, found: Finding) 
     if shown and len(views) == shown + 1:  # a fold takes a line too
         shown += 1
     reproduce = found.reproduce if len(found.reproduce or "") <= limits.command else None  # part of one is of no use
-    short = replace(found, message=clipped(found.message, 1000), reproduce=reproduce)
-    return FindingView(public_finding(short), _rule_url(context, found.rule), views[:shown], views[shown:], cut)
+    short = replace(public, message=clipped(found.message, 1000), reproduce=reproduce)
+    return FindingView(short, _rule_url(context, found.rule), views[:shown], views[shown:], cut)
 
 
 def _item(report: Report, context: Context, found: Finding, item: Item, lines: int) -> ItemView:
