@@ -1,9 +1,11 @@
 """Merges one check's reports into one result, with paths and names that are the same in every checkout."""
 
 import posixpath
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
+from itertools import groupby
+from typing import TypeVar
 
 from baseline_gate.formats.cases.stand_ins import is_hook
 from baseline_gate.model.cases import Cases, Problem
@@ -13,6 +15,7 @@ from baseline_gate.model.parsed import Parsed
 from baseline_gate.model.scratch import in_own_project
 from baseline_gate.pairing.paths import Resolver
 
+T = TypeVar("T")
 Reports = Sequence[tuple[str, Parsed]]  # with each one's file name
 
 
@@ -25,10 +28,8 @@ class Merger:
     def cases(self, reports: Reports, *, succeeded: bool) -> Cases | None:
         parts = [(name, parsed.cases) for name, parsed in reports if parsed.cases is not None]
         for name, cases in parts:
-            files = {file: file and self.resolver.resolve(file, near=name) for file in set(cases.files)}
-            suites = {suite: self._portable(suite) for suite in set(cases.suites)}
-            cases.files = list(map(files.__getitem__, cases.files))
-            cases.suites = list(map(suites.__getitem__, cases.suites))
+            cases.files = _mapped(cases.files, partial(self._file, near=name))
+            cases.suites = _mapped(cases.suites, self._portable)
             if self.root in "".join(cases.names):
                 cases.names = list(map(self._portable, cases.names))
             cases.details = {row: self._portable(detail) for row, detail in cases.details.items()}
@@ -64,13 +65,16 @@ class Merger:
                 versions.append(2)  # the first version took a package's file for its namesake at the root
         return max(versions, default=1)
 
+    def _file(self, written: str, near: str) -> str:
+        return written and self.resolver.resolve(written, near=near)
+
     def _contexts(self, report: str, contexts: list[Context], *, alone: bool) -> list[Context]:
         package = self._package(report)
-        placed = {each: each._replace(report=report, package=package) for each in set(contexts)}
+        placed = {each: each._replace(report=report, package=package) for each, _ in groupby(contexts)}
         if not alone and len({each.group for each in placed}) == 1:
             # One suite around a whole report names the run, as after its leg, and sets no test apart.
             placed = {each: context._replace(group="") for each, context in placed.items()}
-        return list(map(placed.__getitem__, contexts))
+        return _mapped(contexts, placed.__getitem__)
 
     def _package(self, report: str) -> str:
         """The innermost tracked folder around a report."""
@@ -86,6 +90,14 @@ class Merger:
 
     def _portable(self, text: str) -> str:
         return text.replace(f"{self.root}/", "") if self.root in text else text
+
+
+def _mapped(column: list[T], convert: Callable[[T], T]) -> list[T]:
+    """Converts a column of cases, in which most rows repeat the one before."""
+    convert, rows = cache(convert), []
+    for value, run in groupby(column):
+        rows += [convert(value)] * len(list(run))
+    return rows
 
 
 def _was_overcome(cases: Cases, problem: Problem) -> bool:

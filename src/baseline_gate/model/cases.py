@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from enum import IntEnum
-from itertools import compress, count, filterfalse, islice, pairwise, starmap
-from operator import ne
+from itertools import accumulate, filterfalse, groupby, pairwise, starmap
 from typing import Literal
 
 from baseline_gate.model.namesakes import Context, Key, Namesakes, find_namesakes
@@ -152,7 +151,7 @@ class Cases:
         if self._runs is None:
             starts = {0, len(self)}
             for column in (self.suites, self.files):
-                starts.update(compress(count(1), map(ne, column, islice(column, 1, None))))
+                starts.update(accumulate(len(list(run)) for _, run in groupby(column)))
             self._runs = list(starmap(range, pairwise(sorted(starts))))
         return self._runs
 

@@ -4,7 +4,6 @@ import hashlib
 import re
 from typing import Annotated, Any, Literal, Self, get_args
 
-from pathspec import GitIgnoreSpec
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, model_validator
 
 from baseline_gate.model.words import nearest
@@ -58,6 +57,8 @@ def _pattern(text: str) -> str:
 
 
 def _glob(text: str) -> str:
+    from pathspec import GitIgnoreSpec  # slow to load, and most configurations have no glob
+
     try:
         GitIgnoreSpec.from_lines([text])
     except ValueError:

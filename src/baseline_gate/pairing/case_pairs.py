@@ -1,18 +1,20 @@
 """How the cases of two runs belong together."""
 
+from collections.abc import MutableSequence
 from dataclasses import dataclass, field
 
 from baseline_gate.model.cases import Cases, Outcome
 from baseline_gate.pairing.families import Family
 
 UNPAIRED = -1
+Partners = MutableSequence[int]  # an array, which takes a tenth of a list's memory
 
 
 @dataclass(slots=True)
 class CasePairs:
     old: Cases
     new: Cases
-    partners: list[int]  # per new row: its old row, or UNPAIRED. The rows of a new leg borrow those of another.
+    partners: Partners  # per new row: its old row, or UNPAIRED. The rows of a new leg borrow those of another.
     removed: list[int] = field(default_factory=list)  # old rows
     renamed: list[int] = field(default_factory=list)  # new rows
     guessed: set[int] = field(default_factory=set)  # the renamed rows that only the diff's wording paired

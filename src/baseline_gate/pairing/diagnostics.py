@@ -8,7 +8,7 @@ from functools import partial
 
 from baseline_gate.formats.diagnostics import floating
 from baseline_gate.model.diagnostics import Diagnostic
-from baseline_gate.model.diff import Diff, Hunk, Side
+from baseline_gate.model.diff import Diff, Hunk, Side, Tree
 from baseline_gate.model.pairing import Pairing
 from baseline_gate.model.snapshot import CheckResult
 from baseline_gate.source.definitions import defined_names
@@ -35,7 +35,16 @@ class _Placed:
     path: str | None  # None if its file was deleted
     line: int | None  # None if the change touched its line
     hunk: Hunk | None = None  # the one that holds it, or that ends just above it
-    text: str = ""  # its source line, in a changed file
+    written: str = ""  # its source line, if the change touched that
+    tree: Tree | None = None  # has its source line, if the change touched only others of its file
+
+    @property
+    def text(self) -> str:
+        """Its source line, in a changed file. Most diagnostics pair without it, so their files are never read."""
+        if self.tree is None:
+            return self.written
+        line = self.diagnostic.line
+        return "".join(self.tree.lines(self.diagnostic.path)[line - 1 : line])
 
 
 def masked(message: str) -> str:
@@ -122,9 +131,9 @@ def _place(diagnostic: Diagnostic, side: Side, diff: Diff | None) -> _Placed:
     hunk = change.last_hunk(side, line)
     if hunk and line < hunk.end(side):
         return _Placed(diagnostic, change.new, None, hunk, hunk.lines(side)[line - hunk.start(side)])
-    text = "".join(diff.tree(side).lines(diagnostic.path)[line - 1 : line])
     shift = hunk.end("new") - hunk.end(side) if hunk else 0
-    return _Placed(diagnostic, change.new, line + shift, hunk if hunk and line == hunk.end(side) else None, text)
+    above = hunk if hunk and line == hunk.end(side) else None
+    return _Placed(diagnostic, change.new, line + shift, above, tree=diff.tree(side))
 
 
 _Pass = Callable[[_Placed], Hashable | None]

@@ -1,6 +1,7 @@
 """Pairs the rows that have the same id in both runs. This settles nearly all of them."""
 
 import re
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from baseline_gate.model.cases import Cases, Outcome
 from baseline_gate.model.namesakes import Key
 from baseline_gate.model.pairing import Pairing
-from baseline_gate.pairing.case_pairs import UNPAIRED
+from baseline_gate.pairing.case_pairs import UNPAIRED, Partners
 from baseline_gate.pairing.rows import RowMatcher
 
 _JOINT = " › "  # after a prefix
@@ -21,7 +22,7 @@ class Places(NamedTuple):
     new: Sequence[str]
 
 
-def pair_ids(matcher: RowMatcher, places: Places, changed: Collection[str] | None) -> tuple[list[int], list[int]]:
+def pair_ids(matcher: RowMatcher, places: Places, changed: Collection[str] | None) -> tuple[Partners, list[int]]:
     """Return each new row's partner, and the old rows that have none.
 
     A test that left one of the `changed` files is not paired with its namesake in another. None stands for every file.
@@ -29,13 +30,13 @@ def pair_ids(matcher: RowMatcher, places: Places, changed: Collection[str] | Non
     old, new = matcher.old, matcher.new
     shared = old.namesakes.rows.keys() | new.namesakes.rows.keys()
     if not shared and old.names == new.names and old.suites == new.suites and places.old == places.new:
-        return list(range(len(new))), []
+        return array("i", range(len(new))), []
 
     def stays(before: int, after: int) -> bool:
         was, now = places.old[before], places.new[after]
         return was == now or not (was and now) or new.folded or old.folded or not (changed is None or was in changed)
 
-    partners = [UNPAIRED] * len(new)
+    partners = array("i", [UNPAIRED]) * len(new)
     old_rows, new_rows = _pair_stretches(matcher, places, partners, {suite for suite, _ in shared})
     waiting = _by_key(old, old_rows)
     gone: list[int] = []
@@ -76,7 +77,7 @@ def _splits(name: str) -> list[tuple[str, str]]:
 
 
 def _pair_stretches(
-    matcher: RowMatcher, places: Places, partners: list[int], crowded: Collection[str]
+    matcher: RowMatcher, places: Places, partners: Partners, crowded: Collection[str]
 ) -> tuple[list[int], list[int]]:
     """Pair whole the unchanged stretches of the suites that have no namesakes. Return the other rows."""
     old, new = matcher.old, matcher.new
@@ -93,7 +94,7 @@ def _pair_stretches(
         was = whole.get(key)
         before, after = slice(was.start, was.stop) if was else slice(0), slice(run.start, run.stop)
         if old.names[before] == new.names[after] and places.old[before] == places.new[after]:
-            partners[after] = whole.pop(key)
+            partners[after] = array("i", whole.pop(key))
         else:
             new_rows += run
     return [*old_rows, *(row for run in whole.values() for row in run)], new_rows

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Sequence
+from functools import cached_property, lru_cache
 
 from baseline_gate.model.diff import Diff
 from baseline_gate.pairing import names
@@ -14,20 +15,28 @@ from baseline_gate.source.paths import is_product_code
 
 class RetiredCode:
     def __init__(self, diff: Diff) -> None:
+        self._diff = diff
         self._words: dict[str, set[str]] = {}
         self._paths: dict[str, list[str]] = {}  # by the name of each definition that no longer exists
-        kept = set()
-        for change in diff.changes:
-            if change.new and is_product_code(change.new):
-                kept |= _definitions(change.new, [line for hunk in change.hunks for line in hunk.added])
         for change in diff.changes:
             if change.old and is_product_code(change.old):
-                removed = _definitions(change.old, [line for hunk in change.hunks for line in hunk.removed]) - kept
+                removed = _definitions(change.old, [line for hunk in change.hunks for line in hunk.removed])
+                if removed:
+                    removed -= self._added
                 if removed and change.new:  # an overload or a namesake may remain
                     removed -= _definitions(change.new, diff.new.lines(change.new))
                 module = [] if change.new else [names.stem(change.old), f"./{names.stem(change.old)}"]
                 for name in (*removed, *module):
                     self._paths.setdefault(name, []).append(change.old)
+
+    @cached_property
+    def _added(self) -> set[str]:
+        """What the added lines define."""
+        found = set()
+        for change in self._diff.changes:
+            if change.new and is_product_code(change.new):
+                found |= _definitions(change.new, [line for hunk in change.hunks for line in hunk.added])
+        return found
 
     def __bool__(self) -> bool:
         return bool(self._paths)
@@ -50,6 +59,12 @@ class RetiredCode:
         folder = posixpath.dirname(path)
         named = {names.stem(path), posixpath.basename(folder)} & self._words[test.path]
         return bool(named) or folder == posixpath.dirname(test.path)
+
+
+@lru_cache(maxsize=1)
+def retired_code(diff: Diff) -> RetiredCode:
+    """Looks once, although a rule is applied again where its finding is in doubt."""
+    return RetiredCode(diff)
 
 
 def _definitions(path: str, lines: Sequence[str]) -> set[str]:

@@ -12,7 +12,7 @@ from baseline_gate.pairing.cases import CasePairs
 from baseline_gate.pairing.comparison import CheckPair
 from baseline_gate.pairing.legs import is_dropped
 from baseline_gate.pairing.locate import locator
-from baseline_gate.pairing.retired import RetiredCode
+from baseline_gate.pairing.retired import retired_code
 from baseline_gate.pairing.subtests import parents_among
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.listing import Listing, by_test, listing
@@ -244,7 +244,7 @@ def _removed(facts: Facts, pair: CheckPair, tests: CasePairs) -> Finding | None:
     """Make the finding for the removed tests. It says which of them went with the code that they tested."""
     if not tests.removed:
         return None
-    old, retired = tests.old, pair.diff and RetiredCode(pair.diff)
+    old, retired = tests.old, pair.diff and retired_code(pair.diff)
     with_code = []
 
     def item(row: int) -> Item:

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Sequence
 
-from pathspec import GitIgnoreSpec
-
 from baseline_gate.stacks import documents, lexer, loosening, makefile
 from baseline_gate.stacks.directives import CODES, Directive
 from baseline_gate.stacks.language import Language
@@ -17,6 +15,8 @@ SHELL_WORD = re.compile(r"""[^\s"'`=;&|<>(),$]+""")
 
 def _hides_code(change: SettingChange) -> str | None:
     """Compares what git ignores. Many linters pass over such a file, even if it is committed."""
+    from pathspec import GitIgnoreSpec  # slow to load
+
     added = [pattern for pattern in change.new if pattern not in change.old]
     files = [path for paths in change.subjects() for path in paths]
 
