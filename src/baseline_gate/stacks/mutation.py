@@ -37,6 +37,7 @@ class Mutation:
     classes: tuple[str, ...] = ()  # their names go before those of their functions
     blocks: tuple[str, ...]  # their children are statements
     bodies: tuple[str, ...] = ()  # their last child may be an expression that the function returns
+    passes_value: tuple[str, ...] = ()  # have the value of the body inside them that ran
 
     binary: tuple[str, ...] = ("binary_expression",)  # an operator between two operands
     boundaries: Mapping[str, str] = field(default_factory=BOUNDARIES.copy)

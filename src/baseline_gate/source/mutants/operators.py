@@ -31,8 +31,9 @@ def candidates(node: Node, mutation: Mutation) -> Iterator[Candidate]:
         yield from _conditions(node, mutation)
     if node.type in mutation.returns and parts(node):
         yield from _values(parts(node)[-1], mutation)
-    if _is_returned(node, mutation):
-        yield from _values(node, mutation)
+    if _ends_a_body(node, mutation):
+        if _is_returned(node, mutation):
+            yield from _values(node, mutation)
     elif node.parent and node.parent.type in mutation.blocks:
         yield from _drops(node, mutation)
 
@@ -95,14 +96,22 @@ def _values(value: Node, mutation: Mutation) -> Iterator[Candidate]:
         yield Candidate(Operator.RETURN, value, other, value, test)
 
 
-def _is_returned(node: Node, mutation: Mutation) -> bool:
-    """Whether a node is the expression with which its function ends."""
+def _ends_a_body(node: Node, mutation: Mutation) -> bool:
+    """Whether a node is an expression that gives its value to the block or the function around it."""
     body = node.parent
-    if body is None or body.type not in mutation.bodies or node != parts(body)[-1]:
-        return False
-    is_function_body = body.type in mutation.functions or (body.parent and body.parent.type in mutation.functions)
     is_statement = node.type in mutation.blocks or node.type.endswith(("_statement", "_declaration"))
-    return bool(is_function_body) and not is_statement and node.type not in mutation.returns
+    return body is not None and body.type in mutation.bodies and not is_statement and node == parts(body)[-1]
+
+
+def _is_returned(value: Node, mutation: Mutation) -> bool:
+    """Whether the value of a body is that of its function."""
+    node = value
+    while node.parent and node.parent.type not in mutation.functions:
+        is_last = node.parent.type in mutation.bodies and node == parts(node.parent)[-1]
+        if not (is_last or node.parent.type in mutation.passes_value):
+            return False
+        node = node.parent
+    return value.type not in mutation.returns
 
 
 def _return_type(function: Node, mutation: Mutation) -> str:
