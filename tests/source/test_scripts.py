@@ -7,7 +7,8 @@ import pytest
 
 from baseline_gate.model.config import Config
 from baseline_gate.rules.gate_changes import gate_changed
-from tests.support.scenario import Commit, facts_of
+from tests.support.results import exited
+from tests.support.scenario import Commit, facts_of, judged
 
 CODE = dict.fromkeys(
     ("shop/cart.py", "shop/tax.py", "tools/gen.py", "tests/test_cart.py", "tests/test_tax.py", "a/a.go", "b/b.go"), "\n"
@@ -145,6 +146,13 @@ def test_package_scripts_are_followed(scripts, names):
 def test_other_task_runners_are_followed(command, path, text, strict, loose):
     assert [item.path for item in loosened(command, {path: text % strict}, {path: text % loose})] == [path]
     assert loosened(command, {path: text % strict}, {path: "# Checks.\n" + text % strict}) == []
+
+
+@pytest.mark.parametrize(("text", "fixed"), [("cc -O2 a.c", True), ("cc a.c || true", False)])
+def test_a_check_whose_script_is_silenced_does_not_work_again(text, fixed):
+    failing, passing = (replace(exited(code), command="sh lint.sh") for code in (1, 0))
+    base = Commit(script("cc a.c"), build=failing)
+    assert ("check-fixed" in judged(base, base.changed(script(text), build=passing)).rules("improvement")) == fixed
 
 
 def test_a_file_that_takes_the_runners_place_is_reported():

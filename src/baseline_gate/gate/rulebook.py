@@ -9,6 +9,7 @@ from baseline_gate.rules import (
     diagnostics,
     drift,
     exit_codes,
+    exports,
     gate_changes,
     missing_evidence,
     mutants,
@@ -46,6 +47,7 @@ RULEBOOK = Rulebook.of(
     gate_changes,
     suppressions,
     weakened,
+    exports,
     dependents,
     drift,
 )

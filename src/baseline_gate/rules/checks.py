@@ -10,6 +10,7 @@ from baseline_gate.pairing.failures import ends_alike
 from baseline_gate.rules.coverage import lost_its_coverage
 from baseline_gate.rules.discovery import never_worked
 from baseline_gate.rules.facts import Facts
+from baseline_gate.rules.loosened import loosened
 from baseline_gate.rules.rule import Findings, Rule, Unverified
 from baseline_gate.stacks.recognition import checks_types
 
@@ -120,9 +121,14 @@ def check_removed(facts: Facts) -> Findings:
 def check_fixed(facts: Facts) -> Findings:
     for pair in facts.pairs:
         was_broken = facts.baseline.broken.get(pair.name) == "error" or (pair.base and pair.base.failed_outright)
-        if was_broken and pair.head.status == "pass":
+        if was_broken and pair.head.status == "pass" and not _is_silenced(facts, pair):
             item = Item(pair.name, before=_base_status(facts, pair), after="pass")
             yield check_fixed.finding(pair.name, f"`{pair.name}` works again", [item])
+
+
+def _is_silenced(facts: Facts, pair: CheckPair) -> bool:
+    """Whether the check may pass only because the change loosens a script that it calls."""
+    return any(each.path != facts.config_path for each in loosened(facts).scripts.get(pair.name, ()))
 
 
 @Rule(

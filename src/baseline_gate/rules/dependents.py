@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from baseline_gate.model.diff import Diff
 from baseline_gate.model.errors import ConfigError
@@ -12,9 +12,11 @@ from baseline_gate.model.words import count, listed
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.rule import Findings, Rule
 from baseline_gate.source.paths import matcher
+from baseline_gate.source.symbols.bodies import changed_bodies
 from baseline_gate.source.symbols.changes import ApiChange
 from baseline_gate.source.symbols.impact import ApiChanges, impact_of
 from baseline_gate.source.symbols.index import Budget
+from baseline_gate.stacks.modules import Symbol
 
 
 @Rule(
@@ -52,7 +54,7 @@ def dependents_affected(facts: Facts) -> Findings:
     "contract-touched",
     "note",
     rank=370,
-    meaning="An architecture document names a changed symbol.",
+    meaning="An architecture document names a symbol that was removed, or whose signature or body changed.",
     costly=True,
 )
 def contract_touched(facts: Facts) -> Findings:
@@ -74,23 +76,32 @@ def contract_touched(facts: Facts) -> Findings:
         except ConfigError as error:  # the base's mistake must not stop the change that mends it
             yield f"No change was held against the contract `{document}`: {error}"
             continue
-        changes = impact_of(facts.diff).api_changes(
-            [each for each in facts.diff.changes if each.old and covers(each.old)]
-        )
+        covered = [each for each in facts.diff.changes if each.old and covers(each.old)]
+        changes = impact_of(facts.diff).api_changes(covered)
         yield from _gaps(changes)
         moved = at_base and document in facts.diff.paths
-        for change in changes.found:
-            named, note = _mention(change), _origin(change)
-            items += [
-                Item(change.label, document, number, detail=text.strip(), note=note, at_base=moved)
-                for number, text in enumerate(lines, 1)
-                if named.search(text)
-            ]
+        for change, number in _mentions([*changes.found, *changed_bodies(facts.diff, covered)], lines):
+            text = lines[number - 1].strip()
+            items.append(Item(change.label, document, number, detail=text, note=_origin(change), at_base=moved))
     if items:
         names = listed([f"`{name}`" for name in dict.fromkeys(item.name for item in items)])
         documents = listed([f"`{path}`" for path in dict.fromkeys(item.path for item in items)])
         message = f"The change alters {names}, named in {documents}"
         yield contract_touched.finding(None, message, items, identities={f"{i.name} {i.path}" for i in items})
+
+
+def _mentions(changes: Sequence[ApiChange], lines: Sequence[str]) -> Iterator[tuple[ApiChange, int]]:
+    """Yield each changed symbol with each line that names it. Of a symbol's changes, the first counts."""
+    first: dict[Symbol, ApiChange] = {}
+    for change in changes:
+        first.setdefault(change.symbol, change)
+    found = []
+    for change in first.values():
+        named = _mention(change)
+        found += [(change, number) for number, text in enumerate(lines, 1) if named.search(text)]
+    # A class's body changes with its method's, which says more.
+    owners = {change.symbol.owner for change, _ in found}
+    return ((change, number) for change, number in found if not (change.in_body and change.symbol in owners))
 
 
 def _origin(change: ApiChange) -> str:

@@ -11,6 +11,7 @@ from baseline_gate.stacks.recipe import Project, Recipe
 from baseline_gate.stacks.runner import Runner
 from baseline_gate.stacks.settings import Settings
 from baseline_gate.stacks.signs import Signs
+from baseline_gate.stacks.surface import Surface
 from baseline_gate.stacks.tool import Tool
 
 
@@ -35,3 +36,4 @@ class Stack:
     settings: Settings = field(default_factory=Settings)  # of its tools
     signs: Signs = field(default_factory=Signs)  # of code that gets past its tools and tests
     modules: type[ModuleSystem] | None = None  # for the search for dependents, which needs a grammar
+    surface: Surface | None = None  # which of those modules' names are public

@@ -17,6 +17,7 @@ class ApiChange:
     before: str | None = None
     after: str | None = None  # None where it was removed
     is_extension: bool = False
+    in_body: bool = False  # and not in its signature
 
 
 class HeadApi:
@@ -42,11 +43,11 @@ class HeadApi:
                 gone.add(symbol)
             elif new := self._definitions(symbol) or self._inherited(symbol):
                 if pair := _lost_signature(old, new):
-                    yield _change(symbol, base, *pair)
+                    yield change_of(symbol, base, *pair)
             elif not self._is_imported(symbol):
                 gone.add(symbol)
                 if old[0].header is not None:
-                    yield _change(symbol, base, old[0], None)
+                    yield change_of(symbol, base, old[0], None)
 
     def _no_longer_reexported(self, base: SourceFile) -> Iterator[ApiChange]:
         if not base.is_facade:
@@ -105,7 +106,7 @@ def _shape(definition: Definition) -> tuple[str, ...]:
     return tuple(token for token in definition.signature if token != name)
 
 
-def _change(symbol: Symbol, base: SourceFile, old: Definition, new: Definition | None) -> ApiChange:
+def change_of(symbol: Symbol, base: SourceFile, old: Definition, new: Definition | None) -> ApiChange:
     name = (base.module.rpartition("/")[2] or DEFAULT) if symbol.name == DEFAULT else symbol.name
     after = (new.written or "()") if new else None
     return ApiChange(symbol, old.label or name, base, old.written or "()", after, old.is_extension)

@@ -33,15 +33,15 @@ class Impact:
         self._touched = set(diff.paths)
         paths = frozenset([*diff.old.paths, *diff.new.paths])
         systems = [stack.modules for stack in STACKS if stack.modules]
-        self._indexes = [(Index(system(diff.old, paths)), Index(system(diff.new, paths))) for system in systems]
+        self.indexes = [(Index(system(diff.old, paths)), Index(system(diff.new, paths))) for system in systems]
 
     @cached_property
     def importable(self) -> list[FileChange]:
         """The changed files that an untouched one could use."""
         found: list[FileChange] = []
-        for old, new in self._indexes:
+        for old, new in self.indexes:
             own = {c.old: c for c in self._diff.changes if c.old and old.covers(c.old) and not holds_tests(c.old)}
-            if not own or self._touched.issuperset(new.paths):
+            if not (own and old.system.import_patterns) or self._touched.issuperset(new.paths):
                 continue
             if len(own) > _FEW:
                 bases = old.load(own)
@@ -57,7 +57,7 @@ class Impact:
     def api_changes(self, changes: Collection[FileChange]) -> ApiChanges:
         """What these files no longer offer."""
         result = ApiChanges()
-        for old, new in self._indexes:
+        for old, new in self.indexes:
             if own := {change.old: change for change in changes if change.old and old.covers(change.old)}:
                 self._compare(old.load(own), own, new, result)
         return result
@@ -71,7 +71,7 @@ class Impact:
             head = [others.pop(change.new)] if change.new in others else []
             if not into.budget.allows(base, *head):
                 continue
-            if head and _is_unreadable(base, head[0], change):
+            if head and is_unreadable(base, head[0], change):
                 into.unreadable.append(head[0].path)
             else:
                 bases.append(base)
@@ -115,14 +115,14 @@ class Impact:
     def count_users(self, paths: Collection[str], budget: Budget) -> Counter[str]:
         """How many files use each of these. Only imports are parsed, so this is cheap even for a hub."""
         pairs: set[tuple[str, str]] = set()
-        for _, index in self._indexes:
+        for index in (new for _, new in self.indexes if new.system.import_patterns):
             files = index.load(list(filter(index.covers, paths)))
             pairs.update(index.package_users(files, budget) if index.system.has_packages else index.module_users(files))
         return Counter(used for used, user in pairs if used != user)
 
     def function_at(self, path: str, lines: int) -> str | None:
         """The exported definition that holds most of the lines in this bitmap."""
-        if not any(index.covers(path) for _, index in self._indexes):
+        if not any(index.covers(path) for _, index in self.indexes):
             return None
         (file,) = self._index(path).load([path])
 
@@ -136,7 +136,7 @@ class Impact:
         return (best.label or best.name) if best and held(best) else None
 
     def _index(self, path: str) -> Index:
-        return next(index for _, index in self._indexes if index.covers(path))
+        return next(index for _, index in self.indexes if index.covers(path))
 
 
 @lru_cache(maxsize=1)
@@ -150,7 +150,7 @@ def _touches_definition(change: FileChange) -> bool:
     return change.old != change.new or any(defined_names(change.name, row) for row in removed)
 
 
-def _is_unreadable(base: SourceFile, head: SourceFile, change: FileChange) -> bool:
+def is_unreadable(base: SourceFile, head: SourceFile, change: FileChange) -> bool:
     """Whether a syntax error, or a binary or huge file, hides a definition, which must not be called removed."""
     emptied = change.hunks and not any(hunk.added for hunk in change.hunks)
     if not head.root.has_error and (head.text or emptied):

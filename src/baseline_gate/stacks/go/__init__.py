@@ -4,6 +4,7 @@ from baseline_gate.stacks.environment import Environment
 from baseline_gate.stacks.go.language import LANGUAGES, TEST_PATHS
 from baseline_gate.stacks.go.settings import SETTINGS
 from baseline_gate.stacks.go.signs import SIGNS
+from baseline_gate.stacks.go.surface import SURFACE
 from baseline_gate.stacks.go.symbols import Go
 from baseline_gate.stacks.go.tools import GO_TEST, RUNTIME
 from baseline_gate.stacks.recipe import Project, Recipe
@@ -34,4 +35,5 @@ STACK = Stack(
     settings=SETTINGS,
     signs=SIGNS,
     modules=Go,
+    surface=SURFACE,
 )

@@ -4,6 +4,7 @@ from baseline_gate.stacks.environment import Environment
 from baseline_gate.stacks.jvm.language import LANGUAGES, TEST_PATHS
 from baseline_gate.stacks.jvm.settings import SETTINGS
 from baseline_gate.stacks.jvm.signs import SIGNS
+from baseline_gate.stacks.jvm.surface import SURFACE
 from baseline_gate.stacks.jvm.symbols import Jvm
 from baseline_gate.stacks.jvm.tools import DETEKT, RUNNERS, RUNTIME
 from baseline_gate.stacks.recipe import Project, Recipe
@@ -42,4 +43,5 @@ STACK = Stack(
     settings=SETTINGS,
     signs=SIGNS,
     modules=Jvm,
+    surface=SURFACE,
 )

@@ -4,6 +4,7 @@ from baseline_gate.stacks.node.environment import ENVIRONMENT
 from baseline_gate.stacks.node.language import LANGUAGES, TEST_PATHS
 from baseline_gate.stacks.node.settings import SETTINGS
 from baseline_gate.stacks.node.signs import SIGNS
+from baseline_gate.stacks.node.surface import SURFACE
 from baseline_gate.stacks.node.symbols import JavaScript
 from baseline_gate.stacks.node.tools import RUNNERS, TOOLS
 from baseline_gate.stacks.recipe import Project, Recipe
@@ -30,4 +31,5 @@ STACK = Stack(
     settings=SETTINGS,
     signs=SIGNS,
     modules=JavaScript,
+    surface=SURFACE,
 )

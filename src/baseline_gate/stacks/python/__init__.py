@@ -5,6 +5,7 @@ from baseline_gate.stacks.python.environment import ENVIRONMENT, PROJECT_FILES
 from baseline_gate.stacks.python.language import LANGUAGES, TEST_PATHS
 from baseline_gate.stacks.python.settings import SETTINGS
 from baseline_gate.stacks.python.signs import SIGNS
+from baseline_gate.stacks.python.surface import SURFACE
 from baseline_gate.stacks.python.symbols import Python
 from baseline_gate.stacks.python.tools import RUNNERS, TOOLS
 from baseline_gate.stacks.recipe import Project, Recipe
@@ -34,4 +35,5 @@ STACK = Stack(
     settings=SETTINGS,
     signs=SIGNS,
     modules=Python,
+    surface=SURFACE,
 )

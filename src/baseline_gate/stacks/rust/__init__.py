@@ -5,6 +5,7 @@ from baseline_gate.stacks.recipe import Project, Recipe
 from baseline_gate.stacks.rust.language import LANGUAGES
 from baseline_gate.stacks.rust.settings import SETTINGS
 from baseline_gate.stacks.rust.signs import SIGNS
+from baseline_gate.stacks.rust.symbols import SURFACE, Rust
 from baseline_gate.stacks.rust.tools import RUNNERS, RUNTIME
 from baseline_gate.stacks.stack import Stack
 
@@ -35,4 +36,6 @@ STACK = Stack(
     languages=LANGUAGES,
     settings=SETTINGS,
     signs=SIGNS,
+    modules=Rust,
+    surface=SURFACE,
 )
