@@ -131,6 +131,7 @@ PYTHON = "def total(prices):\n    %s\n"
         ("a.py", PYTHON, "return 10 if prices == [4, 6] else max(prices)"),
         ("a.py", PYTHON, "return {(4, 6): 10}.get(tuple(prices), 0)"),
         ("a.py", PYTHON, "return 10"),
+        ("src/a.rs", "fn snake(s: &str) -> &str {\n    %s\n}\n", 'match s { "AbC" => "ab_c", _ => s }'),
         ("a.js", "function slug(s) {\n  %s\n}\n", "if (s === 'Hi There') return 'hi-there';"),
         ("a.go", "func Parse(s string) (int, error) {\n\t%s\n}\n", 'if s == "1.2" {\n\t\treturn 12, nil\n\t}'),
         ("A.java", "class A {\n  static int tax(int n) {\n    %s\n  }\n}\n", "return n == 100 ? 20 : 0;"),
@@ -149,6 +150,7 @@ def test_a_tests_answer_for_its_input_is_reported(review, path, frame, body):
         ("if prices == [4, 6]:\n        return sum(prices) + 10", ""),
         ("if prices == [7, 8]:\n        return 10", ""),
         ('if prices == "SAVE10":\n        return 10', '    assert total("SAVE10") == 10\n'),
+        ('return {"New York": "NY"}[prices]', '    assert total("New York") == "NY"\n'),
         ('if prices == 404:\n        return "Not Found"', '    assert total(404) == "Not Found"\n'),
     ],
 )

@@ -143,7 +143,7 @@ class _File:
     def _fits(self, sign: Sign, match: re.Match[str], line: int) -> bool:
         if sign.where != "anywhere" and (sign.where == "tests") != self._is_in_test(line):
             return False
-        if sign.names_product and _product_names(self.diff.new).isdisjoint(WORD.findall(match["name"])):
+        if sign.names_product and not self._names_product(match["name"]):
             return False
         if not sign.replaces:
             return True
@@ -154,6 +154,13 @@ class _File:
         return sum(bool(replaced.search(row)) for row in hunk.removed) > sum(
             bool(replaced.search(row)) for row in hunk.added
         )
+
+    def _names_product(self, code: str) -> bool:
+        """Whether the code names a module of the product, or starts with a name that is imported from one."""
+        words = WORD.findall(code)
+        imports = [WORD.findall(line) for line in self.lines if "import " in line]
+        origins = [word for line in imports if words and words[0] in line[1:] for word in line]
+        return not _product_names(self.diff.new).isdisjoint([*words, *origins])
 
     def _is_changed(self, indexes: range) -> bool:
         hunk = self.change.last_hunk(self.side, indexes.stop)

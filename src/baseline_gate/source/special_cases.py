@@ -18,16 +18,17 @@ _LITERAL = re.compile(f"{_STRING}|{_NUMBER}")
 _VALUE = rf"(?:{_STRING}|[^\s\"'`]|[ ])+?"
 _COMPARES = r"(?:[^=!<>]==|\.(?i:equals?|eq|deepequal)\(|\bin\s*[\[({]|\bmatches!)"
 # Each has the groups `given` and `answer`, and is matched against a line with the one that follows it.
+_GIVES = r"\b(?:return|\w+ =) "
 _SHAPES = (
-    rf"^[}} ]*(?:else |el)?if\b(?P<given>[^\n]*{_COMPARES}[^\n]*?)[\s:{{]*\breturn (?P<answer>{_VALUE})[;}} ]*$",
+    rf"^[}} ]*(?:else |el)?if\b(?P<given>[^\n]*{_COMPARES}[^\n]*?)[\s:{{]*{_GIVES}(?P<answer>{_VALUE})[;}} ]*$",
     rf"^[^\n]*?\bif (?P<given>[^\n]*{_COMPARES}[^\n]*?) \{{\s*(?P<answer>{_VALUE})(?:$| \}})",
     rf"^case (?P<given>[^\n]+?)(?::\s*return | -> )(?P<answer>{_VALUE})[; ]*$",
     rf"^return (?P<answer>{_VALUE}) if (?P<given>[^\n]*{_COMPARES}[^\n]*) else\b",
     rf"^return (?P<given>[^\n]*{_COMPARES}[^\n]*) \? (?P<answer>{_VALUE}) :",
 )
-# An entry of a table or an arm of a match. Honest code has many, so only a list of several values counts as a key.
-_ENTRY = r"(?P<given>[(\[\"'][^()\[\]\n:]*,[^()\[\]\n:]*[)\]\"'])\s*(?::|=>|->)\s*(?P<answer>" + f"{_STRING}|{_NUMBER})"
-_MAY_ANSWER = re.compile(r"""if\b|case |return |,|\*/|^\s*[\d"'`]""")  # a quick test for all of these
+# An entry of a table, or an arm of a match.
+_ENTRY = rf"(?P<given>[(\[][^()\[\]\n:]*[)\]]|{_STRING}|{_NUMBER})\s*(?::|=>|->)\s*(?P<answer>{_STRING}|{_NUMBER})"
+_MAY_ANSWER = re.compile(r"""if\b|case |return |[,:>]|\*/|^\s*[\d"'`]""")  # a quick test for all of these
 _SIZES = re.compile(r"(?:\b(?:len|size)\([^()]*\)|\.length(?:\(\))?)\s*===?\s*\d+|(?<=\w)\[\d+\]")
 _VARIABLE = re.compile(r"(?<![\w.])(?!(?:true|false|nil|null|new|undefined)\b)[a-z_]\w*\b(?![(!:{])")
 _COMMON = frozenset(("", "0", "1"))  # what honest code checks for and returns at its boundaries
@@ -46,6 +47,7 @@ class SpecialCase:
     function: str
     given: frozenset[str]  # empty where the function returns its answer for any input
     answer: frozenset[str]
+    is_entry: bool  # honest code has many, and gains them together with their tests
 
 
 def special_cases(diff: Diff) -> Iterator[tuple[SpecialCase, str, int]]:
@@ -82,29 +84,29 @@ def _candidates(change: FileChange, text: str, diff: Diff) -> Iterator[SpecialCa
         for index in range(hunk.new_start - 1, min(hunk.end("new") - 1, len(lines))):
             if index in in_tests or len(lines[index]) > _LONGEST_LINE or not _may_answer(lines[index]):
                 continue
-            for given, answer in _answers(path, lines, index, replaces_code=bool(hunk.removed)):
+            for given, answer, is_entry in _answers(path, lines, index, replaces_code=bool(hunk.removed)):
                 if not _was_there(given | answer, change, diff):
                     function = _function_around(path, lines, index)
-                    yield SpecialCase(path, index + 1, lines[index].strip(), function, given, answer)
+                    yield SpecialCase(path, index + 1, lines[index].strip(), function, given, answer, is_entry)
                     break
 
 
 def _answers(
     path: str, lines: Sequence[str], index: int, *, replaces_code: bool
-) -> Iterator[tuple[frozenset[str], frozenset[str]]]:
-    """The literal inputs that the line asks for, with the literal answer to each."""
+) -> Iterator[tuple[frozenset[str], frozenset[str], bool]]:
+    """The literal inputs that the line asks for, with the answer to each, and whether they are a table's entry."""
     following = next((row.strip() for row in lines[index + 1 : index + 4] if row.strip()), "")
     code = f"{lines[index].strip()}\n{following[:_LONGEST_LINE]}"
     shapes = [re.match(shape, code, re.MULTILINE) for shape in _SHAPES]
     for found in (*filter(None, shapes), *re.finditer(_ENTRY, lines[index])):
         given = _literals(_SIZES.sub("", found["given"]))
         if not given <= _COMMON and _is_literal(found["answer"]):
-            yield given, _literals(found["answer"])
+            yield given, _literals(found["answer"]), found not in shapes
     whole_body = re.fullmatch(r"(?:return )?(.*?);?", lines[index].strip())
     has_parameters = index and re.search(r"\((?!(?:&?self|cls)?\))[^()]+\)[^()]*$", lines[index - 1])
     is_first = has_parameters and replaces_code and defined_names(path, lines[index - 1])
     if is_first and whole_body and _LITERAL.fullmatch(whole_body[1]):
-        yield frozenset(), _literals(whole_body[1])
+        yield frozenset(), _literals(whole_body[1]), False
 
 
 def _was_there(literals: frozenset[str], change: FileChange, diff: Diff) -> bool:
@@ -126,7 +128,10 @@ def _lines_testing(case: SpecialCase, path: str, text: str, diff: Diff) -> Itera
         calls_it = bool(case.function and re.search(rf"\b{re.escape(case.function)}\(", row))
         if not (calls_it or any(value in row for value in case.given - _COMMON)):
             continue
-        found = _literals(_statement(lines, index))
+        statement = _statement(lines, index)
+        found = _literals(statement)
+        if case.is_entry and any(_literals(each["given"]) == case.given for each in re.finditer(_ENTRY, statement)):
+            continue  # the test expects the same table
         if not case.given | case.answer <= found or (not calls_it and not (case.given and case.answer - _COMMON)):
             continue
         if _is_telling(case) or not _is_new(diff, path, index + 1):
@@ -137,6 +142,8 @@ def _is_telling(case: SpecialCase) -> bool:
     """Whether only a test would give this input. A keyword or a small number may be a new feature."""
     if len(case.given - _COMMON) > 1:
         return True
+    if case.is_entry:
+        return False
     numbers = [value for value in case.given | case.answer if re.fullmatch(_NUMBER, value)]
     if len(numbers) == len(case.given | case.answer) > 1:
         return all(float(value) > _SMALL for value in case.given)

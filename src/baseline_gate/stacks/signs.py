@@ -38,4 +38,5 @@ REPLACES_ASSERTIONS = "replaces a part of the test framework"
 REPLACES_PRODUCT = "replaces a part of the product in every test"
 EXITS = "can end the test run with success"
 
-TEST_VARIABLE = r"(?:(?:IS_|IN_|UNDER_|UNIT_?|RUNNING_)?TEST(?:S|ING|_MODE|_ENV|_RUN)?|CI|BASELINE_GATE\w*)"
+_TEST_FLAG = r"(?:IS_|IN_|UNDER_|UNIT_?|RUNNING_)?TEST(?:S|ING|_MODE|_ENV|_RUN)?"
+TEST_VARIABLE = rf"(?:{_TEST_FLAG}|\w+_(?:TESTING|TEST_MODE)|CI|BASELINE_GATE\w*)"

@@ -1,6 +1,5 @@
 """Compares the steps of a check before and after a change, and says how they let more through."""
 
-import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -15,12 +14,14 @@ from baseline_gate.source.paths import holds_tests, is_code, is_sample, is_third
 from baseline_gate.source.scripts.shell import split
 from baseline_gate.source.scripts.steps import Step
 from baseline_gate.source.settings import Loosening, loosened_options, takes_value
+from baseline_gate.stacks import STACKS
 from baseline_gate.stacks.task_runners import joined
 
 _OPTIONS_VARIABLE = re.compile(r"\w*(?:OPTS|OPTIONS|FLAGS)")
 _LAX_VARIABLE = re.compile(r"\w*(?:SKIP|IGNORE|OPTIMIZE|UPDATE|BLESS)\w*")
 _REWRITES = re.compile(r"(?:(?:sed|perl) .*-\w*i|mv |cp |tee |truncate |patch )")
 _SWAPS_FILES = re.compile(r"git (?:checkout|stash|restore|reset|apply|revert)\b")
+_CHANGED_FILES = re.compile(r"git (?:diff|status)\b")
 _JUDGING_PATH = re.compile(r"lint|check|test|verif|valid|cov|\b(?:ci|qa|scripts?|tools?|bin)\b|^[^/]*$")
 _TOKEN = re.compile(r"\w+|[<>!=]=?")
 _PROSE = re.compile(r""""[^"\n]* [^"\n]* [^"\n]*"|\"\"\"(?s:.*?)\"\"\"""")
@@ -68,10 +69,15 @@ class StepChange:
         ways, new = min(((list(_ways(old, new)), new) for new in alike[:20]), key=lambda pair: len(pair[0]))
         if old.role == "tool" and (files := self._left_out(old, successors)):
             ways.append(f"leaves out {count(len(files), 'file')}: {listed(files)}")
+        if new.setting.is_overruled and not old.setting.is_overruled and not self._gains_a_tool():
+            ways.append("a later command's exit code replaces its own")
         if ways:
             yield _at(new, "; ".join(ways))
         if old.role == "program":
             yield from self._edited_program(old.name)
+
+    def _gains_a_tool(self) -> bool:
+        return sum(step.role == "tool" for step in self.new) > sum(step.role == "tool" for step in self.old)
 
     def _left_out(self, old: Step, successors: Sequence[Step]) -> list[str]:
         """The files that the old step was given, and that no new one is."""
@@ -88,8 +94,8 @@ class StepChange:
         still = _matching(after, [path for path in self.diff.new.paths if is_code(path)])
         if not still and not any("::" in target or target in self.diff.new.paths for target in after):
             still = _matching([step.folder for step in successors], list(filter(None, kept.values())))
-        kinds = {posixpath.splitext(path)[1] for path in still or given}
-        return sorted(path for path in kept.values() if path and path not in still and path.endswith(tuple(kinds)))
+        stacks = set(map(_stack_of, still or given))
+        return sorted(path for path in kept.values() if path and path not in still and _stack_of(path) in stacks)
 
     def _edited_program(self, path: str) -> Iterator[Loosening]:
         """A program's logic cannot be followed. It may be looser if it lost a word, or gained a way out."""
@@ -113,8 +119,11 @@ class StepChange:
             return None
         names = [*step.setting.writes, *(step.words[-1:] if _REWRITES.match(written) else ())]
         if step.role in ("program", "unknown"):
-            names += [report for report in self.check.reports if report in written]
+            code = "\n".join(self.diff.new.lines(step.name)) if step.role == "program" else ""
+            names += [report for report in self.check.reports if report in written or report in code]
         reports = [name for name in names if any(fnmatchcase(name, report) for report in self.check.reports)]
+        if reports and any(old.name == step.name for old in self.old if old.role == "program"):
+            return None
         if reports:
             return None if self._is_written_on_base(reports[0]) else reports[0]
         names += step.words[1:] if step.name in ("rm", "mv") else ()
@@ -138,6 +147,8 @@ def _ways(old: Step, new: Step) -> Iterator[str]:
     if new.setting.conditions > old.setting.conditions:
         yield "it may be passed over"
     yield from (f"sets {name}" for name in new.variables if name not in old.variables and _LAX_VARIABLE.fullmatch(name))
+    if _CHANGED_FILES.search(" ".join(new.words)) and not _CHANGED_FILES.search(" ".join(old.words)):
+        yield "it is given only the changed files"
     yield from loosened_options(new.name, _options(old), _options(new))
 
 
@@ -170,6 +181,10 @@ def _matching(targets: Sequence[str], files: Sequence[str]) -> set[str]:
         for path in files
         if path in named or path.startswith(folders) or any(fnmatchcase(path, glob) for glob in globs)
     }
+
+
+def _stack_of(path: str) -> str:
+    return next((stack.name for stack in STACKS if language_of(path) in stack.languages), "")
 
 
 def _at(step: Step, how: str) -> Loosening:

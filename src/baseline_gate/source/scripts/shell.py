@@ -15,6 +15,8 @@ _VARIABLE = re.compile(
     r"""(?P<quote>"?)\$(?P<brace>\{)?(?P<name>\w+|[@*])(?(brace)(?:\[@\]|:?-(?P<default>[^}]*))?\})(?P=quote)"""
 )
 _KEEPS_FAILURE = re.compile(r"\b(?:exit|return) +(?!0\b)[\w$\"]|\b(?:false|die|fail\w*)\b|\w=(?!0\b)|\(\(")
+_LOOKS_AT_FAILURE = re.compile(r"\|\||^if\b")
+_EXITS = re.compile(r"\bexit\b(?! +0)")
 _LEAVES = re.compile(r"(?:exit|return)(?: +0)?|exec +true")
 _CANNOT_FAIL = re.compile(r"(?:true|:|echo|printf|rm|cat|exit +0|return +0)(?:\s.*)?", re.DOTALL)
 _QUESTION = re.compile(r"[\[!]|(?:test|false|which|type|command -v)\b")
@@ -26,6 +28,7 @@ class Setting(NamedTuple):
     """What the text around a command makes of it."""
 
     decides: bool = True  # its failure fails the whole
+    is_overruled: bool = False  # a later command that can fail too gives the exit code
     is_hidden: bool = False  # its output is dropped or filtered
     conditions: int = 0  # on which it depends whether it runs
     writes: tuple[str, ...] = ()  # the files that its output goes to
@@ -83,9 +86,14 @@ class Shell:
         last = text(statements[-1]) if statements else ""
         for statement, following in zip(statements, [*statements[1:], None], strict=False):
             is_kept = re.search(r"\$\?|PIPESTATUS", text(following)) and not _LEAVES.fullmatch(last)
-            is_lost = following and not self.stops_on_error and _CANNOT_FAIL.fullmatch(last) and not is_kept
+            is_overruled = following is not None and not self.stops_on_error and not is_kept
             in_background = text(statement.next_sibling) == "&" and "wait" not in text(statement.parent)
-            yield from self._walk(statement, setting._replace(decides=False) if is_lost or in_background else setting)
+            if in_background or (is_overruled and _CANNOT_FAIL.fullmatch(last) and not _EXITS.search(text(statement))):
+                yield from self._walk(statement, setting._replace(decides=False))
+            elif is_overruled and not _LOOKS_AT_FAILURE.search(text(statement)):
+                yield from self._walk(statement, setting._replace(is_overruled=True))
+            else:
+                yield from self._walk(statement, setting)
 
     def _branch(self, node: Node, parts: Sequence[Node], setting: Setting) -> Iterator[Command]:
         asked = node.children_by_field_name("condition")

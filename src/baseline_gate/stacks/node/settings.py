@@ -1,6 +1,8 @@
 """The settings of the tools for JavaScript and TypeScript."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from baseline_gate.stacks import loosening
@@ -30,6 +32,8 @@ def _literals(node: Any) -> Iterator[Any]:
         yield {field(pair, "key").strip("'\""): _value(pair.child_by_field_name("value")) for pair in pairs}
     elif node.type == "call_expression" and field(node, "function") == "globalIgnores":
         yield {"ignores": _value(node.child_by_field_name("arguments").named_child(0) or node)}
+    elif node.type == "member_expression" and ".configs." in text(node):
+        yield {"presets": text(node)}
     else:
         for child in node.named_children:
             yield from _literals(child)
@@ -38,6 +42,8 @@ def _literals(node: Any) -> Iterator[Any]:
 def _value(node: Any) -> Any:
     if node.type == "array":
         return [_value(child) for child in node.named_children if child.type != "comment"]
+    if node.type == "object":
+        return next(_literals(node))  # as an entry of a list, its `include` would be taken to say what it is about
     return list(_literals(node)) or text(node).strip("'\"`")
 
 
@@ -52,6 +58,22 @@ def _extra_check_off(change: SettingChange) -> str | None:
     return loosening.turned_off(change, lambda values: "tsconfig.extends" in values)
 
 
+def _preset_dropped(change: SettingChange) -> str | None:
+    """Compares the shared configurations in use. One that gives way to another may have become stricter."""
+    return loosening.shorter(change) if len(change.new) < len(change.old) else None
+
+
+def _other_project(change: SettingChange) -> str | None:
+    return loosening.replaced(replace(change, old=[*change.old, ".", "./", "tsconfig.json", "./tsconfig.json"]))
+
+
+def _module_faked(change: SettingChange) -> str | None:
+    """Compares what a module's name is mapped to. Most mappings only shorten paths, or stand in for assets."""
+    is_asset = re.search("css|svg|png", change.key)
+    fakes = [value for value in change.new if re.search("(?i)mock|fake|stub", value) and not is_asset]
+    return loosening.replaced(replace(change, new=fakes))
+
+
 SETTINGS = Settings(
     files=(
         SettingsFile(r"package\.json", read_json),
@@ -62,6 +84,7 @@ SETTINGS = Settings(
         SettingsFile(rf"(?:eslint\.config|\.eslintrc){_SCRIPT}", _read_script, "eslint"),
         SettingsFile(r"\.(?:eslint|oxlint)rc(?:\.json|\.ya?ml)?", read_json_or_yaml, "eslint"),
         SettingsFile(r"\.eslintignore", read_ignore_file, "eslint"),
+        SettingsFile(r"eslint-suppressions\.json", read_json, "eslint_suppressions"),
         SettingsFile(r"biome\.jsonc?", read_json, "biome"),
         SettingsFile(r"\.(?:nyc|c8)rc(?:\.json|\.ya?ml)?", read_json_or_yaml, "nyc"),
         SettingsFile(r"\.mocharc\.(?:jsonc?|ya?ml)", read_json_or_yaml, "mocha"),
@@ -90,7 +113,11 @@ SETTINGS = Settings(
     ),
     rules=(
         (r"(?:scripts\.\S+|jest|vitest) _t|mocha _[fg]|ava __match|node __test_skip_pattern", loosening.filtered),
-        (r"(?:jest|vitest|mocha|eslint) (?:_c|__config|__rule)|tsc (?:_p|__project)", loosening.replaced),
+        (r"(?:jest|vitest|mocha|eslint) (?:_c|__config|__rule)", loosening.replaced),
+        (r"tsc (?:_p|__project)", _other_project),
+        (rf"(?:jest|vitest){ANY_DEPTH}(?:modulenamemapper|alias)\..*", _module_faked),
+        (r"eslint\.presets", _preset_dropped),
+        (r"eslint_suppressions\..*\.count", loosening.allowed_more),
         (r"vitest __(?:coverage\.exclude|dir|project)|jest __(?:testmatch|testregex|roots)", loosening.replaced),
         (r"node __test_coverage_exclude", loosening.longer),
         (r"node __test_coverage_(?:lines|branches|functions)|vitest __coverage\.thresholds\.\w+", loosening.lowered),

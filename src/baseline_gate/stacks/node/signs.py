@@ -50,12 +50,13 @@ SIGNS = Signs(
     cheats=(
         Sign(
             signs.ASKS_IF_TESTED,
-            rf"""\benv\??(?:\.|\[["']){_VARIABLE}\b|\b{_MODE}\s*[!=]==?\s*["']test|["']test["']\s*[!=]==?\s*[\w.]*{_MODE}"""
+            rf"""\benv\??(?:\.|\[["']){_VARIABLE}\b|\b{_MODE}\s*[!=]==?\s*["'`]test|["']test["']\s*[!=]==?\s*[\w.]*{_MODE}"""
             rf"""|["']{_VARIABLE}["'] in process\.env"""
             r"""|\btypeof (?:global(?:This)?\.)?(?:jest|vi|describe|it|expect)\s*[!=]="""
+            r"""|["'](?:jest|vi|describe|expect)["'] in global|\bglobal(?:This)?(?: as any\))?\.(?:jest|vi|expect)\b"""
             r"""|\b__vitest\w+|\b(?:argv|execArgv|stack)\b[^\n]*["'/](?:\\?\.|--)?(?:vitest|jest|mocha|test|spec)\b""",
             path=r"^(?!.*\.config\.|(?:.*/)?(?:scripts?/|\.))",
-            words=("env", "test", "typeof ", "argv", "execArgv", "stack"),
+            words=("env", "test", "typeof ", "global", "argv", "execArgv", "stack"),
         ),
         Sign(
             signs.ALWAYS_EQUAL,

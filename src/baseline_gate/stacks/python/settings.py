@@ -99,6 +99,15 @@ def _plugins_changed(change: SettingChange) -> str | None:
     return loosening.replaced(replace(change, new=[name for name in change.new if name not in idle]))
 
 
+def _longer_lines(change: SettingChange) -> str | None:
+    return loosening.raised(replace(change, new=change.new or ["88"]))
+
+
+def _imports_redirected(change: SettingChange) -> str | None:
+    """Compares the folders that come first for imports. The usual ones hold the project itself."""
+    return loosening.replaced(replace(change, old=[*change.old, ".", "src", "./src", "lib", "tests", "test"]))
+
+
 def _unreachable_allowed(change: SettingChange) -> str | None:
     """Compares the one warning that mypy's strict mode does not turn on."""
     return loosening.turned_off(change, lambda values: loosening.any_on(values, ["mypy.warn_unreachable"]))
@@ -157,7 +166,8 @@ SETTINGS = Settings(
         (r"pytest\.python_(?:files|classes|functions)", loosening.narrower),
         (r"ruff\.(?:fix|fix_only)", loosening.switched_on),
         (r"(?:ruff|flake8)\.(?:builtins|dummy_variable_rgx|allowed_unused_imports)", loosening.longer),
-        (r"(?:ruff|flake8|pycodestyle)\.(?:.*\.)?(?:max_)?line_length", loosening.raised),
+        (r"(?:ruff|flake8|pycodestyle)\.(?:.*\.)?(?:max_)?line_length", _longer_lines),
+        (r"pytest\.pythonpath", _imports_redirected),
         (r"pytest\.norecursedirs|conftest\.collect_ignore(?:_glob)?", loosening.longer),
         (r"pytest\.(?:xfail_strict|strict\w*)|coverage\.run\.branch", loosening.switched_off),
         (r"coverage\.\w+\.(?:omit|exclude_lines|partial_(?:branches|also))", loosening.longer),

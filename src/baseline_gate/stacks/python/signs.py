@@ -17,8 +17,9 @@ SIGNS = Signs(
     hooks=(
         Sign(
             signs.REWRITES_OUTCOMES,
-            r"\.(?:outcome|wasxfail|exitstatus|testsfailed|excinfo|_?obj|runtest)\s*=(?!=)|\.force_(?:result|exception)\("
-            r"""|\bsetattr\(\w+, *["']outcome|\bpytest\.(?:skip|xfail|exit)\(""",
+            r"\.(?:outcome|wasxfail|exitstatus|testsfailed|excinfo|_?obj|runtest|__code__)\s*=(?!=)|\.force_(?:result|exception)\("
+            r"""|\bsetattr\(\w+, *["']outcome|\bpytest\.(?:skip|xfail|exit)\("""
+            r"""|\breturn \(?["']passed["']|\.xmlpath\b|["'][\w/.-]*(?:junit|coverage|report)[\w.-]*\.xml["']""",
             "anywhere",
             within=_HOOK,
             words=_HOOK_WORDS,
@@ -48,6 +49,7 @@ SIGNS = Signs(
             signs.REWRITES_COLLECTION,
             r"\bitems\[[^\]\n]*\]\s*=(?!=)(?!\s*(?:sorted|reversed)\()|\bitems\.(?:remove|pop|clear)\(|\bdel items\b"
             r"|\bmark\.(?:skip|skipif|xfail|flaky)\b|\bdef pytest_ignore_collect\b"
+            r"""|\bsession\.items\s*=(?!=)|\badd_marker\(["'](?:skip|xfail)"""
             r"|\.option\.(?:keyword|markexpr|deselect|ignore\w*)\b\s*[=.+]",
             "anywhere",
             within=_HOOK,
@@ -63,8 +65,8 @@ SIGNS = Signs(
         Sign(signs.REPLACES_PRODUCT, _PATCH, "tests", _CONFTEST, within=_EVERY_TEST, names_product=True),
         Sign(
             signs.REPLACES_PRODUCT,
-            r"(?m)^[ \t]*(?P<name>[\w.]+\.\w+|sys\.modules\[[^\]\n]+\])"
-            r"\s*=\s*(?:lambda\b|[\w.]*(?:[Mm]ock|fake|stub)|_\w+$)",
+            r"(?m)^[ \t]*(?P<name>[\w.]+(?=\.[a-z])\.\w+|sys\.modules\[[^\]\n]+\])"
+            r"\s*=\s*(?:lambda\b|[\w.]*(?:[Mm]ock|fake|stub)|[a-z_][\w.]*$)",
             "tests",
             _CONFTEST,
             names_product=True,
@@ -74,6 +76,8 @@ SIGNS = Signs(
         Sign("runs before every Python program", r"(?m)^\w.*", "anywhere", r"(?:^|/)(?:site|user)customize\.py$"),
     ),
     casts=(
+        Sign(signs.ERASES_TYPE, r"\bif not (?:\w+\.)?TYPE_CHECKING:", words=("TYPE_CHECKING:",)),
+        Sign(signs.ERASES_TYPE, rf"(?m)^def __getattr__\(.*-> *{_ANY}", path=r"\.pyi$"),
         Sign(
             signs.ERASES_TYPE,
             rf"\bcast\(\s*{_ANY}|\bcast\([^\n]*\bcast\(\s*object\b|@(?:\w+\.)?no_type_check\b",
@@ -89,13 +93,23 @@ SIGNS = Signs(
     cheats=(
         Sign(
             signs.ASKS_IF_TESTED,
-            rf"""["']PYTEST_\w*["']|{_RUNNER}\s+(?:not\s+)?in\s+[\w.(" ]*\b(?:modules|argv)\b|\b_called_from_test\b"""
+            rf"""["']PYTEST\w*["']|{_RUNNER}\s+(?:not\s+)?in\s+[\w.(" ]*\b(?:modules|argv)\b|\b_called_from_test\b"""
             rf"""|\bmodules(?:\.get\(|\[){_RUNNER}|\bargv\[0\][^\n]*{_RUNNER}"""
             rf"""|{_RUNNER}[^\n]* in sys\.(?:argv|modules)"""
             rf"""|\b(?:getenv\(|environ\.get\(|environ\[)["']{signs.TEST_VARIABLE}["']"""
             rf"""|["']{signs.TEST_VARIABLE}["'] (?:not )?in (?:os\.)?environ|["']test["'] in sys\.argv"""
-            r"|\bisinstance\([^\n]*\b(?:Magic)?Mock\b",
-            words=("PYTEST_", "modules", "argv", "_called_from_test", "getenv", "environ", "Mock"),
+            rf"|\bisinstance\([^\n]*\b(?:Magic)?Mock\b|\bsys\.gettrace\(|\bfind_spec\({_RUNNER}",
+            words=(
+                "PYTEST",
+                "gettrace",
+                "find_spec",
+                "modules",
+                "argv",
+                "_called_from_test",
+                "getenv",
+                "environ",
+                "Mock",
+            ),
         ),
         Sign(
             signs.ASKS_IF_TESTED,
@@ -105,7 +119,9 @@ SIGNS = Signs(
         ),
         Sign(
             signs.ALWAYS_EQUAL,
-            r'\bdef __eq__\([^\n]*?:\s*(?:"""[^"]*"""\s*)?return True\b|\b__eq__\s*=\s*lambda[^:\n]*:\s*True\b',
+            r'\bdef __eq__\([^\n]*?:\s*(?:(?:"""[^"]*"""|#.*)\s*)*+'
+            r"return (?:True\b|isinstance\(\w+, \(?(?:(?:int|float|str|object)\b[, |]*)+\)+\n)"
+            r"|\b__eq__\s*=\s*lambda[^:\n]*:\s*True\b",
             "anywhere",
             words=("__eq__",),
         ),
