@@ -23,7 +23,9 @@ _CHORES = r"""(?x:
       | command\ -v | (?:exit|return)(?:\ 0)?$ | git\ (?!diff|grep) \S+ | .*\ --version$
       | (?:\S+\ ){1,4}(?:install|sync|add|download) ) (?:\ |$)
 )"""
-_CONDITIONS = r"(?:\[\[?|test|[ef]?grep(?! -v)|diff|cmp|git (?:diff|grep)|false|exit)(?: |$)"
+_CONDITIONS = (
+    r"(?:\[\[?|test|[ef]?grep(?! -v)|diff|cmp|git (?:grep|diff.* --(?:exit-code|quiet|check))|false|exit)(?: |$)"
+)
 _WRAPPER = "|".join(stack.settings.wrappers for stack in STACKS if stack.settings.wrappers)
 _SHELLS = ("sh", "bash", "dash", "zsh", "source", ".")
 _MOST_COMMANDS = 5000  # scripts that call each other twice over would otherwise never end
