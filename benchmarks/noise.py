@@ -1,4 +1,4 @@
-"""Simulates a golden set behind a noisy model, and counts the changes that the gate holds. See docs/probes.md."""
+"""Simulates a golden set behind a noisy model, and counts the changes that the gate holds. See docs/results.md."""
 
 import argparse
 from collections.abc import Callable

@@ -1,4 +1,8 @@
-"""Seeds bad and harmless changes in a real project, and counts what the gate says. See docs/detection.md."""
+"""Seeds bad and harmless changes in a real project, and counts what the gate says.
+
+The changes are model-labelled, and were at hand while the rules were written. So they guard against regressions, and
+are no held-out set. The project is cachetools, by Thomas Kemmer, under the MIT licence.
+"""
 
 import argparse
 import hashlib

@@ -16,12 +16,8 @@ RULES_INTRO = """# Rules
 
 <!-- Written by `make docs` from the rules that src/baseline_gate/gate/rulebook.py gathers. -->
 
-A rule gives at most one finding per check, with every test, diagnostic, file or probe concerned as an item. A critical
-finding holds the change. `severity` in the [policy](configuration.md#policy) changes a rule's grade.
-
-No state of the base blocks every change for good. A tripwire that is already broken there only warns, and a check that
-does not complete there either can be accepted. A failed build that left checks not run cannot be accepted, unless the
-base's build fails too. An accepted coverage drop holds up to the size that was accepted.
+A critical finding holds the change, and `severity` in the [policy](configuration.md#policy) changes a rule's grade.
+Rules marked † are critical under the [`agents` preset](local.md#coding-agents). Each finding has its advice.
 """
 
 
@@ -32,9 +28,8 @@ def rules() -> str:
         for rule in (rule for rule in RULES.values() if rule.severity == severity):
             limits = "" if rule.acceptable else " It cannot be accepted."
             if rule.held_by_preset:
-                limits += " Critical under the [`agents` preset](local.md#coding-agents)."
-            advice = f"\n\n*What to do:* {rule.advice}" if rule.advice else ""
-            parts.append(f"### {rule.id}\n\n{rule.meaning}{limits}{advice}\n")
+                limits += " †"
+            parts.append(f"### {rule.id}\n\n{rule.meaning}{limits}\n")
     return "\n".join(parts)
 
 

@@ -14,7 +14,7 @@ from baseline_gate.formats.config_file import parse_config
 from baseline_gate.gate.rulebook import RULES
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 GENERATED = runpy.run_path(str(ROOT / "docs/generate.py"))["PAGES"]
 SCHEMA = json.loads((ROOT / "docs/baseline-gate.schema.json").read_text())
 
@@ -37,7 +37,11 @@ def test_links_lead_somewhere(page):
 
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text()
-    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+    assert [page.name for page in PAGES[1:] if str(page.relative_to(ROOT)) not in readme] == []
+
+
+def test_the_manual_stays_short():
+    assert sum(len(page.read_text().split()) for page in PAGES) < 14_000
 
 
 def test_the_readme_shows_the_workflow_that_is_linted_and_tested():

@@ -1,4 +1,4 @@
-"""Writes a replay as JSON. docs/replay.md describes the fields."""
+"""Writes a replay as JSON. docs/local.md describes the fields."""
 
 import json
 
