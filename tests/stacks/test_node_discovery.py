@@ -145,6 +145,14 @@ def test_no_provider_is_fetched_for_tests_that_run_in_a_browser():
     assert "coverage" not in checks(files)["node-tests"].run
 
 
+def test_a_further_run_that_turns_coverage_off_gets_none():
+    found = checks(scripted(test="jest --no-coverage && jest --env edge --no-coverage"))
+    assert [(len(check.reports), check.run.endswith("--coverage=false")) for check in found.values()] == [
+        (2, False),
+        (1, True),
+    ]
+
+
 def test_a_wrapper_around_a_script_goes_around_its_runner():
     check = checks(scripted(test="nyc --reporter text npm run unit", unit="A=1 mocha"))["node-tests"]
     assert re.match(r"nyc --reporter=cobertura .* env A=1 mocha ", bare(check.run))

@@ -1,16 +1,19 @@
 """Makes each runner's command report every test and go on after a failure."""
 
 import posixpath
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from baseline_gate.stacks.node import coverage
 from baseline_gate.stacks.node.package import Package
-from baseline_gate.stacks.node.shell_words import without
+from baseline_gate.stacks.node.shell_words import has_option, without
 from baseline_gate.stacks.node.steps import NODE_TEST, Step, shell_command
 from baseline_gate.stacks.recipe import CheckSpec, command
 
 _TESTS = "{tests}"
+_NO_COVERAGE = {"jest": "--coverage=false", "vitest": "--coverage.enabled=false"}
+_TURNS_COVERAGE_OFF = re.compile(r"--no-coverage|--(?:coverage(?:\.enabled)?|collectCoverage)[= ]false")
 # A script's own choice of titles, which a rerun's replaces.
 _FILTERS = {
     "vitest": ("--testNamePattern", "-t"),
@@ -38,7 +41,10 @@ def runner_check(package: Package, step: Step, name: str) -> tuple[CheckSpec, st
     folder = posixpath.relpath(f"/{here}/{own_folder}", f"/{here}/{step.folder}")
     step = step.without_pipe()
     reporting = _REPORTING[step.program](package, step, folder)
-    measured = _coverage(package, reporting.step, folder)
+    if _refuses_coverage(step, name):
+        measured = coverage.Coverage(reporting.step, arguments=_NO_COVERAGE[step.program])
+    else:
+        measured = _coverage(package, reporting.step, folder)
     arguments = command(reporting.arguments, measured.arguments)
     run = shell_command(package, measured.step, arguments, measured.wrapper)
     rerun = _rerun(package, reporting, folder)
@@ -52,6 +58,12 @@ def runner_check(package: Package, step: Step, name: str) -> tuple[CheckSpec, st
         adds_coverage=measured.is_added,
     )
     return check, measured.setup
+
+
+def _refuses_coverage(step: Step, name: str) -> bool:
+    """Whether a script turns coverage off for a run that may not bear it: a further one, or one in another runtime."""
+    is_special = name != "tests" or has_option(step.arguments, "--env", "--testEnvironment", "--environment")
+    return step.program in _NO_COVERAGE and is_special and bool(_TURNS_COVERAGE_OFF.search(step.text))
 
 
 def _coverage(package: Package, step: Step, folder: str) -> coverage.Coverage:
