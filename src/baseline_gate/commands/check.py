@@ -7,6 +7,7 @@ from baseline_gate.gate.change import Change
 from baseline_gate.gate.flow import assess, conclude
 from baseline_gate.gate.store import LocalStore
 from baseline_gate.model.report import Report
+from baseline_gate.model.words import count
 from baseline_gate.rules.checks import baseline_missing
 from baseline_gate.rules.verdict import decide
 
@@ -18,7 +19,12 @@ def check(change: Change, scope: Sequence[str], requires: Sequence[str]) -> Repo
     is_own_base = _is_own_base(change)
     if is_own_base:
         change = replace(change, base=None)  # measured against itself, a commit would excuse all that it broke
-    report = conclude(assess(change, LocalStore(change.repo, change.choice.config)), scope, requires)
+    assessment = assess(change, LocalStore(change.repo, change.choice.config))
+    report, results = conclude(assessment, scope, requires), assessment.head.checks
+    if report.current.tests_failed and not report.quick:
+        from baseline_gate.gate.quick import remember_failures  # a passing change need not load it
+
+        remember_failures(change, results)
     if is_own_base:
         report = _with_nothing_to_compare(report)
     notes = tuple(
@@ -26,7 +32,12 @@ def check(change: Change, scope: Sequence[str], requires: Sequence[str]) -> Repo
         for name, definition in change.config.checks.items()
         if not definition.runnable
     )
-    return replace(report, unverified=report.unverified + notes)
+    left_out = tuple(
+        f"`{name}` left out {count(len(result.left_out), 'test')} that the edits cannot reach."
+        for name, result in results.items()
+        if result.left_out
+    )
+    return replace(report, unverified=left_out + report.unverified + notes)
 
 
 def _is_own_base(change: Change) -> bool:

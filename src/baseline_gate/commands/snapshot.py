@@ -8,6 +8,7 @@ from baseline_gate.formats.snapshot_file import dump_snapshot
 from baseline_gate.gate.change import Change, Options, working_tree_change
 from baseline_gate.gate.configuration import ConfigChoice
 from baseline_gate.gate.flow import assess, conclude, judge_snapshots, next_baseline
+from baseline_gate.gate.quick import trace_tests
 from baseline_gate.gate.rulebook import RULES
 from baseline_gate.gate.store import LocalStore, read_snapshot
 from baseline_gate.model.errors import GateError, ReportError
@@ -50,6 +51,8 @@ def snapshot(repo: Repo, config: str | None, output: Path | None, accept: str | 
         store.keep(new)
     caveat = f" It is not fit to be a baseline, because {new.unfit}." if new.unfit else ""
     log.say(f"Stored the snapshot of {commit[:7]} in {target}.{caveat}")
+    if output is None:
+        trace_tests(change, new.checks)
     return 0
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from baseline_gate.gate.change import Change
 from baseline_gate.measure.commits import measure_commit
-from baseline_gate.measure.measurement import Echo, ProbeRunner, measure
+from baseline_gate.measure.measurement import CheckRunner, Echo, measure
 from baseline_gate.model.config import Check, Config
 from baseline_gate.model.snapshot import Baseline, CheckResult, Snapshot
 from baseline_gate.model.words import listed
@@ -25,7 +25,13 @@ def measure_head(change: Change, baseline: Baseline) -> Snapshot:
     wanted = config.checks.keys() - results.keys()
     at_hand = {name: result for name, result in head.results(config).items() if name in wanted and result.complete}
     probes = _head_probes(change, baseline) if any(config.checks[name].kind == "probes" for name in wanted) else None
-    results |= at_hand | _run(change, wanted - at_hand.keys(), probes.measure if probes else _run_probes)
+    results |= at_hand
+    if change.options.quick and change.head_in_place:
+        from baseline_gate.gate.quick import run_quickly  # a full run never selects
+
+        results |= run_quickly(change, baseline, wanted - at_hand.keys())
+    else:
+        results |= _run(change, wanted - at_hand.keys(), probes.measure if probes else _run_probes)
     results |= _without_stale_reports(change, baseline, results)
     if probes:
         results = probes.confirm(results)
@@ -71,11 +77,11 @@ def measure_after_head(
     )
 
 
-def _run(change: Change, names: Collection[str], run_probes: ProbeRunner) -> dict[str, CheckResult]:
+def _run(change: Change, names: Collection[str], run_probes: CheckRunner) -> dict[str, CheckResult]:
     tree, config = change.head.tree, change.config
     if change.head_in_place:
         with in_place(change.repo, tree) as workspace:
-            return measure(workspace, config, names, run_probes=run_probes, quick=change.options.quick)
+            return measure(workspace, config, names, run_probes=run_probes)
     if not names:
         return {}
     return measure_commit(tree, config, names, checkout=change.checkout, label="", run_probes=run_probes)
@@ -109,7 +115,8 @@ def _without_stale_reports(
     for name, result in results.items():
         expected = baseline.checks[name].reports if name in baseline.checks and result.exit_code is not None else ()
         unread = [path for path in {*expected} - {*result.reports} if path not in change.head.tree.paths]
-        quickened = change.options.quick and name in change.config.checks and change.config.checks[name].quick
+        check = change.config.checks.get(name)
+        quickened = change.options.quick and check and (check.quick or result.left_out is not None)
         if not quickened and any((change.repo.root / path).is_file() for path in unread):
             names.append(name)
     if not names:

@@ -3,6 +3,8 @@
 import posixpath
 import re
 from collections.abc import Iterable, Sequence
+from itertools import chain, groupby
+from operator import itemgetter
 
 from baseline_gate.model.cases import Cases
 from baseline_gate.model.config import Check
@@ -11,7 +13,7 @@ from baseline_gate.pairing.locate import Locator
 from baseline_gate.pairing.lookup import namesake_at
 from baseline_gate.stacks.reach import Mode
 from baseline_gate.stacks.recognition import RUNNERS, runner_of
-from baseline_gate.stacks.runner import Test
+from baseline_gate.stacks.runner import Test, unique
 from baseline_gate.workspace.quoting import fill
 
 MAX_COMMAND = 100_000  # bytes; a command is one argument of bash, and Linux allows those 128 KiB
@@ -46,6 +48,16 @@ def rerun_command(
     a runner that can do so stops at the first failure.
     """
     return _filled(check, _selection(check, tests, folder, wide), None, fail_fast)
+
+
+def mixed_command(check: Check, tests: Iterable[tuple[Test, bool]], folder: str) -> str | None:
+    """The `rerun` for these tests in their order, each with whether it is selected `wide`.
+
+    Only a runner whose selection is a plain list of names can take both kinds at once.
+    """
+    stretches = groupby(tests, key=itemgetter(1))
+    parts = (_selection(check, map(itemgetter(0), stretch), folder, wide) for wide, stretch in stretches)
+    return _filled(check, unique(chain.from_iterable(parts)), None, fail_fast=False)
 
 
 def related_command(

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from baseline_gate.measure.measurement import ProbeRunner, run_checks, select
+from baseline_gate.measure.measurement import CheckRunner, run_checks, select
 from baseline_gate.measure.worktree import Worktree, same_code
 from baseline_gate.model.cases import Outcome
 from baseline_gate.model.config import SETUP, Config
@@ -24,7 +24,7 @@ def measure_commit(
     *,
     checkout: GitTree,
     label: str,
-    run_probes: ProbeRunner,
+    run_probes: CheckRunner,
     restore: Config | None = None,
     analysed: Collection[str] = (),
 ) -> _Results:
@@ -58,7 +58,7 @@ class _Runs:
     worktree: Worktree
     tree: GitTree
     config: Config
-    run_probes: ProbeRunner
+    run_probes: CheckRunner
 
     def measure(self, names: Collection[str], files: Collection[str]) -> _Results:
         prepared = self.worktree.prepare(self.tree, self.config, names, ignored_files=files)

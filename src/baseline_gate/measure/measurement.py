@@ -26,8 +26,8 @@ Echo = Callable[[str], None]
 StepRunner = Callable[[Workspace, Config, str, Check], CheckResult]
 
 
-class ProbeRunner(Protocol):
-    """Measures a check of kind "probes". The caller hands it in, since probes are a higher layer."""
+class CheckRunner(Protocol):
+    """Measures a check in a way of its own, as for probes. The caller hands it in, since it lies in a higher layer."""
 
     def __call__(
         self, workspace: Workspace, name: str, check: Check, *, spared: Collection[Path], echo: Echo
@@ -35,17 +35,30 @@ class ProbeRunner(Protocol):
 
 
 def measure(
-    workspace: Workspace, config: Config, wanted: Collection[str], *, run_probes: ProbeRunner, quick: bool = False
+    workspace: Workspace, config: Config, wanted: Collection[str], *, run_probes: CheckRunner
 ) -> dict[str, CheckResult]:
     """Set a workspace up and run the `wanted` checks. Returns their results, and that of `setup` if it failed."""
     checks = select(config, wanted)
-    if quick:
-        checks = {name: check.model_copy(update={"run": check.quick or check.run}) for name, check in checks.items()}
+    return run_checks(workspace, config, checks, _prepare_for(workspace, config, checks, clean=True), run_probes)
+
+
+def measure_quickly(
+    workspace: Workspace, config: Config, wanted: Collection[str], runners: Mapping[str, CheckRunner]
+) -> dict[str, CheckResult]:
+    """Measure without `clean`, through the checks' `quick` commands. Those in `runners` select their own tests."""
+    checks = {
+        name: check.model_copy(update={"run": check.rerun if name in runners else check.quick or check.run})
+        for name, check in select(config, wanted).items()
+    }
+    return _run_rest(workspace, config, checks, _prepare_for(workspace, config, checks, clean=False), runners)
+
+
+def _prepare_for(
+    workspace: Workspace, config: Config, checks: Mapping[str, Check], *, clean: bool
+) -> dict[str, CheckResult]:
     if any(check.runnable for check in checks.values()):
-        prepared = prepare(workspace, config, checks, clean=not quick)
-    else:
-        prepared = _build(workspace, config, checks, run_step)
-    return run_checks(workspace, config, checks, prepared, run_probes)
+        return prepare(workspace, config, checks, clean=clean)
+    return _build(workspace, config, checks, run_step)
 
 
 def select(config: Config, names: Collection[str]) -> dict[str, Check]:
@@ -54,12 +67,12 @@ def select(config: Config, names: Collection[str]) -> dict[str, Check]:
 
 
 def run_step(
-    workspace: Workspace, config: Config, name: str, check: Check, run_probes: ProbeRunner | None = None
+    workspace: Workspace, config: Config, name: str, check: Check, runner: CheckRunner | None = None
 ) -> CheckResult:
     """Run one command or check, with its output and its outcome in the log."""
     log = workspace.repo.host.log
     with log.running(_label(workspace, name, check)):
-        result = _run_one(workspace, config, name, check, log.output, run_probes)
+        result = _run_one(workspace, config, name, check, log.output, runner)
     _announce(workspace, result)
     return result
 
@@ -105,9 +118,20 @@ def run_checks(
     config: Config,
     checks: Mapping[str, Check],
     prepared: Mapping[str, CheckResult],
-    run_probes: ProbeRunner,
+    run_probes: CheckRunner,
 ) -> dict[str, CheckResult]:
     """Run the checks that `prepare` has left. Returns their results after those of `prepare`."""
+    runners = {name: run_probes for name, check in checks.items() if check.kind == "probes"}
+    return _run_rest(workspace, config, checks, prepared, runners)
+
+
+def _run_rest(
+    workspace: Workspace,
+    config: Config,
+    checks: Mapping[str, Check],
+    prepared: Mapping[str, CheckResult],
+    runners: Mapping[str, CheckRunner],
+) -> dict[str, CheckResult]:
     results = dict(prepared)
     for name, check in checks.items():
         failed = first_failure(prepared, sub_project(name, check.run))
@@ -116,10 +140,10 @@ def run_checks(
             results[name] = CheckResult(name, check.kind, "not-run", check.run, problem=problem)
     rest = {name: check for name, check in checks.items() if name not in results}
     if config.jobs > 1 and len(rest) > 1:
-        results |= _run_in_parallel(workspace, config, rest, run_probes)
+        results |= _run_in_parallel(workspace, config, rest, runners)
     else:
         for name, check in rest.items():
-            results[name] = run_step(workspace, config, name, check, run_probes)
+            results[name] = run_step(workspace, config, name, check, runners.get(name))
     return results
 
 
@@ -144,7 +168,7 @@ def _make_report_folder(workspace: Workspace, config: Config) -> None:
 
 
 def _run_in_parallel(
-    workspace: Workspace, config: Config, checks: Mapping[str, Check], run_probes: ProbeRunner
+    workspace: Workspace, config: Config, checks: Mapping[str, Check], runners: Mapping[str, CheckRunner]
 ) -> dict[str, CheckResult]:
     """Run checks side by side. Each one's output waits on disk and is shown whole, so logs do not interleave."""
     log = workspace.repo.host.log
@@ -153,7 +177,9 @@ def _run_in_parallel(
         logs = {name: stack.enter_context(TemporaryFile("w+", encoding="utf-8", newline="")) for name in checks}
         pool = stack.enter_context(ThreadPoolExecutor(config.jobs))
         futures = {
-            name: pool.submit(_run_one, workspace, config, name, check, partial(_hold_back, logs[name]), run_probes)
+            name: pool.submit(
+                _run_one, workspace, config, name, check, partial(_hold_back, logs[name]), runners.get(name)
+            )
             for name, check in checks.items()
         }
         try:
@@ -175,7 +201,7 @@ def _hold_back(log: IO[str], text: str) -> None:
 
 
 def _run_one(
-    workspace: Workspace, config: Config, name: str, check: Check, echo: Echo, run_probes: ProbeRunner | None
+    workspace: Workspace, config: Config, name: str, check: Check, echo: Echo, runner: CheckRunner | None
 ) -> CheckResult:
     # Reports that an earlier step made must outlive the clearing of this check's old ones.
     given = [pattern for other in config.checks.values() if not other.runnable for pattern in other.reports]
@@ -184,9 +210,8 @@ def _run_one(
     writers = config.checks.values() if check.kind == "build" else [check]
     watched = {pattern for each in writers if check.runnable and each.runnable for pattern in each.reports}
     with noting_written(workspace, watched):
-        if check.kind == "probes":
-            assert run_probes, "only setup and builds run without a probe runner"
-            result = run_probes(workspace, name, check, spared=spared, echo=echo)
+        if runner:
+            result = runner(workspace, name, check, spared=spared, echo=echo)
         else:
             # A quick command seldom measures coverage, and may write no report at all.
             is_partial = name in config.checks and check.run != config.checks[name].run

@@ -43,6 +43,8 @@ class CheckResult:
     probes: tuple[ProbeResult, ...] | None = None
     calls: Calls = field(default=Calls(), compare=False)  # of a probe check, in this run; not stored
     outage: bool = False  # it did not complete, for a cause that the base shares; not stored
+    # The ids of the tests that a quick run left out, where it chose them itself; not stored
+    left_out: tuple[str, ...] | None = None
     gaps: tuple[Gap, ...] = ()
     unread: tuple[Diagnostic, ...] = ()  # lines of output that look like diagnostics and are in no known format
     reader: int = READER  # the version that read its reports

@@ -26,6 +26,7 @@ class Related(Mode):
 
     takes_files: bool = True  # the selection is those files; otherwise it is every test
     needs: str = ""  # the pattern of a command that can be put in this mode
+    cached: str = ""  # the pattern by which its output names a suite whose earlier results it only repeats
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,9 +36,13 @@ class Tracer:
     It reads `request.json` in the folder that `TRACE_VARIABLE` names: each absolute path to watch, with the lines that
     must be told exactly. Elsewhere, a function's lines all count once it is called. It writes files `*.jsonl` there,
     with one `[test, {path: lines}]` to a line. The test is "" for code that ran for no single test, and the lines are
-    null for a test that it could not watch.
+    null for a test that it could not watch. A watched file that is no code counts as its line 1 when it is opened.
     """
 
     script: str  # a file of this package, from stacks/
     loaded_as: str  # the file name under which the runtime loads it
     search_path: str  # the variable that lists the folders in which the runtime looks for that name
+
+    def kept_in(self, command: str) -> str:
+        """The command, such that it loads the script even if it sets the search path itself."""
+        return re.sub(rf"\b{self.search_path}=", f"{self.search_path}=${{{TRACE_VARIABLE}}}:", command)

@@ -20,7 +20,9 @@ GO_TEST = Runner(
     command=r"go\s+test|gotestsum",
     select=_select,
     # Its cache answers for every package that does not import what changed.
-    related=Related(takes_files=False, rewrites={r" -count[= ]1\b": ""}),
+    related=Related(
+        takes_files=False, rewrites={r" -count[= ]1\b": ""}, cached=r"ok  (?:\t|\\t)(\S+?)(?:\t|\\t)\(cached\)"
+    ),
     fail_fast=Mode(options=("-failfast",)),
     parametrized=(r"((?:Test|Fuzz)\w*)/.*",),
     frame=r"goroutine \d",

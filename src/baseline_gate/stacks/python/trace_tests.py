@@ -4,7 +4,7 @@
 """
 
 # pathlib would slow down the start of every Python, and tests may replace what it calls.
-# ruff: noqa: PTH118, PTH123
+# ruff: noqa: PTH118, PTH122, PTH123
 
 from __future__ import annotations
 
@@ -21,7 +21,8 @@ from types import CodeType, FrameType
 from typing import Any
 
 _HOME = __file__.rpartition(os.sep)[0]
-_CURRENT_TEST = "PYTEST_CURRENT_TEST"  # "ID (phase)", which a test's child processes inherit
+_CURRENT_TEST = "PYTEST_CURRENT_TEST"  # "ID (phase)"
+_PARENTS_TEST = "BASELINE_GATE_TEST"  # tells a child process for which test it runs
 _NO_TEST = ""
 
 
@@ -37,12 +38,21 @@ class Recorder:
         self._code_lines: dict[tuple[str, CodeType], set[int]] = {}
         self._called: set[tuple[str, CodeType]] = set()
         self._lines: set[tuple[str, int]] = set()
-        self.test = os.environ.get(_CURRENT_TEST, "").rpartition(" ")[0]
+        self._texts = tuple({os.path.splitext(path)[1] for path in self._exact_lines} - {".py", ""})
+        self._memoized: set[CodeType] = set()
+        self._sharing: str | None = None  # the test that waits while code runs for all tests
+        self._is_blind = False  # the test started a process that will not load this script
+        self.test = os.environ.get(_PARENTS_TEST, _NO_TEST)
+        # A test's child may be killed, and a forked one skips `atexit`, so these write at once.
+        self._is_child = self.test != _NO_TEST or _CURRENT_TEST in os.environ
 
     def start(self) -> None:
         threading.settrace(self._on_call)
         sys.settrace(self._on_call)
         atexit.register(self.switch, _NO_TEST)
+        os.register_at_fork(after_in_child=self._on_fork)
+        if hasattr(sys, "addaudithook"):
+            sys.addaudithook(self._on_audit)
 
     def switch(self, test: str) -> None:
         """Write down what ran so far, and credit what follows to `test`."""
@@ -54,12 +64,28 @@ class Recorder:
         for name, line in list(lines):
             ran.setdefault(self._paths[name], []).append(line)
         # A debugger or a coverage tool may have taken the tracer's place, and a RecursionError removes it.
-        is_watched = sys.gettrace() == self._on_call
+        is_watched = sys.gettrace() == self._on_call and not self._is_blind
         if ran or not is_watched:
-            self._write(self._output, json.dumps([self.test, ran if is_watched else None]).encode() + b"\n")
+            self._note(ran if is_watched else None)
         if sys.gettrace() is None:
             sys.settrace(self._on_call)
-        self.test = test
+        self.test, self._is_blind = test, False
+        os.environ[_PARENTS_TEST] = test
+
+    def _note(self, ran: dict[str, list[int]] | None) -> None:
+        self._write(self._output, json.dumps([self.test, ran]).encode() + b"\n")
+
+    def _on_fork(self) -> None:
+        self._is_child = True
+
+    def _on_audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and not isinstance(arguments[0], int):
+            name = os.fsdecode(arguments[0])
+            if name.endswith(self._texts) and self._watched_path(name):
+                self._note({self._paths[name]: [1]})
+        elif event == "subprocess.Popen":
+            env = os.environ if arguments[3] is None else arguments[3]
+            self._is_blind |= _HOME not in str(env.get("PYTHONPATH")) or "BASELINE_GATE_TRACE" not in env
 
     def _on_call(self, frame: FrameType, event: str, argument: object) -> Any:
         code = frame.f_code
@@ -67,12 +93,31 @@ class Recorder:
         if path is None:
             path = self._watched_path(code.co_filename)
         if path:
-            return self._enter(path, code)
+            is_kept = code.co_name == "<module>" or code in self._memoized
+            if not (is_kept and self.test and self._sharing is None):
+                return self._enter(path, code)
+            self._share()
+            self._enter(path, code)
+            return self._on_shared_line
         if code.co_name == "pytest_fixture_setup":
             scope = getattr(frame.f_locals.get("fixturedef"), "scope", "function")
             if scope != "function":  # later tests get its value without running it
                 self.switch(_NO_TEST)
+        elif code.co_name == "decorating_function" and "user_function" in code.co_varnames:  # of `lru_cache`
+            self._memoized.add(getattr(frame.f_locals["user_function"], "__code__", code))
         return None
+
+    def _share(self) -> None:
+        """Credit a module or a memoized function to no test, since later tests get its result without running it."""
+        self._sharing = self.test
+        self.switch(_NO_TEST)
+
+    def _on_shared_line(self, frame: FrameType, event: str, argument: object) -> Any:
+        self._lines.add((frame.f_code.co_filename, frame.f_lineno))
+        if event == "return" and self._sharing:
+            test, self._sharing = self._sharing, None
+            self.switch(test)
+        return self._on_shared_line
 
     def _on_line(self, frame: FrameType, event: str, argument: object) -> Any:
         self._lines.add((frame.f_code.co_filename, frame.f_lineno))
@@ -90,6 +135,8 @@ class Recorder:
             lines = self._code_lines[path, code] = {line for _, line in dis.findlinestarts(code) if line}
         if not self._exact_lines[path].isdisjoint(lines):
             return self._on_line
+        if self._is_child and (path, code) not in self._called:
+            self._note({path: list(lines)})
         self._called.add((path, code))
         return None
 
