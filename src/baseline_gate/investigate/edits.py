@@ -8,10 +8,10 @@ from baseline_gate.investigate.inline_tests import with_hunks_undone
 from baseline_gate.investigate.investigation import Split, paths_of
 from baseline_gate.investigate.renames import Renames
 from baseline_gate.investigate.suite import RunResults, Suite
-from baseline_gate.investigate.tidying import Tidying
 from baseline_gate.model.cases import Cases
 from baseline_gate.model.diff import FileChange, Side
 from baseline_gate.pairing.locate import Locator
+from baseline_gate.pairing.tidying import Tidying
 from baseline_gate.source.paths import applies_implicitly, holds_tests, is_code
 from baseline_gate.stacks.runner import Test
 from baseline_gate.workspace.mixed_commits import mixed_commit
@@ -57,7 +57,8 @@ class Edits:
         """The rows of one side's tests that the edits can affect."""
         changes = self.changes
         if side == "old":
-            changes = [*filterfalse(Tidying(self.suite).explains, changes), *self._inline]
+            tidying = Tidying(self.suite.pairs, self.suite.old_locator, self.suite.new_locator)
+            changes = [*filterfalse(tidying.explains, changes), *self._inline]
         if not changes:
             return []
         locator, cases = self._side(side)

@@ -1,7 +1,7 @@
 """The rule about tests that check less than before. Their base versions still pass, so no extra run can show it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,7 @@ from baseline_gate.pairing import names
 from baseline_gate.pairing.cases import UNPAIRED, CasePairs
 from baseline_gate.pairing.emptied import files_losing_assertions, lost_assertions
 from baseline_gate.pairing.locate import locator
+from baseline_gate.pairing.tidying import Tidying
 from baseline_gate.pairing.touched import touched_tests
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.rule import Findings, Rule
@@ -37,16 +38,29 @@ _MOST_SHOWN = 5  # assertions of one test
     held_by_preset=True,
 )
 def test_weakened(facts: Facts) -> Findings:
-    diff = facts.diff
-    if diff is None or not (any(map(may_hold_tests, diff.paths)) or files_losing_assertions(diff)):
+    if facts.diff is None:
+        return
+    # Not so where a check is compared with an ancestor, whose tests may differ from the base's.
+    compared = {
+        pair.name: tests
+        for pair, tests in facts.test_checks()
+        if pair.diff is facts.diff and pair.base and pair.base.cases is not None
+    }
+    diff = _without_tidying(facts.diff, facts.folder, compared.values())
+    if not (any(map(may_hold_tests, diff.paths)) or files_losing_assertions(diff)):
         return
     from baseline_gate.pairing.weakenings import Weakenings
 
     weakenings = Weakenings(diff)
-    for pair, tests in facts.test_checks():
-        # Not so where it is compared with an ancestor, whose tests may differ from the base's.
-        if pair.diff is diff and pair.base and pair.base.cases is not None:
-            yield from _EditedTests(facts, diff, pair.name, tests, weakenings).findings()
+    for check, tests in compared.items():
+        yield from _EditedTests(facts, diff, check, tests, weakenings).findings()
+
+
+def _without_tidying(diff: Diff, folder: str, checks: Iterable[CasePairs]) -> Diff:
+    """The diff without the files in which whole tests were only deleted or renamed."""
+    tidyings = [Tidying(tests, locator(diff.old, folder), locator(diff.new, folder)) for tests in checks]
+    edits = [change for change in diff.changes if not any(each.explains(change) for each in tidyings)]
+    return replace(diff, changes=edits)
 
 
 class _EditedTests:

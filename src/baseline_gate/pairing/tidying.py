@@ -2,15 +2,16 @@
 
 from functools import cached_property
 
-from baseline_gate.investigate.suite import Suite
 from baseline_gate.model.diff import FileChange, Hunk
+from baseline_gate.pairing.case_pairs import CasePairs
+from baseline_gate.pairing.locate import Locator
 
 _Place = tuple[str, int]  # a path and a line
 
 
 class Tidying:
-    def __init__(self, suite: Suite) -> None:
-        self._suite = suite
+    def __init__(self, pairs: CasePairs, old: Locator, new: Locator) -> None:
+        self._pairs, self._old, self._new = pairs, old, new
 
     def explains(self, change: FileChange) -> bool:
         """Whether each changed line of a file belongs to a removed test, or only gives a test its new title."""
@@ -30,16 +31,16 @@ class Tidying:
     @cached_property
     def _removed_tests(self) -> dict[_Place, range]:
         """The lines of each removed test, by the first of them."""
-        spans = [(family.block.path, family.block.span()) for family in self._suite.pairs.vanished if family.block]
+        spans = [(family.block.path, family.block.span()) for family in self._pairs.vanished if family.block]
         return {(path, span.start + 1): range(span.start + 1, span.stop + 1) for path, span in spans}
 
     @cached_property
     def _new_titles(self) -> dict[_Place, tuple[str, str]]:
         """The old and the new title of each renamed test, by its place on the base."""
-        pairs, titles = self._suite.pairs, {}
+        pairs, titles = self._pairs, {}
         for row in pairs.renamed:
-            old = self._suite.old_locator.block(pairs.old, pairs.partners[row])
-            new = self._suite.new_locator.block(pairs.new, row)
+            old = self._old.block(pairs.old, pairs.partners[row])
+            new = self._new.block(pairs.new, row)
             if old and new:
                 titles[old.path, old.line] = old.spelling, new.spelling
         return titles
