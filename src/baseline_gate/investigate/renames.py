@@ -22,7 +22,7 @@ class Renames:
         replaced = list(replacements(diff.changes))
         self._names: dict[str, str] = {}
         self._namesakes: dict[str, str] = {}  # definitions whose file keeps their old name
-        if replaced:
+        if replaced and not _added_names(code).isdisjoint(each.new for each in replaced):
             gone = self._known("old") - self._known("new")
             undefined = self._declared("old") - self._declared("new")
             fresh = [each for each in replaced if each.new in self.introduced]
@@ -62,6 +62,15 @@ class Renames:
 
 def _replaced(text: str, new_names: Mapping[str, str]) -> str:
     return _WORD.sub(lambda word: new_names.get(word[0], word[0]), text)
+
+
+def _added_names(code: Iterable[FileChange]) -> set[str]:
+    """The names in the added lines and the paths. Only these can be new, and they are far fewer than a file's."""
+    found: set[str] = set()
+    for change in code:
+        found.update(declared_names(change.name, [line for hunk in change.hunks for line in hunk.added]))
+        found.update(names.file_parts(change.name))
+    return found
 
 
 def _declared(diff: Diff, code: Iterable[FileChange], side: Side) -> set[str]:

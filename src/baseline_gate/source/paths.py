@@ -5,8 +5,6 @@ import re
 from collections.abc import Callable, Iterable
 from functools import cache
 
-from pathspec import GitIgnoreSpec
-
 from baseline_gate.model.errors import ConfigError
 from baseline_gate.stacks import STACKS
 from baseline_gate.stacks.language import Language
@@ -90,6 +88,8 @@ def inside_third_party(path: str) -> str:
 
 def matcher(globs: Iterable[str], folder: str = "") -> Callable[[str], bool]:
     """Matches like .gitignore, from the repository's root or from `folder`."""
+    from pathspec import GitIgnoreSpec  # slow to load
+
     try:
         spec = GitIgnoreSpec.from_lines(
             "/" + posixpath.normpath(posixpath.join(folder, glob)) if glob.startswith(("./", "../")) else glob
