@@ -6,6 +6,7 @@ It goes by literals and lines, so it holds for any language that has a lexer.
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from baseline_gate.model.diff import Diff, FileChange
 from baseline_gate.source.comments import without_comments
@@ -54,7 +55,8 @@ def special_cases(diff: Diff) -> Iterator[tuple[SpecialCase, str, int]]:
     """Yields each with the path and the line of its test."""
     changes = [change for change in diff.changes if _may_hold_one(change)]
     texts = diff.new.texts([change.name for change in changes]) if changes else {}
-    cases = [case for change in changes for case in _candidates(change, texts[change.name], diff)][:_MOST_CASES]
+    candidates = (case for change in changes for case in _candidates(change, texts[change.name], diff))
+    cases = list(islice(candidates, _MOST_CASES))
     if not cases:
         return
     own = (path for path in diff.new.paths if language_of(path).is_code and not is_third_party(path))

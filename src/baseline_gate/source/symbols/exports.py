@@ -1,5 +1,6 @@
 """The names that a change takes from a package's public surface."""
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,6 +14,9 @@ from baseline_gate.stacks import STACKS
 from baseline_gate.stacks.modules import Symbol
 from baseline_gate.stacks.surface import Surface
 from baseline_gate.stacks.syntax import WORD, line
+
+# A line at the top level, an import, a constant, or a part of a list of names.
+_OFFERING = re.compile(r"""\S|\s+(?:from |import |pub |[A-Z]\w*[ :(=]|["']?[\w$]+["']?(?:,|$| as |: [\w$]+,?$))""")
 
 
 @dataclass(frozen=True)
@@ -45,13 +49,11 @@ def removed_exports(diff: Diff, changes: Collection[FileChange]) -> RemovedExpor
 
 
 def _may_lose_a_name(change: FileChange) -> bool:
-    """Whether it removes a line that is not plainly inside a body, so that the file is worth parsing."""
+    """Whether it removes a line that may offer a name, so that the file is worth parsing."""
     if not change.old or is_test(change.old) or is_sample(change.old):
         return False
     rows = (row for hunk in change.hunks for row in hunk.removed if row.strip())
-    return change.old != change.new or any(
-        not row[0].isspace() or "(" not in row or defined_names(change.name, row) for row in rows
-    )
+    return change.old != change.new or any(_OFFERING.match(row) or defined_names(change.name, row) for row in rows)
 
 
 @dataclass
