@@ -1,23 +1,30 @@
 """Takes apart the edits to a source file that holds tests too."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from baseline_gate.model.diff import Diff, FileChange, Hunk, Side
 from baseline_gate.source.paths import language_of
 
 
-def hunks_in_tests(diff: Diff, change: FileChange) -> list[Hunk]:
-    """The hunks that touch only the tests inside a source file, if it had any."""
-    find = language_of(change.name).inline_tests
-    if find is None or change.old != change.new:
-        return []
-    inside: dict[Side, set[int]] = {
-        side: {index + 1 for span in find(diff.tree(side).lines(change.name)) for index in span}
-        for side in ("old", "new")
-    }
-    if not inside["old"]:
-        return []
-    return [hunk for hunk in change.hunks if all(_lies_in(hunk, side, lines) for side, lines in inside.items())]
+def edits_in_tests(diff: Diff, code: Sequence[FileChange]) -> list[FileChange]:
+    """The source files whose own tests are edited, each with the hunks that touch only those."""
+    edited = [change for change in code if change.old == change.new and language_of(change.name).inline_tests]
+    texts = diff.old.texts([change.name for change in edited])
+    found = []
+    for change in edited:
+        old = _test_lines(change.name, texts[change.name].split("\n"))
+        if not old:
+            continue
+        new = _test_lines(change.name, diff.new.lines(change.name))
+        if hunks := [hunk for hunk in change.hunks if _lies_in(hunk, "old", old) and _lies_in(hunk, "new", new)]:
+            found.append(replace(change, hunks=hunks))
+    return found
+
+
+def _test_lines(path: str, lines: Sequence[str]) -> set[int]:
+    find = language_of(path).inline_tests
+    return {index + 1 for span in find(lines) for index in span} if find else set()
 
 
 def with_hunks_undone(data: bytes, hunks: Sequence[Hunk], followed: Callable[[str], str]) -> bytes:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
-from baseline_gate.investigate.inline_tests import hunks_in_tests
+from baseline_gate.investigate.inline_tests import edits_in_tests
 from baseline_gate.model.config import FILE_NAME, Config
 from baseline_gate.model.diff import Diff, FileChange
 from baseline_gate.model.evidence import CrossRunFailure, RetryResult, TestKey
@@ -34,8 +34,7 @@ class Split:
                 tests.append(change)
             elif not all(is_prose(path) for path in paths_of(change)):
                 code.append(change)
-        inline = [replace(change, hunks=hunks_in_tests(diff, change)) for change in code]
-        return cls(tests, code, [change for change in inline if change.hunks])
+        return cls(tests, code, edits_in_tests(diff, code))
 
 
 def _serves_tests(change: FileChange, inputs: TestInputs) -> bool:

@@ -73,6 +73,8 @@ def _is_report_in(submodule: str, is_report: Callable[[str], bool], path: str) -
 def _new_files(repo: Repo, env: Mapping[str, str]) -> list[str]:
     """Untracked files, without environments and data sets, which would swell the git directory."""
     paths = repo.rows("ls-files", "-z", "--others", "--exclude-standard", env=env)
+    if not paths:
+        return []
     markers = tuple(f"/{marker}" for marker in PACKAGE_MARKERS)
     environments = tuple(path.rpartition("/")[0] + "/" for path in paths if path.endswith(markers))
     leftover = matcher(LEFTOVERS)  # even where .gitignore forgets them

@@ -29,6 +29,7 @@ class GitTree:
         self.repo = repo
         self.commit = commit
         self._lines: dict[str, Sequence[str]] = {}
+        self._texts: dict[str, str] = {}
         self._lock = threading.Lock()
 
     @cached_property
@@ -69,11 +70,16 @@ class GitTree:
 
     def lines(self, path: str) -> Sequence[str]:
         if path not in self._lines:
-            text = _text(self.read(path) or b"")
+            text = self._texts[path] if path in self._texts else _text(self.read(path) or b"")
             self._lines[path] = text.split("\n") if text else ()
         return self._lines[path]
 
     def texts(self, paths: Collection[str]) -> dict[str, str]:
+        if unread := [path for path in paths if path not in self._texts]:
+            self._texts |= self._read_texts(unread)
+        return {path: self._texts[path] for path in paths}
+
+    def _read_texts(self, paths: Collection[str]) -> dict[str, str]:
         blobs = {path: object_id for path in paths if (object_id := self._blob(path))}
         self._download(blobs.values())
         output = self.repo.raw("cat-file", "--batch", "--buffer", stdin="\n".join(blobs.values()).encode())
