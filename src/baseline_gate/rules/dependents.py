@@ -11,6 +11,7 @@ from baseline_gate.model.report import Item
 from baseline_gate.model.words import count, listed
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.rule import Findings, Rule
+from baseline_gate.source.bodies import beyond_bodies
 from baseline_gate.source.paths import matcher
 from baseline_gate.source.symbols.bodies import changed_bodies
 from baseline_gate.source.symbols.changes import ApiChange
@@ -30,7 +31,8 @@ def dependents_affected(facts: Facts) -> Findings:
     if facts.diff is None:
         return
     impact, budget = impact_of(facts.diff), Budget()
-    changes = impact.api_changes([change for change in impact.importable if facts.is_inside(change.old or "")])
+    own = [change for change in impact.importable if facts.is_inside(change.old or "")]
+    changes = impact.api_changes(beyond_bodies(facts.diff, own))
     yield from _gaps(changes)
     by_file: dict[str, list[Item]] = defaultdict(list)
     for change, path, lines in impact.references(changes.found, budget):

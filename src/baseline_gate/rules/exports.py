@@ -4,6 +4,7 @@ from baseline_gate.model.report import Item
 from baseline_gate.model.words import count, listed
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.rule import Findings, Rule
+from baseline_gate.source.bodies import beyond_bodies
 from baseline_gate.source.symbols.exports import removed_exports
 
 
@@ -19,7 +20,8 @@ from baseline_gate.source.symbols.exports import removed_exports
 def export_removed(facts: Facts) -> Findings:
     if facts.diff is None:
         return
-    removed = removed_exports(facts.diff, [each for each in facts.diff.changes if facts.is_inside(each.old or "")])
+    own = [each for each in facts.diff.changes if facts.is_inside(each.old or "")]
+    removed = removed_exports(facts.diff, beyond_bodies(facts.diff, own))
     if removed.budget.skipped:
         yield f"The change is too large to compare the exports of {count(len(set(removed.budget.skipped)), 'file')}."
     items = [

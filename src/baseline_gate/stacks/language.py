@@ -65,6 +65,7 @@ class Language:
 
     # Patterns for one line. Each has one group, the name.
     definitions: tuple[str, ...] = (named_after("def|class|function|func|fun|fn|interface|enum|struct|type|const"),)
+    function_header: str = ""  # a line that holds the whole header of a function, and after which its body starts
     variables: tuple[str, ...] = (named_after("package|let|va[lr]"), FIELD_WITH_MODIFIER)
     package_line: str = ""  # declares the package by which reports name the file, whatever its folders are
     keyword_parameters_after: tuple[str, ...] = ()  # how a function starts whose parameters a caller can name

@@ -13,6 +13,7 @@ GO = Language(
     grammar=Grammar("tree_sitter_go"),
     mutation=MUTATION,
     definitions=(named_after("type|const"), r"\bfunc\s+(?:\([^)]*\)\s*)?(\w+)"),
+    function_header=r"func (?!.*\b(?:struct|interface) \{$).* \{",
     variables=(named_after("package|var"),),
     test_keywords="func|Run",
     titled_calls="Run",

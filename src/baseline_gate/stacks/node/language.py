@@ -56,6 +56,7 @@ JAVASCRIPT = Language(
     mutation=MUTATION,
     comments_need_grammar=True,  # for regular expressions, nested templates and JSX text
     definitions=(named_after("class|function|interface|enum|type|const"), _METHOD, METHOD_WITH_MODIFIER),
+    function_header=r"(?:export )?(?:default )?(?:async )?function\b[^{]*\)(?:: [\w.<>\[\], |]*[\w>\]])? \{",
     variables=(named_after("let|var"), r"^\s*exports\.(\w+)\s*=(?!=)", FIELD_WITH_MODIFIER),
     test_keywords=f"function|class|{TITLED_TESTS}",
     assertion_syntax=SYNTAX,

@@ -81,6 +81,7 @@ PYTHON = Language(
     grammar=_GRAMMAR,
     mutation=MUTATION,
     definitions=(named_after("def|class|type"),),
+    function_header=r"\s*(?:async )?def \w+\([^#]*\)(?: -> [^#]+)?:",
     variables=(),
     keyword_parameters_after=("def ", "async def "),
     test_keywords="def|class",
