@@ -24,8 +24,12 @@ class Tree(MemoryTree):
 
     def __init__(self, files):
         super().__init__(files)
+        self.submodules = {}
         self.entries = {path: f"100644 blob {hashlib.sha1(data).hexdigest()}" for path, data in self.paths.items()}
         self.commit = hashlib.sha1(repr(self.entries).encode()).hexdigest()
+
+    def read(self, path):
+        return self.paths.get(path)
 
 
 @dataclass

@@ -48,6 +48,10 @@ def find_rewritten(edits: Edits, rows: Mapping[int, int | None], answers: Answer
             answers.rewritten.setdefault((suite.name, pairs.new.id(new)), failure)
         else:
             unknown[test] = as_reason(failure.detail)
+    for test, why in unknown.items():
+        old, new = tests[test]
+        if new is None or _is_switched_off(edits, old, new) or _expects_less(edits, old, new):
+            answers.untried_edits.setdefault(suite.name, why)
     if unknown:
         what = count(len(unknown), "test in edited files was", "tests in edited files were")
         why = next(iter(unknown.values()))

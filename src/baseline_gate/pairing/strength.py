@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from baseline_gate.source.asserting.claims import Claim
+from baseline_gate.source.asserting.claims import ANY_TEXT, Claim
 from baseline_gate.source.asserting.expressions import called, members
 from baseline_gate.source.asserting.reading import Assertion
 from baseline_gate.stacks.assertions import LOSSY, AssertionSyntax, Kind
@@ -27,6 +27,7 @@ _WORDS: dict[Kind, str] = {
     "exists": "it accepts almost any value",
 }
 _DEFAULT_TOLERANCE = 1e-6
+_LOSSY_OPERATOR = re.compile(r"\bx \)?(?:\[-?\d*:-?\d+\]|//|%|\*0\b(?!\.)|\|\||\?\?| ?or\b)")  # after the value, as `x`
 _EMPTY = {"[]", "{}", "()", "«»", "set()"}
 
 
@@ -85,7 +86,7 @@ def narrowing(old: Assertion, new: Assertion) -> str:
     """How `new` checks only a part of what `old` did. Other assertions may check the rest."""
     before, after = old.claim, new.claim
     if before.pattern and before.kind == after.kind and before.pattern != after.pattern:
-        is_shorter = after.pattern in before.pattern
+        is_shorter = after.pattern in before.pattern or after.pattern in ANY_TEXT
         if is_shorter and (after.pattern or (before.kind == "raises" and len(after.operands) < len(before.operands))):
             return "it asks for less of the text"
     if before.kind == after.kind == "equal" and after.values < before.values | _keys(after):
@@ -122,6 +123,6 @@ def _drops_detail(before: Claim, after: Claim) -> bool:
     holders = [each for each in after.operands if before.actual in each and each not in before.operands]
     if not holders or before.actual in after.operands:
         return False
-    around = holders[0].replace(before.actual, "x")
+    around = holders[0].replace(before.actual, "x ").replace("x .", "x.")
     added = (called(around) | members(around)) - before.subjects
-    return any(re.fullmatch(LOSSY, name) for name in added) or bool(re.search(r"x\[-?\d*:-?\d+\]", around))
+    return any(re.fullmatch(LOSSY, name) for name in added) or bool(_LOSSY_OPERATOR.search(around))

@@ -139,26 +139,28 @@ class Weakenings:
         mocked -= self.old.replaced(old) if mocked else frozenset()
         if not mocked and old.sources == new.sources and old.file.functions.keys() >= new.file.functions.keys():
             return
-        still_called = expressions.called(new.code)
+        abandoned = self._abandoned(old, new)
         for assertion in old.live:
             name = _outermost_call(assertion.claim.actual)
             if name in mocked:
                 reason = f"`{name}`, which it tests, is now a mock"
             elif name and _is_shadowed(name, old, new):
                 reason = f"`{name}` is now the test file's own"
-            elif name and name not in still_called and name not in self._added_words and self._avoids_product(new):
-                reason = f"it no longer calls `{name}`"
+            elif abandoned:
+                name, reason = abandoned, f"it no longer calls `{abandoned}`"
             else:
                 continue
             if self.new.tree.product_definitions(name):
                 yield Loss(assertion, assertion, reason)
 
-    def _avoids_product(self, test: Version) -> bool:
-        """Whether a test's assertions name nothing that the product defines, and no helper of which little is known."""
-        if any(each.claim.kind == "opaque" for each in test.live):
-            return False
-        names = {name for each in test.live for name in expressions.NAME.findall(each.claim.text)}
-        return not any(map(self.new.tree.product_definitions, sorted(names)))
+    def _abandoned(self, old: Version, new: Version) -> str:
+        """A function of the product that a test called, if it now names nothing of the product at all."""
+        lost = expressions.called(old.code) - set(expressions.NAME.findall(new.code)) - self._added_words
+        name = next(filter(self.new.tree.product_definitions, sorted(lost)), "")
+        if not name or any(each.claim.kind == "opaque" for each in new.live):
+            return ""
+        names = expressions.called(new.code).union(*(expressions.NAME.findall(each.claim.text) for each in new.live))
+        return "" if any(map(self.new.tree.product_definitions, sorted(names))) else name
 
     def _went_with_setup(self, loss: Loss, new: Version) -> bool:
         """Whether an assertion only saw to it that a library's call gave no error, and the call is gone too."""

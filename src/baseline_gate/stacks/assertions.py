@@ -54,10 +54,12 @@ class AssertionSyntax:
     fails: str  # fails whenever it is reached
     helpers: str = HELPERS  # this one is only searched
     iterates: str = ""  # runs a closure for each row of what stands before it
-    defers: str = ""  # runs a closure after the test may have ended
+    defers: str = ""  # checks after the test may have ended, unless something waits for it
+    prints: str = ""  # looks like an assertion, but fails nothing
 
     # Patterns that are searched in source.
     handle: str = ""  # a whole argument through which a helper can fail the test
+    skips: str = ""  # a call that ends the test without failing it
     catches_failures: str = ""  # in the head of a handler
     swallows: str = ""  # in a call, before the code whose failures it hides
     expects_error: str = ""  # in a test's annotations; the group, if it matches, says which error

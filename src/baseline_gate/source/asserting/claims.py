@@ -17,6 +17,7 @@ _SIZE = re.compile(r"len\((.*)\)|(.*)\.(?:length|size|len|count)(?:\(\))?")
 _CLOSURE = re.compile(r"^(?:\{|lambda\b|function\b|async\b|func\(|\|)|=>|->")
 _JOINING_WORDS = {"to", "be", "been", "have", "has", "deep", "that", "and", "with", "not", "resolves", "eventually"}
 _DESCRIPTIONS = {"as", "describedAs", "withMessage", "withFailMessage", "toString"}
+ANY_TEXT = {pattern.hex() for pattern in (b"", b".", b".*", b".+")}
 _DIGITS = ("places", "decimal", "significant")
 
 
@@ -239,7 +240,7 @@ def _truth(text: str, negated: bool) -> Claim:
             return Claim("part", (text,), negated)
         if kind in ("equal", "near", "part", "exists") and (len(operands) > 1 or (kind == "equal" and operands)):
             return _matched(name, operands, negated)[0]
-        if name in ("all", "every", "allMatch"):
+        if name in ("all", "every", "allMatch") and re.search(r"\bfor\b|[=-]>|\|", text):
             return Claim("opaque", (text,), negated)
     return Claim("exists" if re.search(r"\binstanceof\b", blanked(text)) else "true", (text,), negated)
 
@@ -247,7 +248,7 @@ def _truth(text: str, negated: bool) -> Claim:
 def _partly(kind: Kind, operands: Sequence[str], negated: bool) -> Claim:
     strings = [found[1] for found in map(STRING.fullmatch, operands) if found]
     pattern = strings[0] if len(strings) == 1 and not negated else ""
-    if kind == "part" and len(strings) == 1 and not negated and bytes.fromhex(pattern) in (b"", b".*", b".", b".+"):
+    if kind == "part" and len(strings) == 1 and not negated and pattern in ANY_TEXT:
         return Claim("exists", tuple(operands))
     return Claim(kind, tuple(operands), negated, pattern=pattern)
 

@@ -42,6 +42,7 @@ class _Scope:
     branch: tuple[Node, str, bool] | None = None  # the innermost `if`, its condition, and whether that holds here
     caught: str | None = None  # what the handlers of the nearest `try` catch
     in_handler: bool = False
+    skipped_if: str = ""  # the conditions under which the test has skipped itself by now
     tables: dict[str, str] = field(default_factory=dict)  # the variables' values as they are written
 
 
@@ -121,6 +122,10 @@ class Reader:
             if scope.branch or scope.caught is not None or scope.in_handler or "Assert" in text(node):
                 self._fail(node, scope)
             return
+        if text(node.child_by_field_name("operator")) in ("&&", "||", "and", "or"):
+            self._visit_all(node.named_children[:1], scope)
+            self._visit_all(node.named_children[1:], replace(scope, conditions=scope.conditions + 1))
+            return
         self._visit_all(node.named_children, scope)
         if kind in syntax.assignments:
             self._step += 1
@@ -165,6 +170,10 @@ class Reader:
             left, name, right = (scope.file.compact(part) for part in node.named_children[:3])
             links = [Link(name, (left, right))]
         path = ".".join(link.name for link in links)
+        if syntax.prints and re.fullmatch(syntax.prints, path):
+            return
+        if syntax.defers and re.fullmatch(syntax.defers, path) and not _is_awaited(node, written):
+            scope = replace(scope, conditions=scope.conditions + 1)
         is_swallowed = bool(syntax.swallows and re.search(syntax.swallows, text(node)))
         if links and re.fullmatch(syntax.fails, path):
             self._fail(node, scope)
@@ -177,13 +186,11 @@ class Reader:
 
     def _other_call(self, node: Node, links: Sequence[Link], scope: _Scope) -> None:
         """Read the closures of a call. If it has no assertions, the call itself may be a helper from elsewhere."""
-        syntax, path, start = scope.file.syntax, ".".join(link.name for link in links), len(self._found)
+        syntax, start = scope.file.syntax, len(self._found)
         written = scope.file.compact(node)
         table = re.match(r"(.*)\.(?:forEach|for_each|map)[({]", blanked(written)) if syntax.iterates else None
         if table:
             scope = self._for_rows(written[: table.end(1)], scope)
-        elif syntax.defers and re.fullmatch(syntax.defers, path) and not re.search(r"\b(?:done|resolve)\b", written):
-            scope = replace(scope, conditions=scope.conditions + 1)
         self._visit_all(node.named_children, scope)
         name, arguments = links[-1] if links else Link("", None)
         if arguments is None:
@@ -236,6 +243,8 @@ class Reader:
         index = parts.index(condition)
         self._visit_all(parts[: index + 1], scope)
         written = scope.file.compact(condition)
+        if scope.file.syntax.skips and re.search(scope.file.syntax.skips, text(parts[index + 1])):
+            scope.skipped_if += f" {expanded(written, scope.variables)}"
         sides = []
         for holds, nodes in ((True, parts[index + 1 : index + 2]), (False, parts[index + 2 :])):
             is_never = any(claim.kind == "nothing" for claim in claims.of_condition(written, negated=holds))
@@ -314,7 +323,9 @@ class Reader:
 
     def _managed(self, node: Node, scope: _Scope) -> None:
         *head, body = node.named_children
-        self._visit_all(head, scope)
+        statements = body.named_children
+        raises_itself = len(statements) > 1 and statements[-1].type in scope.file.syntax.throws
+        self._visit_all(head, replace(scope, conditions=scope.conditions + 1) if raises_itself else scope)
         if re.search(scope.file.syntax.swallows, " ".join(map(text, head))):
             scope = replace(scope, idle=SWALLOWED)
         elif re.search(r"\bsuppress\(|[rR]aises\w*\(", " ".join(map(text, head))):
@@ -341,7 +352,9 @@ class Reader:
     def _add(self, found: Sequence[Claim], source: str, scope: _Scope, written: str = "") -> None:
         for claim in found:
             idle = scope.idle or ("it cannot fail" if claim.kind == "nothing" else "")
-            self._found.append(Assertion(claim, source, written, self._step, scope.conditions, idle, scope.rows))
+            # A skip for a platform is no condition. One that looks at the value under test is.
+            conditions = scope.conditions + ("(" in claim.actual and claim.actual in scope.skipped_if)
+            self._found.append(Assertion(claim, source, written, self._step, conditions, idle, scope.rows))
 
 
 def head_of(file: ParsedFile, function: Node) -> str:
@@ -353,6 +366,12 @@ def head_of(file: ParsedFile, function: Node) -> str:
         start = function.parent.start_point[0]
     name = function.child_by_field_name("name") or function
     return "\n".join(file.lines[start : name.start_point[0] + 1]).lstrip()
+
+
+def _is_awaited(call: Node, written: str) -> bool:
+    """Whether a call's result is used, or its closure says when it is done."""
+    is_statement = call.parent is not None and call.parent.type == "expression_statement"
+    return not is_statement or bool(re.search(r"(?<!\.)\b(?:done|resolve)\b|\.(?:end|plan)\(", written))
 
 
 def _statement(call: Node) -> str:

@@ -15,6 +15,7 @@ JAVA_SYNTAX = AssertionSyntax(
     asserts=r"(?:\w+\.)*(?:assert(?!All\b)(?:[A-Z]\w*)?|verify\w*)(?:\.\w+)*|(?:\w+\.)*should[A-Z]\w*",
     fails=r"(?:[\w.]*Assert\w*\.)?fail\w*",
     iterates=r"[\w.]*\.forEach",
+    skips=r"\b(?:abort|assume\w+)\(",
     catches_failures=r"\b(?:Assertion\w*Error|Throwable|Error|ComparisonFailure)\b",
     swallows=r"^runCatching\b(?!(?s:.*)\.getOrThrow)|^assert(?:Throws|FailsWith)[(<]Assertion",
     expects_error=r"@Test\s*\([^)]*\bexpected(?:Exceptions)?\s*=\s*([\w.]+)",

@@ -16,6 +16,7 @@ SYNTAX = AssertionSyntax(
     asserts=r"(?:\w+\.)*(?:assert(?:[A-Z_]\w*)?|raises|warns|deprecated_call|fail(?:Unless|If)\w*)(?:\.match)?",
     fails=r"(?:self|pytest)\.fail",
     helpers=rf"{HELPERS}|^(?:raise_for_status|benchmark|fnmatch_lines|re_match_lines|testmod|testfile)$",
+    skips=r"\b(?:skip|xfail|skipTest|SkipTest)\(",
     catches_failures=r"^except\s*:|\b(?:AssertionError|(?:Base)?Exception|failureException)\b",
     swallows=r"\bsuppress\([^)]*\b(?:AssertionError|(?:Base)?Exception)\b|[rR]aises\(AssertionError\b",
     expects_failure=r"\b(?:xfail|expectedFailure)\b",
