@@ -2,10 +2,13 @@
 
 import pytest
 
-from baseline_gate.model.probes import NON_ZERO, Expectation, Output, Probe
+from baseline_gate.model.probe_results import Output
+from baseline_gate.model.probes import NON_ZERO, Expectation, Probe
 from baseline_gate.probes.edits import implies
-from baseline_gate.probes.grading import grade_against_base, grade_run, grade_samples
+from baseline_gate.probes.grading import grade_run
+from baseline_gate.probes.outcomes import grade_against_base
 from baseline_gate.probes.outputs import output_change, text_diff
+from baseline_gate.probes.results import grade_samples
 from baseline_gate.probes.run import Run
 
 

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from baseline_gate.model.probes import Tally
+from baseline_gate.model.probe_results import Tally
 from baseline_gate.probes.fisher import p_value
 from baseline_gate.probes.retries import Backoff, is_outage, seconds_to_wait
 from tests.support.golden import CRASH, LIMITED, RIGHT, WRONG, golden_set, judge_models, slipping

@@ -7,7 +7,8 @@ from baseline_gate.model.config import Config, Policy
 from baseline_gate.model.snapshot import Baseline, CheckResult, Snapshot
 from baseline_gate.pairing.comparison import compare
 from baseline_gate.probes.files import read_probes
-from baseline_gate.probes.grading import grade_run, grade_samples
+from baseline_gate.probes.grading import grade_run
+from baseline_gate.probes.results import grade_samples
 from baseline_gate.probes.run import Run
 from baseline_gate.rules.facts import Facts
 from tests.probes.sets import case, lines

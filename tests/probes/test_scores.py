@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from baseline_gate.model.probes import Probe, ProbeResult, score_bound
+from baseline_gate.model.probe_results import ProbeResult, score_bound
+from baseline_gate.model.probes import Probe
 from baseline_gate.model.snapshot import CheckResult
 from tests.probes.sets import case, config, items, rows, start
 from tests.support.golden import RIGHT, golden_set, judge_models

@@ -2,11 +2,13 @@
 
 from baseline_gate.gate.summary import summarize
 from baseline_gate.model.config import Config
-from baseline_gate.model.probes import Calls, Expectation, Probe, score_bound
+from baseline_gate.model.probe_results import Calls, score_bound
+from baseline_gate.model.probes import Expectation, Probe
 from baseline_gate.model.snapshot import Baseline, CheckResult, Snapshot
 from baseline_gate.pairing.comparison import compare
-from baseline_gate.probes.grading import grade_run, grade_samples
+from baseline_gate.probes.grading import grade_run
 from baseline_gate.probes.measuring import with_trials
+from baseline_gate.probes.results import grade_samples
 from baseline_gate.probes.retries import Budget
 from baseline_gate.probes.run import Run
 from baseline_gate.probes.sampling import Design, Trial, resample

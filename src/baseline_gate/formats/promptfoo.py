@@ -6,7 +6,8 @@ from collections import defaultdict
 from typing import Any
 
 from baseline_gate.model.errors import ReportError
-from baseline_gate.model.probes import HarnessResult, Probe, ProbeClass, digest
+from baseline_gate.model.probe_results import HarnessResult
+from baseline_gate.model.probes import Probe, ProbeClass, digest
 from baseline_gate.model.words import clipped
 
 NAME = "promptfoo"

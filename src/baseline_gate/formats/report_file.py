@@ -9,7 +9,8 @@ from baseline_gate.formats.wire import from_wire, optional, to_wire
 from baseline_gate.formats.wire import report as wire
 from baseline_gate.model.errors import ReportError
 from baseline_gate.model.mutants import MutantTotals
-from baseline_gate.model.probes import ProbeRow, ProbeSplit, ProbeTable, Tally
+from baseline_gate.model.probe_results import Tally
+from baseline_gate.model.probe_table import ProbeRow, ProbeSplit, ProbeTable
 from baseline_gate.model.report import Acceptance, BaselineTotals, CheckSummary, Finding, Item, Report
 from baseline_gate.model.totals import Totals
 

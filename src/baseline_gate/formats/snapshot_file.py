@@ -22,7 +22,8 @@ from baseline_gate.model.errors import ReportError
 from baseline_gate.model.gaps import Gap
 from baseline_gate.model.history import Entry
 from baseline_gate.model.namesakes import Context
-from baseline_gate.model.probes import Expectation, Output, Pin, Probe, ProbeResult, Sampling, Tally
+from baseline_gate.model.probe_results import Output, ProbeResult, Sampling, Tally
+from baseline_gate.model.probes import Expectation, Pin, Probe
 from baseline_gate.model.snapshot import CheckResult, Snapshot
 from baseline_gate.model.words import listed
 

@@ -7,7 +7,7 @@ from baseline_gate.measure.measurement import CheckRunner, run_checks, select
 from baseline_gate.measure.worktree import Worktree, same_code
 from baseline_gate.model.cases import Outcome
 from baseline_gate.model.config import SETUP, Config
-from baseline_gate.model.probes import Calls
+from baseline_gate.model.probe_results import Calls
 from baseline_gate.model.snapshot import CheckResult
 from baseline_gate.pairing.cases import pair_cases
 from baseline_gate.workspace.environments import is_build_output

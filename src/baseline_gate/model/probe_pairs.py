@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from baseline_gate.model.probes import STRICTNESS, EditKind, Probe, ProbeClass, ProbeOutcome, ProbeResult, Sampling
+from baseline_gate.model.probe_results import ProbeResult, Sampling
+from baseline_gate.model.probes import STRICTNESS, EditKind, Probe, ProbeClass, ProbeOutcome
 
 
 @dataclass(frozen=True, slots=True)

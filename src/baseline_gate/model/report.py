@@ -7,7 +7,7 @@ from typing import Literal
 
 from baseline_gate.model.config import FailOn, Kind
 from baseline_gate.model.mutants import MutantTotals
-from baseline_gate.model.probes import ProbeTable
+from baseline_gate.model.probe_table import ProbeTable
 from baseline_gate.model.severity import Severity
 from baseline_gate.model.snapshot import Origin, Status
 from baseline_gate.model.totals import Totals

@@ -11,7 +11,7 @@ from baseline_gate.model.coverage import Coverage, branch_ratio, line_ratio, mer
 from baseline_gate.model.diagnostics import Diagnostic, Level
 from baseline_gate.model.gaps import Gap
 from baseline_gate.model.history import Entry
-from baseline_gate.model.probes import Calls, ProbeResult, mean_score
+from baseline_gate.model.probe_results import Calls, ProbeResult, mean_score
 from baseline_gate.model.totals import Totals
 
 # "fail" is a finished run that found something; "error" is a run that cannot be trusted to be whole.

@@ -8,11 +8,12 @@ from baseline_gate.model.diff import Tree
 from baseline_gate.model.errors import ReportError
 from baseline_gate.model.pairing import Pairing
 from baseline_gate.model.probe_pairs import BaseProbe, ProbeComparison, ProbePair
-from baseline_gate.model.probes import ProbeResult, case_path
+from baseline_gate.model.probe_results import ProbeResult
+from baseline_gate.model.probes import case_path
 from baseline_gate.model.snapshot import Baseline
 from baseline_gate.probes.edits import find_edit
 from baseline_gate.probes.files import read_probes
-from baseline_gate.probes.grading import base_outcome, grade_against_base
+from baseline_gate.probes.outcomes import base_outcome, grade_against_base
 from baseline_gate.rules.facts import Facts
 
 

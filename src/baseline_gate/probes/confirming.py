@@ -3,27 +3,23 @@
 import time
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field, replace
-from itertools import count
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from baseline_gate.measure.masking import masked
 from baseline_gate.model.config import Check, Policy
-from baseline_gate.model.errors import GateError
 from baseline_gate.model.probe_pairs import BaseProbe
-from baseline_gate.model.probes import Calls, Probe, ProbeResult, Sample, score_bound
+from baseline_gate.model.probe_results import ProbeResult, score_bound
+from baseline_gate.model.probes import Probe
 from baseline_gate.model.snapshot import Baseline, CheckResult
 from baseline_gate.probes.case_file import load_cases
 from baseline_gate.probes.comparison import base_probes, pair_probes
-from baseline_gate.probes.coverage import discard_coverage_data
 from baseline_gate.probes.files import uses_harness
-from baseline_gate.probes.grading import NO_RESULT, as_sample, no_answer
-from baseline_gate.probes.harness import Harness, HarnessError
+from baseline_gate.probes.grading import as_sample
 from baseline_gate.probes.measuring import run_probes, with_trials
-from baseline_gate.probes.retries import Budget
 from baseline_gate.probes.revisions import Revisions
-from baseline_gate.probes.runner import ProbeError, Request, running
-from baseline_gate.probes.sampling import REFERENCE_RUNS, Design, Side, Trial, resample
+from baseline_gate.probes.sampler import Sampler
+from baseline_gate.probes.sampling import Design, Side, Trial, resample
 from baseline_gate.workspace.worktree import Workspace
 
 
@@ -96,7 +92,7 @@ class HeadProbes:
         checks: dict[Side, Check] = {"head": check}
         if self.revisions:
             checks["base"] = self.revisions.base_config.checks[name]
-        sampler = _Sampler(name, checks, trials, open_side, result.calls)
+        sampler = Sampler(name, checks, trials, open_side, result.calls)
         if check.runnable:
             resample(trials, design, sampler.draw, sides)
         settled = with_trials(result, trials, design)
@@ -115,14 +111,9 @@ class HeadProbes:
         for head, pair in zip(heads, pair_probes(olds, heads), strict=False):
             samples = list(head.samples or [as_sample(head)])
             trial = Trial(whole.get(head.id, head.probe), samples, obstacle=obstacle, path=head.path)
-            old = pair.base.probe if pair.base else None
             if head.probe.follows_baseline:
                 trial.stored, trial.on_base = pair.base_result or by_input.get(head.probe.input), base_can_run
-            elif old and (old.input, old.expects, old.extras) == (
-                head.probe.input,
-                head.probe.expects,
-                head.probe.extras,
-            ):
+            elif pair.base and _asks_the_same(pair.base.probe, head.probe):
                 trial.stored, trial.on_base = pair.base_result, base_can_run
             elif head.probe.form == "harness" and not olds:
                 trial.on_base = base_can_run and name in self.baseline.broken  # only a run can tell what it has
@@ -136,9 +127,13 @@ class HeadProbes:
         return base_probes(self.baseline, name, self.revisions.base_config.checks[name], base, base.repo.prefix)
 
 
+def _asks_the_same(old: Probe, new: Probe) -> bool:
+    return (old.input, old.expects, old.extras) == (new.input, new.expects, new.extras)
+
+
 def _can_resample(result: CheckResult) -> bool:
     """Whether a check has results to doubt: it completed, or its only fault is that no case got an answer."""
-    if not result.probes or any(probe.reason == NO_RESULT for probe in result.probes):
+    if not result.probes or any(probe.is_unreported for probe in result.probes):
         return False
     return result.complete or not any(probe.answered for probe in result.probes)
 
@@ -158,93 +153,3 @@ class _Workspaces(ExitStack):
             prepared = self._revisions.base_worktree() if side == "base" else self._revisions.head_workspace()
             self._open = side, self.enter_context(prepared)
         return self._open[1]
-
-
-@dataclass
-class _Sampler:
-    """Adds runs to the trials of one check, within its limit of calls."""
-
-    name: str
-    checks: Mapping[Side, Check]
-    trials: Sequence[Trial]
-    open_side: Callable[[Side], Workspace]
-    before: Calls
-    _references: Budget = field(default_factory=Budget)
-
-    def __post_init__(self) -> None:
-        self._extra = Budget(self.checks["head"].resample, self.before.extra)
-        per_call = 2 if self.checks["head"].score else 1
-        self._serial = count(self.before.total * per_call * (1 + self.checks["head"].retries) + 1)
-
-    @property
-    def calls(self) -> Calls:
-        return Calls(self.before.first + self._references.spent, self._extra.spent)
-
-    def draw(self, side: Side, trials: Sequence[Trial]) -> bool:
-        # Without the base's output, a probe with no expectation has no meaning, so the limit never withholds that.
-        exempt = [t for t in trials if side == "base" and t.probe.follows_baseline and len(t.base) < REFERENCE_RUNS]
-        budget = self._references if exempt else self._extra
-        is_harness = uses_harness(self.checks[side])
-        if not budget.allows(len(self.trials) if is_harness else 1):
-            return False
-        try:
-            workspace = self.open_side(side)
-            with discard_coverage_data(workspace, self.checks[side]):
-                samples = (self._from_harness if is_harness else self._from_cases)(
-                    workspace, side, exempt or trials, budget
-                )
-        except GateError as error:
-            if side == "head":
-                return False
-            for trial in self.trials:
-                trial.on_base, trial.obstacle = False, str(error).rstrip(".")
-            return True
-        for trial, own in zip(exempt or trials, samples, strict=False):
-            trial.samples(side).extend(own)
-        return bool(samples)
-
-    def _from_cases(
-        self, workspace: Workspace, side: Side, trials: Sequence[Trial], budget: Budget
-    ) -> list[list[Sample]]:
-        log, label = workspace.repo.host.log, workspace.label + self.name
-        log.say(f"{label}: running {len(trials):,} of {len(self.trials):,} again")
-        roots = workspace.repo.root, workspace.users_checkout
-        with running(workspace.shell, self.checks[side], label, *roots, echo=log.output) as runner:
-            runner.serial = self._serial
-            try:
-                return [[sample] for sample in runner.sample([self._request(side, trial) for trial in trials], budget)]
-            except ProbeError as error:
-                if side == "base":
-                    raise
-                return [[no_answer(str(error))] for _ in trials]
-
-    def _request(self, side: Side, trial: Trial) -> Request:
-        if not trial.probe.follows_baseline:
-            return Request(trial.probe, self.checks[side].masks)
-        # A new probe may bring its own masks. One that the base has is held to the base's.
-        reference = trial.reference
-        masks = reference.masks if reference and side == "base" else self.checks["head"].masks
-        allowed_exit = reference.exit if reference else None
-        if not trial.answers("head") and allowed_exit in (None, trial.head[0].output.exit):
-            allowed_exit = 0  # the whole set exits with an error and says nothing
-        return Request(trial.probe, masks, allowed_exit, later=side == "base" and len(trial.base) == 1)
-
-    def _from_harness(
-        self, workspace: Workspace, side: Side, trials: Sequence[Trial], budget: Budget
-    ) -> list[list[Sample]]:
-        log = workspace.repo.host.log
-        log.say(f"{workspace.label}{self.name}: running the harness again for {len(trials):,} of {len(self.trials):,}")
-        harness = Harness(workspace, self.checks[side], len(self.trials), echo=log.output)
-        try:
-            found = harness.sample(budget, {trial.probe.id for trial in trials})
-        except HarnessError as error:
-            return [[no_answer(str(error), error.output[-1000:])] for _ in trials]
-        if found is None:
-            return []
-        for trial in trials:
-            if side == "base" and trial.probe.id not in found:
-                trial.on_base = False  # it is new
-        return [
-            found.get(trial.probe.id, [] if side == "base" else [no_answer("the harness left it out")])
-            for trial in trials
-        ]

@@ -37,7 +37,8 @@ def read_coverage(workspace: Workspace, check: Check, paths: Sequence[Path]) -> 
             reports.append((f"{raw.tool}'s data", _combined(workspace, check, raw, data)))
     for path in (path for path in paths if formats[path] is None):
         name = report_files.name_of(workspace, path)
-        if isinstance(parsed := report_files.read_file(path, name), ReportError):
+        parsed = report_files.read_file(path, name)
+        if isinstance(parsed, ReportError):
             raise parsed
         if parsed.coverage is None:
             raise ReportError(f"{name} is no coverage report; a harness's results go in a file named *.jsonl")
@@ -53,7 +54,7 @@ def _combined(workspace: Workspace, check: Check, raw: CoverageData, paths: Sequ
     program = raw.program(check.run or "")
     with temporary(workspace.repo.host) as folder:
         for number, path in enumerate(paths):
-            shutil.copyfile(path, copy := folder / f"data.{number}")
+            copy = shutil.copyfile(path, folder / f"data.{number}")
             workspace.repo.host.own(copy)
             if check.runnable and report_files.name_of(workspace, path) not in workspace.tree.paths:
                 path.unlink()  # each run writes new names, which would pile up

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from baseline_gate.model.history import best_scores
 from baseline_gate.model.probe_pairs import ProbeComparison
-from baseline_gate.model.probes import mean_score, score_bound
+from baseline_gate.model.probe_results import mean_score, score_bound
 from baseline_gate.rules.facts import Facts
 
 
@@ -25,7 +25,7 @@ def bound_of(facts: Facts, comparison: ProbeComparison) -> float:
 
 
 def decay_of(facts: Facts, comparison: ProbeComparison) -> Decay:
-    """Only cases that both sides score move the gap, so that a new hard case or a lost answer is no decay."""
+    """Measure a set's decay. Only cases that both sides score count: a new hard case or a lost answer is none."""
     best = best_scores(facts.baseline.history).get(comparison.check)
     stored = mean_score(pair.base.result.score for pair in comparison.pairs if pair.base and pair.base.result)
     step = mean_score(pair.delta for pair in comparison.pairs) or 0

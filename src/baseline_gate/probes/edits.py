@@ -4,7 +4,8 @@ import re
 from dataclasses import replace
 
 from baseline_gate.model.probe_pairs import BaseProbe, ProbeEdit
-from baseline_gate.model.probes import NON_ZERO, STRICTNESS, Expectation, Probe, ProbeResult, is_whole, quoted
+from baseline_gate.model.probe_results import ProbeResult
+from baseline_gate.model.probes import NON_ZERO, STRICTNESS, Expectation, Probe, is_whole, quoted
 from baseline_gate.probes.outputs import output_change, text_diff
 
 

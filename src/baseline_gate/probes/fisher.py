@@ -2,7 +2,7 @@
 
 from math import comb
 
-from baseline_gate.model.probes import Tally
+from baseline_gate.model.probe_results import Tally
 
 
 def p_value(head: Tally, base: Tally) -> float:

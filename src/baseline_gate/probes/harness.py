@@ -9,7 +9,8 @@ from baseline_gate.formats.encoding import decode
 from baseline_gate.measure import report_files
 from baseline_gate.model.config import Check
 from baseline_gate.model.errors import ReportError
-from baseline_gate.model.probes import HarnessResult, Probe, Sample
+from baseline_gate.model.probe_results import HarnessResult, Sample
+from baseline_gate.model.probes import Probe
 from baseline_gate.model.words import listed
 from baseline_gate.probes.coverage import raw_format
 from baseline_gate.probes.files import read_harness_results
@@ -109,8 +110,8 @@ class Harness:
         workspace = self.workspace
         stamps = report_files.clear_old(workspace, self.check.reports, self.spared)
         for path in stamps.keys() - set(self.spared):
-            ours = path.resolve().is_relative_to(workspace.repo.root)
-            if ours and report_files.name_of(workspace, path) not in workspace.tree.paths:
+            is_inside = path.resolve().is_relative_to(workspace.repo.root)
+            if is_inside and report_files.name_of(workspace, path) not in workspace.tree.paths:
                 with suppress(ReportError, FileNotFoundError):
                     read_harness_results(decode(path.read_bytes()), path.name)
                     path.unlink()

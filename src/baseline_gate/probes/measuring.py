@@ -8,16 +8,18 @@ from pathlib import Path
 from baseline_gate.measure import report_files
 from baseline_gate.model.config import Check
 from baseline_gate.model.errors import ReportError
-from baseline_gate.model.probes import UNSTABLE, Calls, Probe, ProbeResult, Sample, case_path
+from baseline_gate.model.probe_results import NO_RESULT, UNSTABLE, Calls, ProbeResult, Sample
+from baseline_gate.model.probes import Probe, case_path
 from baseline_gate.model.snapshot import CheckResult
 from baseline_gate.model.words import listed
 from baseline_gate.probes.case_file import CaseFile, load_cases
 from baseline_gate.probes.coverage import raw_format, read_coverage
 from baseline_gate.probes.files import uses_harness
-from baseline_gate.probes.grading import NO_RESULT, grade_samples, grade_trial, no_answer, without_empty_answers
+from baseline_gate.probes.grading import no_answer, without_empty_answers
 from baseline_gate.probes.harness import Harness, HarnessError
+from baseline_gate.probes.results import grade_samples, grade_trial
 from baseline_gate.probes.retries import Budget
-from baseline_gate.probes.runner import ProbeError, Request, running
+from baseline_gate.probes.runner import ProbeError, Request, running_in
 from baseline_gate.probes.sampling import Design, Trial, conclude
 from baseline_gate.workspace.worktree import Workspace
 
@@ -74,6 +76,7 @@ def _was_cut_short(probe: ProbeResult) -> bool:
 
 
 def _is_charged(probe: ProbeResult) -> bool:
+    """Whether further runs showed that the change made it fail."""
     return probe.sampling is not None and probe.sampling.conclusion == "failed"
 
 
@@ -102,8 +105,7 @@ def _run_cases(
     echo: Callable[[str], None] | None,
 ) -> list[ProbeResult]:
     requests = [Request(probe, check.masks, exits.get(probe.id)) for probe in cases.probes]
-    roots = workspace.repo.root, workspace.users_checkout
-    with running(workspace.shell, check, workspace.label + name, *roots, echo=echo) as runner:
+    with running_in(workspace, name, check, echo) as runner:
         samples = without_empty_answers(cases.probes, runner.sample_repeatedly(requests, budget))
     return [grade_samples(probe, own, cases.path) for probe, own in zip(cases.probes, samples, strict=True)]
 

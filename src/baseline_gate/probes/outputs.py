@@ -4,7 +4,8 @@ import difflib
 from collections.abc import Sequence
 from itertools import islice
 
-from baseline_gate.model.probes import Output, is_whole, masked
+from baseline_gate.model.probe_results import Output
+from baseline_gate.model.probes import is_whole, masked
 from baseline_gate.model.words import clipped
 
 _DIFF_LINES = 60

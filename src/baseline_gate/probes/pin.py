@@ -9,17 +9,19 @@ from typing import NamedTuple
 
 from baseline_gate.model.config import Check, Config, is_markdown
 from baseline_gate.model.errors import GateError
-from baseline_gate.model.probes import UNSTABLE, Expectation, Probe, ProbeResult, chomped, masked
+from baseline_gate.model.probe_results import UNSTABLE, ProbeResult
+from baseline_gate.model.probes import Expectation, Probe, chomped, masked
 from baseline_gate.model.words import count, listed, nearest
 from baseline_gate.probes.case_file import CaseFile, load_cases
 from baseline_gate.probes.coverage import discard_coverage_data
 from baseline_gate.probes.files import uses_harness
 from baseline_gate.probes.files.pins import with_keys
-from baseline_gate.probes.grading import grade_run, grade_samples
+from baseline_gate.probes.grading import grade_run
 from baseline_gate.probes.outputs import output_change
+from baseline_gate.probes.results import grade_samples
 from baseline_gate.probes.retries import Budget
 from baseline_gate.probes.revisions import Revisions
-from baseline_gate.probes.runner import Request, running
+from baseline_gate.probes.runner import Request, running_in
 from baseline_gate.workspace.files import write_atomically
 from baseline_gate.workspace.worktree import Workspace
 
@@ -91,11 +93,13 @@ class _Pinner:
         if not probes:
             return
         captures = self._changed(name, check, probes) if self.reason else self._on_base(name, check, probes)
-        changes = {
-            result.probe.line or 0: self._keys(result, masked(text, check.masks))
-            for result, text in captures
-            if self._accepts(file, result, masked(text, check.masks))
-        }
+        changes = {}
+        for result, whole in captures:
+            text = masked(whole, check.masks)
+            if refusal := self._refusal(result, text):
+                self.refused.append(f"{file.path}:{result.probe.line}: '{result.id}' was not pinned{refusal}")
+            else:
+                changes[result.probe.line or 0] = self._keys(result, text)
         if changes:
             self._write(file, changes)
             source = "the working tree" if self.reason else self.revisions.base.commit[:7]
@@ -115,8 +119,9 @@ class _Pinner:
     def _changed(self, name: str, check: Check, probes: Sequence[Probe]) -> list[Capture]:
         """Capture what the working tree prints, where that is not what the case pins or the base prints."""
         following = [probe for probe in probes if probe.follows_baseline]
-        runnable = following and not self.revisions.obstacle(name)
-        before = {old.id: old.output for old, _ in self._on_base(name, check, following)} if runnable else {}
+        before = {}
+        if following and not self.revisions.obstacle(name):
+            before = {old.id: old.output for old, _ in self._on_base(name, check, following)}
         blank = [Probe(id=probe.id, line=probe.line, input=probe.input, group=probe.group) for probe in probes]
         with discard_coverage_data(self._head_workspace, check):
             captures = _capture(self._head_workspace, name, check, blank)
@@ -130,21 +135,18 @@ class _Pinner:
                 changed.append(Capture(result, text))
         return changed
 
-    def _accepts(self, file: CaseFile, result: ProbeResult, text: str) -> bool:
-        place = f"{file.path}:{result.probe.line}: '{result.id}' was not pinned"
-        retired = self.revisions.base_config.policy.retired
+    def _refusal(self, result: ProbeResult, text: str) -> str | None:
+        """Say why an output cannot be pinned, as the end of a sentence."""
         if result.output.trouble == UNSTABLE:
             fix = "Add a pattern for the part that varies to `masks`."
-            self.refused.append(f"{place}, as it is not deterministic. Two runs differ here:\n{result.detail}\n{fix}")
-        elif result.output.trouble:
-            self.refused.append(f"{place}: {result.output.trouble}.\n{result.detail}".rstrip())
-        elif self.revisions.head.repo.host.secrets.distinctive.mask(text) != text:
-            self.refused.append(f"{place}, as its output holds the value of a secret variable.")
-        elif self.reason and result.probe.group == "fail" and result.id not in retired:
-            self.refused.append(f"{place}, as it is fail-class. First merge its id into `retired` in the policy.")
-        else:
-            return True
-        return False
+            return f", as it is not deterministic. Two runs differ here:\n{result.detail}\n{fix}"
+        if result.output.trouble:
+            return f": {result.output.trouble}.\n{result.detail}".rstrip()
+        if self.revisions.head.repo.host.secrets.distinctive.mask(text) != text:
+            return ", as its output holds the value of a secret variable."
+        if self.reason and result.probe.group == "fail" and result.id not in self.revisions.base_config.policy.retired:
+            return ", as it is fail-class. First merge its id into `retired` in the policy."
+        return None
 
     def _keys(self, result: ProbeResult, text: str) -> dict[str, object]:
         record: dict[str, object] = {"commit": self.revisions.base.commit, "note": NOTE}
@@ -177,10 +179,9 @@ class _Pinner:
 def _capture(workspace: Workspace, name: str, check: Check, probes: Sequence[Probe]) -> list[Capture]:
     """Run each probe at least twice, in different seconds, without scoring it."""
     check, log = check.model_copy(update={"score": None}), workspace.repo.host.log
-    label, roots = workspace.label + name, (workspace.repo.root, workspace.users_checkout)
     with (
-        log.running(f"{label}: {check.run}"),
-        running(workspace.shell, check, label, *roots, echo=log.output) as runner,
+        log.running(f"{workspace.label}{name}: {check.run}"),
+        running_in(workspace, name, check, log.output) as runner,
     ):
         rounds = [
             runner.run([Request(probe, later=number == 1) for probe in probes], Budget())

@@ -14,12 +14,12 @@ from baseline_gate.model.errors import GateError
 from baseline_gate.model.probe_pairs import ProbeComparison
 from baseline_gate.model.probes import Probe
 from baseline_gate.model.report import CheckSummary, Report
-from baseline_gate.model.snapshot import CheckResult, Status, totals
+from baseline_gate.model.snapshot import CheckResult, totals
 from baseline_gate.model.words import clipped, count, listed
 from baseline_gate.probes.comparison import pair_probes
 from baseline_gate.probes.files import read_probes
 from baseline_gate.probes.files.markdown import read_points
-from baseline_gate.probes.grading import grade_samples
+from baseline_gate.probes.results import grade_samples
 from baseline_gate.probes.retries import Budget
 from baseline_gate.probes.rules.rebuild import rebuild_findings
 from baseline_gate.probes.runner import Request, running
@@ -49,6 +49,7 @@ class _Key:
 
 
 def blind_rebuild(host: Host, spec: Path, builder: str, *, only: Sequence[str], timeout: float) -> Report:
+    """Run the builder in a copy of the spec, and grade the probes that match `only`, or all."""
     keys = _keys(spec)
     chosen = [replace(key, probes=[p for p in key.probes if _wanted(p, key, only)]) for key in keys]
     for glob in only:
@@ -64,7 +65,7 @@ def blind_rebuild(host: Host, spec: Path, builder: str, *, only: Sequence[str], 
         built = _build(shell, builder, timeout)
         debt = [point for point in _debt(folder) if point not in inherited]
         graded = [_grade(shell, key) for key in chosen if key.probes]
-    gaps = [*_left_out(keys, chosen)]
+    gaps = list(_left_out(keys, chosen))
     if shell.fault:
         gaps.append(f"The rebuild was not isolated: bubblewrap {shell.fault}. The builder could read the original.")
     isolation = "" if shell.fault else "The original was hidden with bubblewrap. "
@@ -144,9 +145,9 @@ def _build(shell: BlindShell, builder: str, timeout: float) -> CheckResult:
         result = CheckResult("builder", "build", "pass", builder, finished.exit_code, finished.seconds)
         if finished.exit_code == 0:
             return result
-        problem = f"timed out after {timeout:g} s" if finished.exit_code is None else f"exited {finished.exit_code}"
-        status: Status = "error" if finished.exit_code is None else "fail"
-        return replace(result, status=status, problem=problem, output=finished.tail())
+        if finished.exit_code is None:
+            return replace(result, status="error", problem=f"timed out after {timeout:g} s", output=finished.tail())
+        return replace(result, status="fail", problem=f"exited {finished.exit_code}", output=finished.tail())
 
 
 def _debt(folder: Path) -> list[str]:
@@ -158,7 +159,7 @@ def _grade(shell: BlindShell, key: _Key) -> CheckResult:
     log = shell.host.log
     with (
         log.running(f"{key.name}: {key.path}"),
-        running(shell, key.check, key.name, shell.folder, echo=log.output) as runner,
+        running(shell, key.check, key.name, [shell.folder], log.output) as runner,
         shell.showing(runner.adapter.parent),
     ):
         samples = runner.sample_repeatedly([Request(probe) for probe in key.probes], Budget())

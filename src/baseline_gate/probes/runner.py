@@ -9,7 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, replace
 from importlib.resources import files
 from itertools import count, takewhile
@@ -18,7 +18,8 @@ from pathlib import Path
 from baseline_gate.formats.encoding import decode, strip_ansi
 from baseline_gate.model.config import Check
 from baseline_gate.model.errors import GateError
-from baseline_gate.model.probes import Probe, Sample, chomped, quoted
+from baseline_gate.model.probe_results import Sample
+from baseline_gate.model.probes import Probe, chomped, quoted
 from baseline_gate.probes.grading import grade_run
 from baseline_gate.probes.retries import Backoff, Budget, is_outage
 from baseline_gate.probes.run import Run
@@ -27,6 +28,7 @@ from baseline_gate.stacks.python.probing import FIXED_HASHES, ORACLE_ADAPTER, OR
 from baseline_gate.workspace.isolation import escaped
 from baseline_gate.workspace.scratch import temporary
 from baseline_gate.workspace.shell import Finished, Shell
+from baseline_gate.workspace.worktree import Workspace
 
 FIXED = {"TZ": "UTC", "LC_ALL": "C.UTF-8", "LANG": "C.UTF-8", "LANGUAGE": ""} | FIXED_HASHES
 ROOT = "<root>"
@@ -78,6 +80,7 @@ class Runner:
         return [list(samples) for samples in zip(*rounds, strict=True)]
 
     def run(self, requests: Sequence[Request], budget: Budget) -> list[Run]:
+        """Run each request once, from the first and as far as the budget goes."""
         requests = list(takewhile(lambda _: budget.take(), requests))
         if any(request.later for request in requests):
             time.sleep(1.01 - time.time() % 1)
@@ -116,9 +119,8 @@ class Runner:
             run = self._with_retries(probe, lambda: self._run_once(request), self._backoff, budget)
         else:
             run = self._run_once(request)
-        if self.check.score and not (run.error if probe.is_sampled else run.trouble):
-            return self._scored(probe, run)
-        return run
+        failure = run.error if probe.is_sampled else run.trouble
+        return self._scored(probe, run) if self.check.score and not failure else run
 
     def _with_retries(self, probe: Probe, call: Callable[[], Run], backoff: Backoff, budget: Budget) -> Run:
         run, retry = call(), 0
@@ -177,17 +179,15 @@ class Runner:
     def _scored(self, probe: Probe, run: Run) -> Run:
         """Add the score. A scorer may ask a model too, and an outage there leaves the probe without an answer."""
         case = json.loads(probe.payload) if probe.form == "case" else {"id": probe.id, "input": probe.input}
+        question = json.dumps(case | {"output": run.text})
 
         def ask() -> Run:
-            return replace(
-                self._execute(self.check.score or "", json.dumps(case | {"output": run.text})), allowed_exit=0
-            )
+            return replace(self._execute(self.check.score or "", question), allowed_exit=0)
 
         answer = self._with_retries(probe, ask, self._scorer_backoff, Budget())
         if probe.is_sampled and (answer.outage or answer.exit is None):
-            return replace(
-                run, trouble=f"the scorer {answer.trouble or f'exited {answer.exit}'}", errors=answer.last_words
-            )
+            cause = answer.trouble or f"exited {answer.exit}"
+            return replace(run, trouble=f"the scorer {cause}", errors=answer.last_words)
         try:
             score = float(answer.text.strip().rpartition("\n")[2])
         except ValueError:
@@ -202,12 +202,21 @@ class Runner:
         return replace(run, score=score)
 
 
+def running_in(
+    workspace: Workspace, name: str, check: Check, echo: Callable[[str], None] | None
+) -> AbstractContextManager[Runner]:
+    """Open a runner in a checkout or a worktree."""
+    roots = [root for root in (workspace.repo.root, workspace.users_checkout) if root]
+    return running(workspace.shell, check, workspace.label + name, roots, echo)
+
+
 @contextmanager
 def running(
-    shell: Shell, check: Check, label: str, *roots: Path | None, echo: Callable[[str], None] | None = None
+    shell: Shell, check: Check, label: str, roots: Sequence[Path], echo: Callable[[str], None] | None
 ) -> Iterator[Runner]:
+    """Open a runner, with the oracle's adapter in a temporary folder."""
     with temporary(shell.host) as folder:
         adapter = folder / ORACLE_ADAPTER
         adapter.write_bytes((files(python) / ORACLE_ADAPTER).read_bytes())
         shell.host.own(adapter)
-        yield Runner(shell, check, label, [root for root in roots if root], adapter, echo)
+        yield Runner(shell, check, label, roots, adapter, echo)

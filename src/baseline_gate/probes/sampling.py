@@ -7,7 +7,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from baseline_gate.model.probes import UNSTABLE, Conclusion, Output, Probe, ProbeResult, Sample, Tally, mean_score
+from baseline_gate.model.probe_results import UNSTABLE, Conclusion, Output, ProbeResult, Sample, Tally, mean_score
+from baseline_gate.model.probes import Probe
 from baseline_gate.probes.fisher import p_value
 from baseline_gate.probes.outputs import output_change
 
@@ -84,7 +85,7 @@ class Trial:
         answers = self.answers(side)
         if not (self.probe.follows_baseline and answers):
             return [sample.passed for sample in answers]
-        reference = self.reference or self.answers("head" if self.answers("head") else side)[0].output
+        reference = self.reference or (self.answers("head") or answers)[0].output
         return [sample.passed and not output_change(reference, sample.output) for sample in answers]
 
     def tally(self, side: Side, first: int | None = None) -> Tally:
@@ -108,9 +109,8 @@ def resample(trials: Sequence[Trial], design: Design, draw: Draw, sides: Sequenc
         steps = [(trial, next_step(trial, design)) for trial in trials]
         needs = [(trial, step) for trial, step in steps if isinstance(step, Need) and set(step.sides) <= set(usable)]
         if any(step == "failed" and trial.probe.group == "fail" for trial, step in steps):
-            needs = [
-                (trial, need) for trial, need in needs if need.target <= max(STEADY, design.repeat)
-            ]  # nothing can weigh more
+            # A broken tripwire decides the verdict, so long comparisons are no longer worth their cost.
+            needs = [(trial, need) for trial, need in needs if need.target <= max(STEADY, design.repeat)]
         if not needs:
             return
         usable.sort(key=lambda side: all(side not in need.sides for _, need in needs))
@@ -162,7 +162,8 @@ def _after_crash(trial: Trial, design: Design) -> Conclusion | Need:
 
 def _after_pass(trial: Trial, design: Design) -> Conclusion | Need:
     """Measure a score that moved more closely, first on the head and then on the base."""
-    before, after = trial.known.score if trial.known else None, trial.score("head")
+    before = trial.known.score if trial.known else None
+    after = trial.score("head")
     if before is None or after is None or round(abs(after - before), 9) <= design.score_bound:
         return "passed"
     if not (trial.probe.is_sampled and design.resamples):

@@ -3,15 +3,15 @@
 import os
 import shlex
 import shutil
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from baseline_gate.model.errors import GateError
 from baseline_gate.workspace.git import Repo
 from baseline_gate.workspace.host import Host
-from baseline_gate.workspace.shell import Finished, Shell
+from baseline_gate.workspace.shell import Shell
 
 
 def originals(host: Host, spec: Path, start: Path) -> list[Path]:
@@ -57,41 +57,30 @@ class BlindShell(Shell):
         self._hidden = hidden
         self._programs = _linked_programs(env.get("PATH", ""), hidden)
         self._visible = [folder]
-        self._sealed = True
+        self.fault: str | None = None  # why bubblewrap cannot be used
         with self.run("true", 30) as trial:
-            absent = trial.exit_code == 127
-            self.fault = (
-                None if trial.exit_code == 0 else "is not installed" if absent else f"failed: {trial.tail(200)}"
-            )
-        self._sealed = self.fault is None
+            if trial.exit_code == 127:
+                self.fault = "is not installed"
+            elif trial.exit_code != 0:
+                self.fault = f"failed: {trial.tail(200)}"
 
     @contextmanager
     def showing(self, path: Path) -> Iterator[None]:
-        """Keeps a folder of the gate's own in view, even if it lies in a hidden one."""
+        """Keep a folder of the gate's own in view, even if it lies in a hidden one."""
         self._visible.append(path)
         try:
             yield
         finally:
             self._visible.remove(path)
 
-    def run(  # type: ignore[override]
-        self,
-        command: str,
-        timeout: float,
-        *,
-        stdin: bytes = b"",
-        env: Mapping[str, str] | None = None,
-        echo: Callable[[str], None] | None = None,
-    ) -> AbstractContextManager[Finished]:
-        return super().run(
-            self._wrapped(command) if self._sealed else command, timeout, stdin=stdin, env=env, echo=echo
-        )
+    def _arguments(self, command: str) -> list[str]:
+        plain = super()._arguments(command)
+        return plain if self.fault else super()._arguments(shlex.join([*self._bubblewrap(), *plain]))
 
-    def _wrapped(self, command: str) -> str:
+    def _bubblewrap(self) -> list[str]:
         # Other processes' roots under /proc, and root's power to unmount, would both lead back to the original.
         words = ["bwrap", "--dev-bind", "/", "/", "--unshare-pid", "--proc", "/proc", "--cap-drop", "ALL"]
         words += [word for path in self._hidden for word in ("--tmpfs", str(path))]
         words += [word for link, target in self._programs.items() for word in ("--symlink", str(target), str(link))]
         words += [word for path in self._visible for word in ("--bind", str(path), str(path))]
-        words += ["--die-with-parent", "--chdir", str(self.folder)]
-        return shlex.join([*words, "bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", command])
+        return [*words, "--die-with-parent", "--chdir", str(self.folder)]

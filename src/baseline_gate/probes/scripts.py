@@ -42,7 +42,9 @@ def harness_files(check: Check, folder: str, tree: Tree) -> set[str]:
 def own_files(check: Check, folder: str, tree: Tree) -> set[str]:
     """List the files that a probe check cannot be skipped over: its cases, its scripts, its harness and its scorer."""
     files = _named(check.run, folder, tree) | harness_files(check, folder, tree) | scorer_files(check, folder, tree)
-    return files | {case_path(folder, check.cases)} if check.cases else files
+    if check.cases:
+        files.add(case_path(folder, check.cases))
+    return files
 
 
 def _named(command: str | None, folder: str, tree: Tree) -> set[str]:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from baseline_gate.model.probe_pairs import ProbeComparison, ProbePair
-from baseline_gate.model.probes import EditKind, ProbeClass, ProbeRow, ProbeSplit, ProbeTable, case_path
+from baseline_gate.model.probe_table import ProbeRow, ProbeSplit, ProbeTable
+from baseline_gate.model.probes import EditKind, ProbeClass, case_path
 from baseline_gate.rules.facts import Facts
 
 _CLASSES: tuple[ProbeClass | None, ...] = ("pass", "fail", None)

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from rich.console import RenderableType
 
 from baseline_gate.model.plan import PlannedProbes
-from baseline_gate.model.probes import ProbeOutcome, ProbeRow, ProbeTable, Tally
+from baseline_gate.model.probe_results import Tally
+from baseline_gate.model.probe_table import ProbeRow, ProbeTable
+from baseline_gate.model.probes import ProbeOutcome
 from baseline_gate.model.report import Report
 from baseline_gate.model.words import clipped, count
 from baseline_gate.render.console import grid, line

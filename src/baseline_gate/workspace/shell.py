@@ -144,6 +144,10 @@ class Shell:
                 require_room(self.folder, finished.tail())
             yield finished
 
+    def _arguments(self, command: str) -> list[str]:
+        """The arguments with which bash runs a command."""
+        return ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", command]
+
     def _start(self, command: str, stdin: BinaryIO, env: Mapping[str, str] | None) -> _Supervisor:
         options = self.host.spawn_options({"PWD": str(self.folder), **(env or {})})
         bash = shutil.which("bash", path=options["env"].get("PATH", os.defpath))
@@ -157,7 +161,7 @@ class Shell:
             raise Cancelled
         for pipe in supervisor.pipes:
             self.host.own(pipe.fileno())  # or the command could not open /dev/stdout
-        args = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", command]
+        args = self._arguments(command)
         supervisor.channel.sendall(marshal.dumps({"program": bash, "args": args, "cwd": str(self.folder), **options}))
         return supervisor
 

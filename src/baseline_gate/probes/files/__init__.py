@@ -8,7 +8,8 @@ from dataclasses import replace
 from baseline_gate.formats import promptfoo
 from baseline_gate.model.config import Check, is_markdown
 from baseline_gate.model.errors import ReportError
-from baseline_gate.model.probes import HarnessResult, Probe
+from baseline_gate.model.probe_results import HarnessResult
+from baseline_gate.model.probes import Probe
 from baseline_gate.model.words import clipped
 from baseline_gate.probes.files.jsonl import own_keys, read_cases, read_results
 

@@ -53,11 +53,16 @@ def read_item(text: str, line: int) -> Probe:
 def _expectation(rest: str) -> Expectation:
     expects = Expectation()
     while rest.strip():
-        found = next(((key, match) for key, clause in _CLAUSES.items() if (match := clause.match(rest))), None)
-        if found is None:
-            raise ValueError(f"no machine can tick {clipped(rest.strip(), 80)!r}; {_FORMS}")
-        expects, rest = _with_clause(expects, *found), rest[found[1].end() :]
+        key, match = _first_clause(rest)
+        expects, rest = _with_clause(expects, key, match), rest[match.end() :]
     return expects
+
+
+def _first_clause(text: str) -> tuple[str, re.Match[str]]:
+    for key, clause in _CLAUSES.items():
+        if match := clause.match(text):
+            return key, match
+    raise ValueError(f"no machine can tick {clipped(text.strip(), 80)!r}; {_FORMS}")
 
 
 def _with_clause(expects: Expectation, key: str, match: re.Match[str]) -> Expectation:

@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 from baseline_gate.model.errors import ReportError
-from baseline_gate.model.probes import Expectation, HarnessResult, Pin, Probe, ProbeClass, chomped, digest
+from baseline_gate.model.probe_results import HarnessResult
+from baseline_gate.model.probes import Expectation, Pin, Probe, ProbeClass, chomped, digest
 from baseline_gate.model.words import clipped
 from baseline_gate.probes.retries import is_outage
 
@@ -114,7 +115,7 @@ def _expectation(case: dict[str, Any]) -> Expectation:
     for pattern in patterns:
         check_pattern(pattern)
     return Expectation(
-        equals=equals and chomped(equals),
+        equals=None if equals is None else chomped(equals),
         contains=_texts(case, "contains"),
         lacks=_texts(case, "lacks"),
         matches=patterns,
@@ -158,10 +159,12 @@ def _id(row: dict[str, Any]) -> str:
 
 
 def _group(row: dict[str, Any]) -> ProbeClass | None:
-    groups: dict[str, ProbeClass] = {"pass": "pass", "fail": "fail"}
-    if "class" in row and str(row["class"]).strip().lower() not in groups:
+    if "class" not in row:
+        return None
+    word = str(row["class"]).strip().lower()
+    if word not in ("pass", "fail"):
         raise _wrong("class", '"pass" or "fail"', row["class"])
-    return groups.get(str(row.get("class")).strip().lower())
+    return "pass" if word == "pass" else "fail"
 
 
 def _texts(row: dict[str, Any], key: str) -> tuple[str, ...]:
@@ -173,9 +176,11 @@ def _texts(row: dict[str, Any], key: str) -> tuple[str, ...]:
 
 
 def _pin(value: object) -> Pin | None:
-    if value is not None and not isinstance(value, dict):
+    if value is None:
+        return None
+    if not isinstance(value, dict):
         raise _wrong("pinned", "left to `baseline-gate pin`", value)
-    return None if value is None else Pin(str(value.get("commit", "")), str(value.get("reason") or ""))
+    return Pin(str(value.get("commit", "")), str(value.get("reason") or ""))
 
 
 def _wrong(key: str, wanted: str, found: object) -> ValueError:

@@ -31,7 +31,8 @@ def read_markdown(text: str, name: str) -> list[Probe]:
     sections = _sections(text, name)
     for section, following in zip(sections, [*sections[1:], _Section()], strict=True):
         found = [*_items(section, name), *_entries(section, name)]
-        if not found and re.fullmatch(r"`\w+(\.\w+)+`", section.title) and following.level <= section.level > 2:
+        is_deep_leaf = section.level > 2 and following.level <= section.level
+        if not found and is_deep_leaf and re.fullmatch(r"`\w+(\.\w+)+`", section.title):
             raise ReportError(f"{name}:{section.line}: {section.title} has nothing to grade; add input and expects")
         probes += [replace(probe, section=section.title.replace("`", "")) for probe in found]
     return sorted(probes, key=lambda probe: probe.line or 0)

@@ -48,11 +48,13 @@ def spelled(value: object) -> str:
 
 def read_call(symbol: str, arguments: str) -> tuple[str, str]:
     """Return the call as text, and as the JSON that an adapter gets."""
+    if arguments.lower() in ("(none)", "(no arguments)"):
+        arguments = ""
     try:
-        call = _parsed(f"f({'' if arguments.lower() in ('(none)', '(no arguments)') else arguments}\n)")
-        if not (isinstance(call, ast.Call) and isinstance(call.func, ast.Name)) or not all(
-            keyword.arg for keyword in call.keywords
-        ):
+        call = _parsed(f"f({arguments}\n)")
+        if not (isinstance(call, ast.Call) and isinstance(call.func, ast.Name)):
+            raise ValueError(arguments)
+        if any(keyword.arg is None for keyword in call.keywords):  # **unpacked
             raise ValueError(arguments)
         args = [read_literal(node) for node in call.args]
         kwargs = {keyword.arg: read_literal(keyword.value) for keyword in call.keywords}

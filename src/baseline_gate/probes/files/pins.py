@@ -12,7 +12,7 @@ _GAP = re.compile(r"[\s,:]*")
 
 
 def with_keys(data: bytes, changes: Mapping[int, Mapping[str, object]]) -> bytes:
-    """`changes` maps the number of a line that holds a valid case to the keys to set there."""
+    """Give the file with keys set. `changes` has them by the number of a line, which must hold a valid case."""
     text = data.decode(encoding_of(data)).removeprefix("\ufeff").replace("\0", "")
     mark, encoding = _as_saved(text, data)
     legacy = not encoding.startswith("utf")  # a code page lacks most characters, so add nothing but ASCII
@@ -34,9 +34,10 @@ def _as_saved(text: str, data: bytes) -> tuple[str, str]:
 
 def _with_key(line: str, key: str, value: str) -> str:
     decoder, end = json.JSONDecoder(), line.index("{") + 1
-    while line[start := _after_gap(line, end)] != "}":
-        name, end = decoder.raw_decode(line, start)
-        _, end = decoder.raw_decode(line, start := _after_gap(line, end))
+    while line[_after_gap(line, end)] != "}":
+        name, end = decoder.raw_decode(line, _after_gap(line, end))
+        start = _after_gap(line, end)
+        _, end = decoder.raw_decode(line, start)
         if name == key:
             return line[:start] + value + line[end:]
     return f'{line[:end]}, "{key}": {value}{line[end:]}'

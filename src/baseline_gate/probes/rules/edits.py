@@ -20,7 +20,7 @@ from baseline_gate.rules.rule import Findings, Rule
     neutral=True,
 )
 def expectation_changed(facts: Facts) -> Findings:
-    """New, renamed and newly pinned probes take nothing away, so only the table lists them."""
+    """Report edited and removed probes. New, renamed and newly pinned ones take nothing away."""
     for comparison in facts.probes:
         items = [
             probe_item(pair, before=pair.edit.before, after=pair.edit.after, detail=pair.edit.detail, note=_why(pair))
@@ -31,12 +31,13 @@ def expectation_changed(facts: Facts) -> Findings:
             continue
         removed = sum(item.at_base for item in items)
         sizes = {"edits": len(items) - removed, "removes": removed}
-        deeds = " and ".join(f"{verb} {count(size, 'probe')}" for verb, size in sizes.items() if size)
+        summary = " and ".join(f"{verb} {count(size, 'probe')}" for verb, size in sizes.items() if size)
         identities = [f"{item.name} {item.after} {item.detail}" for item in items]
-        yield expectation_changed.finding(comparison.check, f"The change {deeds}", items, identities=identities)
+        yield expectation_changed.finding(comparison.check, f"The change {summary}", items, identities=identities)
 
 
 def _why(pair: ProbePair) -> str:
+    """Give the note that stands beside an edit."""
     old, new = (side.probe.pin if side else None for side in (pair.base, pair.head))
     if new and new.reason and new != old:
         return f"Re-pinned: {new.reason}"

@@ -36,9 +36,8 @@ def _broken_tripwires(check: str, broken: Sequence[ProbePair], *, base_is_broken
             charged = certain = True
         elif pair.is_old_debt:
             items.append(failure_item(pair, "It does not pass on the base either."))
-        elif (
-            pair.base and base_is_broken and _base_cannot_answer(pair)
-        ):  # the change that mends it must be able to merge
+        elif pair.base and base_is_broken and _base_cannot_answer(pair):
+            # The change that mends the check must be able to merge.
             items.append(failure_item(pair, "The check does not complete on the base."))
         else:
             items.append(failure_item(pair))
@@ -116,7 +115,8 @@ def failing_probes(check: str, pairs: Sequence[ProbePair], advice: str | None = 
 
 def _how_many_fail(pairs: Sequence[ProbePair]) -> str:
     forms = {pair.probe.form for pair in pairs}
-    one, many = _NOUNS.get(forms.pop() if len(forms) == 1 else "", ("probe", "probes"))
+    form = forms.pop() if len(forms) == 1 else "case"
+    one, many = _NOUNS.get(form, ("probe", "probes"))
     return count(len(pairs), f"{one} fails", f"{many} fail")
 
 

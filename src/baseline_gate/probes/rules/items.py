@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from baseline_gate.model.probe_pairs import ProbePair
+from baseline_gate.model.probe_results import NO_RESULT
 from baseline_gate.model.report import Item
 from baseline_gate.model.words import listed
 
@@ -27,7 +28,7 @@ def probe_item(
 def failure_item(pair: ProbePair, note: str = "") -> Item:
     """Make an item that says why the probe fails."""
     if pair.head is None:
-        return probe_item(pair, after="absent", detail="the harness gave no result")
+        return probe_item(pair, after="absent", detail=NO_RESULT)
     remark = f"It pins: {pair.probe.remark}" if pair.probe.remark else ""
     note = " ".join(filter(None, [note, tallies(pair), remark]))
     detail = "\n".join(filter(None, [pair.reason, pair.detail]))

@@ -1,7 +1,7 @@
 """Rules about probes that miss at times, or could not run."""
 
 from baseline_gate.model.probe_pairs import ProbeComparison, ProbePair
-from baseline_gate.model.probes import Conclusion
+from baseline_gate.model.probe_results import Conclusion
 from baseline_gate.model.report import Item
 from baseline_gate.model.words import count
 from baseline_gate.probes.rules.items import names, probe_item, tallies
@@ -12,7 +12,7 @@ from baseline_gate.rules.rule import Findings
 
 @tests.test_flaky.also
 def probe_flaky(facts: Facts) -> Findings:
-    """A model is expected to slip, so a miss that chance explains is only a note."""
+    """Report probes that miss at times. A model is expected to slip, so a miss that chance explains is only a note."""
     for comparison in facts.probes:
         if unclear := _concluded("unclear", comparison):
             message = f"{count(len(unclear), 'case')} may have got worse: {names(unclear, 2)}"

@@ -47,7 +47,7 @@ def score_eroded(facts: Facts) -> Findings:
 @Unverified
 def scores_lost(facts: Facts) -> Findings:
     for comparison in facts.probes:
-        scored = [pair for pair in comparison.pairs if pair.scores[0] is not None and pair.head]
+        scored = [pair for pair in comparison.pairs if pair.scores[0] is not None]
         if lost := [pair for pair in scored if pair.head and pair.head.answered and pair.head.score is None]:
             yield f"`{comparison.check}` no longer has a score for {names(lost)}, so drift there goes unseen."
 
