@@ -11,7 +11,7 @@ from pathlib import Path
 
 from baseline_gate.model.coverage import bitmap
 from baseline_gate.model.reach import Reach
-from baseline_gate.stacks.reach import TRACE_VARIABLE
+from baseline_gate.stacks.reach import TRACE_VARIABLE, Script
 from baseline_gate.stacks.runner import Runner
 from baseline_gate.workspace.scratch import temporary
 from baseline_gate.workspace.shell import Shell
@@ -57,14 +57,22 @@ def tracing(workspace: Workspace, runner: Runner, watched: Mapping[str, Collecti
 
     A tracer and a coverage tool displace each other, so run `rerun` in the trace's workspace where there is one.
     """
-    host, root = workspace.shell.host, workspace.repo.root.resolve()
+    root = workspace.repo.root.resolve()
     paths = {str(root / path): path for path in watched}
+    with with_script(workspace, runner.tracer) as (traced, folder):
+        (folder / "request.json").write_text(json.dumps({name: list(watched[paths[name]]) for name in paths}))
+        yield Trace(traced, runner, folder, paths)
+
+
+@contextmanager
+def with_script(workspace: Workspace, script: Script | None) -> Iterator[tuple[Workspace, Path]]:
+    """A workspace whose commands find a script, and the temporary folder that holds it."""
+    host = workspace.shell.host
     with temporary(host) as folder:
         env = dict(host.env)
-        if tracer := runner.tracer:
-            (folder / tracer.loaded_as).write_bytes(files("baseline_gate.stacks").joinpath(tracer.script).read_bytes())
-            (folder / "request.json").write_text(json.dumps({name: list(watched[paths[name]]) for name in paths}))
+        if script:
+            (folder / script.loaded_as).write_bytes(files("baseline_gate.stacks").joinpath(script.script).read_bytes())
             env[TRACE_VARIABLE] = str(folder)
-            env[tracer.search_path] = os.pathsep.join(filter(None, [str(folder), env.get(tracer.search_path)]))
+            env[script.search_path] = os.pathsep.join(filter(None, [str(folder), env.get(script.search_path)]))
         with Shell(workspace.shell.folder, replace(host, env=env)) as shell:
-            yield Trace(replace(workspace, shell=shell), runner, folder, paths)
+            yield replace(workspace, shell=shell), folder

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-TRACE_VARIABLE = "BASELINE_GATE_TRACE"  # the folder through which the gate and a tracer talk
+TRACE_VARIABLE = "BASELINE_GATE_TRACE"  # the folder of a script, through which the gate and a tracer talk
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,14 +30,17 @@ class Related(Mode):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Tracer:
-    """A script that the tests' runtime loads at its start, and that records the lines which each test runs.
+class NoCoverage:
+    """The options that turn coverage off, and the patterns that show it to be on. If not, the runner may lack them."""
 
-    It reads `request.json` in the folder that `TRACE_VARIABLE` names: each absolute path to watch, with the lines that
-    must be told exactly. Elsewhere, a function's lines all count once it is called. It writes files `*.jsonl` there,
-    with one `[test, {path: lines}]` to a line. The test is "" for code that ran for no single test, and the lines are
-    null for a test that it could not watch. A watched file that is no code counts as its line 1 when it is opened.
-    """
+    options: tuple[str, ...]
+    in_command: str
+    in_settings: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Script:
+    """A file of the gate's that the tests' runtime loads."""
 
     script: str  # a file of this package, from stacks/
     loaded_as: str  # the file name under which the runtime loads it
@@ -46,3 +49,19 @@ class Tracer:
     def kept_in(self, command: str) -> str:
         """The command, such that it loads the script even if it sets the search path itself."""
         return re.sub(rf"\b{self.search_path}=", f"{self.search_path}=${{{TRACE_VARIABLE}}}:", command)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plugin(Script):
+    options: tuple[str, ...]  # make the runner load it
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tracer(Script):
+    """A script that the tests' runtime loads at its start, and that records the lines which each test runs.
+
+    It reads `request.json` in the folder that `TRACE_VARIABLE` names: each absolute path to watch, with the lines that
+    must be told exactly. Elsewhere, a function's lines all count once it is called. It writes files `*.jsonl` there,
+    with one `[test, {path: lines}]` to a line. The test is "" for code that ran for no single test, and the lines are
+    null for a test that it could not watch. A watched file that is no code counts as its line 1 when it is opened.
+    """

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from baseline_gate.model.cases import case_id
 from baseline_gate.model.namesakes import Namesake
-from baseline_gate.stacks.reach import Mode, Related, Tracer
+from baseline_gate.stacks.reach import Mode, NoCoverage, Plugin, Related, Tracer
 from baseline_gate.stacks.tool import Tool
 
 _SPECIAL = re.compile(r"[\\^$.*+?()\[\]{}|]")
@@ -52,6 +52,8 @@ class Runner(Tool):
     # Which tests reach some code is told by a tracer, else by the runner itself. With neither, any test may.
     tracer: Tracer | None = None
     related: Related | None = None
+    collects_named: Plugin | None = None  # spares it the cost of collecting the other tests of a named test's file
+    no_coverage: NoCoverage | None = None
     fail_fast: Mode | None = None  # it stops at the first failure, and still reports it
     # Turns an id as users type it for this runner into the id in its report. Other text stays as it is.
     report_id: Callable[[str], str] | None = None

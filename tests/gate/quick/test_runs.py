@@ -6,11 +6,13 @@ PYTEST = "PYTHONPATH=src python -m pytest -q -p no:cacheprovider --junitxml=out/
 SHOP = {
     "baseline-gate.toml": f"""
         [checks.tests]
-        run = "{PYTEST} --cov=shop --cov-report=xml:out/coverage.xml tests"
+        run = "{PYTEST} tests"
         reports = ["out/junit.xml", "out/coverage.xml"]
         rerun = "{PYTEST} {{tests}}"
         """,
+    "pytest.ini": "[pytest]\naddopts =\n  --cov-report=xml:out/coverage.xml\n  --cov=shop\n",
     "src/shop/__init__.py": "from shop.cart import *\nfrom shop.tax import *\n",
+    ".gitignore": "out/\n__pycache__/\n.coverage\n.collected\n",
     "src/shop/cart.py": "def add():\n    return 1\n\n\ndef clear():\n    return 0\n",
     "src/shop/tax.py": "RATE = 2\n\n\ndef tax():\n    return RATE\n",
     "tests/test_cart.py": """
@@ -24,6 +26,10 @@ SHOP = {
 
         def test_clear_after_add():
             assert ITEMS.pop() > shop.clear()
+
+        def pytest_generate_tests(metafunc):
+            with open(".collected", "a") as file:
+                print(metafunc.function.__name__, file=file)
         """,
     "tests/test_tax.py": "import shop\n\ndef test_tax():\n    assert shop.tax() == 2\n",
 }
@@ -53,9 +59,11 @@ def test_pytest(project):
     # The last failure runs first, though no edit reaches it any more.
     project.edit("src/shop/tax.py", "return -RATE", "return RATE")
     project.edit("src/shop/cart.py", "return 1", "return 2 - 1")
+    project.write({".collected": ""})
     run = project.check("--quick")
     assert (run.result, ran(run)) == ("pass", (2, left_out("1 test")))
     assert run.report["checks"][0]["command"].endswith(" tests/test_tax.py tests/test_cart.py::test_add")
+    assert project.read(".collected") == "test_add\n"
 
     # Module-level code runs everything, once.
     project.edit("src/shop/tax.py", "RATE = 2", "RATE = 1 + 1")

@@ -8,6 +8,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from baseline_gate.gate.change import Change
+from baseline_gate.gate.quick.commands import Commands
 from baseline_gate.gate.quick.memory import Memory
 from baseline_gate.gate.quick.runs import QuickTests
 from baseline_gate.measure.measurement import Echo, measure_quickly
@@ -21,7 +22,8 @@ def run_quickly(change: Change, baseline: Baseline, names: Collection[str]) -> d
     """Measure the named checks in the user's checkout."""
 
     def run(workspace: Workspace, name: str, check: Check, *, spared: Collection[Path], echo: Echo) -> CheckResult:
-        return QuickTests(change, baseline, name, workspace, spared, echo).run()
+        commands = Commands(workspace, name, change.config.checks[name], spared, echo)
+        return QuickTests(change, baseline, commands).run()
 
     with in_place(change.repo, change.head.tree) as workspace:
         return measure_quickly(workspace, change.config, names, dict.fromkeys(_selecting(change), run))
@@ -31,7 +33,8 @@ def trace_tests(change: Change, results: Mapping[str, CheckResult]) -> None:
     """Learn what each test of a full run reaches, so that the first quick run can select already."""
 
     def run(workspace: Workspace, name: str, check: Check, *, spared: Collection[Path], echo: Echo) -> CheckResult:
-        return QuickTests(change, Baseline(None), name, workspace, spared, echo).trace(results[name])
+        commands = Commands(workspace, name, change.config.checks[name], spared, echo)
+        return QuickTests(change, Baseline(None), commands).trace(results[name])
 
     names = [name for name in _selecting(change) if runner_of(change.config.checks[name]).tracer]
     names = [name for name in names if results[name].complete and results[name].cases]

@@ -12,13 +12,12 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from baseline_gate.gate.change import Change
-from baseline_gate.gate.quick.selection import UntraceableError, WholeRun, key_of
+from baseline_gate.gate.quick.results import failures_of, key_of
+from baseline_gate.gate.quick.selection import UntraceableError, WholeRun
 from baseline_gate.gate.store import LocalStore
-from baseline_gate.model.cases import Cases, Outcome
 from baseline_gate.model.errors import GateError
 from baseline_gate.model.reach import Reach
 from baseline_gate.model.snapshot import CheckResult
-from baseline_gate.pairing import names
 from baseline_gate.source.paths import is_prose
 from baseline_gate.stacks.runner import Test
 from baseline_gate.workspace.files import write_atomically
@@ -34,15 +33,6 @@ _UNREADABLE = (OSError, ValueError, LookupError, TypeError, BadZipFile, zlib.err
 class LastRun:
     failures: dict[str, int] = field(default_factory=dict)  # a test's key -> a checksum of its failure
     unlike_on: str | None = None  # the base on which `rerun` did not run what `run` does
-
-
-def failures_of(cases: Cases) -> dict[str, int]:
-    """A checksum of each failure's first line, by the test's key. The words themselves may hold a secret."""
-    failures = {}
-    for row in cases.rows(Outcome.FAILED):
-        words = names.stable(cases.details.get(row, "").partition("\n")[0])
-        failures[names.stable(cases.plain_id(row))] = zlib.crc32(words.encode(errors="replace"))
-    return failures
 
 
 class Memory:

@@ -9,7 +9,6 @@ from functools import cached_property
 from baseline_gate.model.coverage import bitmap
 from baseline_gate.model.diff import Tree
 from baseline_gate.model.reach import Reach
-from baseline_gate.pairing import names
 from baseline_gate.source.edited_functions import edited_functions
 from baseline_gate.source.paths import (
     applies_implicitly,
@@ -32,11 +31,6 @@ _SETTINGS = "|".join(file.name for stack in STACKS for file in stack.settings.fi
 
 class UntraceableError(Exception):
     """Says why any test may be affected."""
-
-
-def key_of(test: Test) -> str:
-    """A test's id without what differs between two runs."""
-    return names.stable(test.plain_id)
 
 
 @dataclass(frozen=True)
@@ -102,11 +96,11 @@ class Edits:
                 continue
             if path not in self.head.paths:
                 raise UntraceableError(f"{path} was deleted")
-            if _is_setting(path) or supports_tests(path) or not (is_product_code(path) or holds_tests(path)):
+            if is_setting(path) or supports_tests(path) or not (is_product_code(path) or holds_tests(path)):
                 raise UntraceableError(f"{path} changed")
             # No test imports a set-up file or a program. The settings name those.
             ending = "/".join(path.rpartition(".")[0].split("/")[-2:])
-            if not holds_tests(path) and self._mentions(ending, _is_setting):
+            if not holds_tests(path) and self._mentions(ending, is_setting):
                 raise UntraceableError(f"the project's settings name {path}")
             selection.sources.append(path)
         return selection
@@ -119,7 +113,7 @@ class Edits:
         has_inline_tests = not all(map(is_test, self.run.files))
         for path in self.paths:
             is_script = not is_code(path) and (posixpath.basename(path) in command or "." not in path)
-            if _is_setting(path) or is_script:
+            if is_setting(path) or is_script:
                 raise UntraceableError(f"{path} changed")
             if path in files or path not in self.head.paths:
                 continue
@@ -186,9 +180,9 @@ class Edits:
     @cached_property
     def _texts(self) -> Mapping[str, str]:
         """The head's tests, their helpers and its settings."""
-        return self.head.texts([p for p in self.head.paths if (is_test(p) and is_code(p)) or _is_setting(p)])
+        return self.head.texts([p for p in self.head.paths if (is_test(p) and is_code(p)) or is_setting(p)])
 
 
-def _is_setting(path: str) -> bool:
+def is_setting(path: str) -> bool:
     """Whether the file may decide which tests there are, or how they run."""
     return is_manifest(path) or applies_implicitly(path) or bool(re.search(rf"(?:^|/)(?:{_SETTINGS})$", path))

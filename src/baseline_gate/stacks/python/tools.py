@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from baseline_gate.stacks.reach import Mode, Tracer
+from baseline_gate.stacks.reach import Mode, NoCoverage, Plugin, Tracer
 from baseline_gate.stacks.runner import NoTests, Runner, Test, unique
 from baseline_gate.stacks.tool import Tool
 
@@ -58,6 +58,17 @@ _PYTEST = Runner(
     wrappers="tox|nox",
     select=_select,
     tracer=_TRACER,
+    collects_named=Plugin(
+        script="python/collect_named.py",
+        loaded_as="baseline_gate_named.py",
+        search_path="PYTHONPATH",
+        options=("-p", "baseline_gate_named"),
+    ),
+    no_coverage=NoCoverage(
+        options=("--no-cov",),
+        in_command=r"--cov\b",
+        in_settings=r"(?m)^addopts\b(?:[^#\n]*(?:#.*)?\n(?=[\s#]))*?[^#\n]*--cov\b",
+    ),
     fail_fast=Mode(options=("-x",)),
     report_id=_report_id,
     parametrized=(r"([^\s\[(]+) ?\[.*\]",),
