@@ -11,7 +11,7 @@ from baseline_gate.source.symbols.exports import removed_exports
 @Rule(
     "export-removed",
     "note",
-    rank=355,
+    rank=358,
     meaning="A name left a package's public surface.",
     advice="Keep the name for the package's users, or confirm that they can do without it.",
     costly=True,
