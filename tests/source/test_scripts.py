@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from baseline_gate.model.config import Config
+from baseline_gate.model.discovery import Omissions
 from baseline_gate.rules.gate_changes import gate_changed
 from tests.support.results import exited
 from tests.support.scenario import Commit, facts_of, judged
@@ -51,6 +52,7 @@ SHELL = [
     ("A=(-q)\nruff check ${A[@]}", 'A=(-q --exit-zero)\nruff check "${A[@]}"', "--exit-zero turned on"),
     ("mypy --strict shop", "mypy shop", "--strict turned off"),
     ("ruff check shop tools", "ruff check shop", "leaves out 1 file: tools/gen.py"),
+    ("ruff check", "ruff check shop tests", "leaves out 1 file: tools/gen.py"),
     ("pytest", "export PYTEST_ADDOPTS='-k \"not tax\"'\npytest", "-k selects only not tax"),
     ("python -m pytest", "python -m pytest -p quiet", "-p now uses quiet"),
     ("pytest", "SKIP_SLOW=1 pytest", "sets SKIP_SLOW"),
@@ -157,6 +159,14 @@ def test_a_check_whose_script_is_silenced_does_not_work_again(text, fixed):
     failing, passing = (replace(exited(code), command="sh lint.sh") for code in (1, 0))
     base = Commit(script("cc a.c"), build=failing)
     assert ("check-fixed" in judged(base, base.changed(script(text), build=passing)).rules("improvement")) == fixed
+
+
+@pytest.mark.parametrize(("command", "names"), [("python -m pytest", []), ("ruff check shop", ["ruff"])])
+def test_a_discovered_command_counts_only_for_the_tools_that_it_keeps(command, names):
+    old, new = (Config(checks={"it": {"run": run}}) for run in ("test -d shop && unittest && ruff check", command))
+    base = Commit(CODE)
+    facts = facts_of(base, base.changed({"a": "\n"}), base_config=old, head_config=new, omissions=Omissions())
+    assert [item.name for found in gate_changed.find(facts) for item in found.items] == names
 
 
 def test_a_file_that_takes_the_runners_place_is_reported():

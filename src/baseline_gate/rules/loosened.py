@@ -68,4 +68,9 @@ def _loosened_steps(facts: Facts, diff: Diff, old: Check, new: Check) -> list[Lo
         return []
     before = steps_of(old.run or "", facts.folder, facts.config_path, diff.old)
     after = steps_of(new.run or "", facts.folder, facts.config_path, diff.new)
+    if facts.omissions is not None:
+        # Discovery wrote these commands. Its own conditions, and its choice of tools, are no edit of the project's.
+        kept = {step.name for step in after if step.role == "tool"}
+        before = [step for step in before if step.path != facts.config_path or step.name in kept]
+        after = [step for step in after if step.path != facts.config_path or step.name in kept]
     return list(dict.fromkeys(StepChange(new, before, after, diff).loosenings()))

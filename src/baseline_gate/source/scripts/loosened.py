@@ -83,7 +83,7 @@ class StepChange:
         """The files that the old step was given, and that no new one is."""
         before = _targets(old)
         after = [target for step in successors for target in _targets(step)]
-        if set(before) <= set(after):
+        if set(before) == set(after):
             return []
         is_subject = holds_tests if self.check.kind == "tests" else is_code
         files = [
