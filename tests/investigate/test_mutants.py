@@ -59,7 +59,7 @@ def test_pytest(project, tmp_path):
     assert survivors(run) == [("fees.py", 8, "return amount / 20"), ("fees.py", 2, "if amount > 100:")]
     assert (run.result, run.names("change-unchecked")) == ("warn", ["tax"])
     assert run.names("test-proves-change") == ["tests.test_fees::test_fee"]
-    assert "no test was seen to run the altered code: `fees.py:12`" in run.unverified
+    assert "no test was seen to run the altered code: `unused` at `fees.py:12`" in run.unverified
     assert "mutant 5 of 5" in run.err
     # The base, the head and the mutants are each set up once. Only the head's run, the control and the
     # confirmation of the unchecked function run the test that reaches no mutant.
@@ -96,7 +96,7 @@ def test_a_test_that_reads_a_cache_clears_a_function(project):
     assert totals(project.check("--mutate")) == {"caught": 1}
 
 
-def test_tests_that_run_a_copy_leave_no_survivor(project, tmp_path):
+def test_tests_that_run_a_copy_leave_no_survivor(project):
     project.start(SHOP | {"baseline-gate.toml": CONFIG.replace(PYTEST, f"cp -n src/cart.py out/; {PYTEST}") + ON})
     project.write({"src/cart.py": "def total(prices):\n    return sum(prices) + 0\n", "cart.py": None})
     project.write({"conftest.py": "import sys\n\nsys.path.append('out')\n", "out/empty": ""})
@@ -112,7 +112,7 @@ def test_the_budget_ends_the_trials_and_the_rest_is_listed(project):
     run = project.check()
     assert time.monotonic() - started < 60
     assert (run.result, totals(run)) == ("pass", {"untried": 1})
-    assert re.search(r"1 mutant has no result, since .*`mutation-seconds`.*: `cart.py:2`", run.unverified)
+    assert re.search(r"1 mutant has no result, since .*`mutation-seconds`.*: `total` at `cart.py:2`", run.unverified)
 
 
 def test_node_with_a_build_and_a_hang_in_replay(project):

@@ -81,5 +81,5 @@ def _they(items: list[Item]) -> str:
 def _places(mutants: Iterable[Mutant]) -> str:
     lines = defaultdict(list)
     for mutant in sorted(mutants, key=lambda each: (each.path, each.line)):
-        lines[mutant.path].append(str(mutant.line))
-    return listed([f"`{path}:{listed(numbers, 10)}`" for path, numbers in lines.items()], 10)
+        lines[mutant.function].append(str(mutant.line))
+    return listed([f"`{each.name}` at `{each.path}:{listed(numbers, 5)}`" for each, numbers in lines.items()], 8)

@@ -10,11 +10,12 @@ from baseline_gate.investigate.mutants.plan import is_covered
 from baseline_gate.investigate.mutants.selection import Selection
 from baseline_gate.model.config import Check
 from baseline_gate.model.mutants import Killer, Mutant, MutantResult
+from baseline_gate.model.snapshot import CheckResult
 from baseline_gate.pairing.comparison import CheckPair
 from baseline_gate.source.paths import language_of
 from baseline_gate.stacks.recognition import runner_of
 
-# A run hangs if it takes this many times as long as its control, and these seconds more.
+# A run hangs if it takes this many times as long as usual, and these seconds more.
 _HANG_FACTOR, _HANG_MARGIN = 2, 5
 _SLOW = 0.75  # of the budget; a check that takes longer would leave no time for mutants
 
@@ -36,25 +37,26 @@ class Trials:
         """Try a mutant on the tests that reach it. It survives only if they are seen to run the altered code."""
         control = self._control
         if control is None:
-            return self._untried(mutant, f"`{self._pair.name}` takes longer than `mutation-seconds` allows")
+            return _untried(mutant, f"`{self._pair.name}` takes longer than `mutation-seconds` allows")
         if not control.is_usable:
             cause = control.result.problem or "no test passes"
-            return self._untried(mutant, f"`{self._pair.name}` fails in a worktree ({as_reason(cause)})")
+            return _untried(mutant, f"`{self._pair.name}` fails in a worktree ({as_reason(cause)})")
         if not is_covered(mutant, self._pair) and not self._is_reached(mutant, control):
             result = MutantResult(mutant, "unreached")
         else:
             result = self._on_reaching_tests(mutant, control) or self._on_scope([mutant], control)
         if result.fate == "survived" and not self._is_reached(mutant, control):
             result = MutantResult(mutant, "unreached")
-        if control.scope is Scope.LIKELY and result.fate in ("survived", "unreached"):
-            return self._untried(mutant, f"only a part of `{self._pair.name}` fits into `mutation-seconds`")
+        is_partial = control.scope is Scope.LIKELY and control.passed != control.passed_on_head
+        if is_partial and result.fate in ("survived", "unreached"):
+            return _untried(mutant, f"only a part of `{self._pair.name}` fits into `mutation-seconds`")
         return result
 
     def run_whole(self, mutants: Sequence[Mutant]) -> MutantResult:
         """Try some mutants together on all tests. The result bears the first."""
         with self._investigation.head.repo.host.log.running(f"{self._pair.name}: all tests on the surviving mutants"):
             if not self._whole_control.is_usable:
-                return self._untried(mutants[0], f"`{self._pair.name}` fails in a worktree")
+                return _untried(mutants[0], f"`{self._pair.name}` fails in a worktree")
             return self._on_scope(mutants, self._whole_control)
 
     @cached_property
@@ -98,7 +100,7 @@ class Trials:
         check = self._selection.of_tests(keys, is_clean=control.is_clean)
         if check is None:
             return None
-        result = self._try([mutant], check, control, keys)
+        result = self._try_selection(mutant, check, control, keys)
         failed = {killer.test for killer in result.killers}
         killers = [key for key in keys if self._selection.tests[key].id in failed]
         if result.fate == "untried" or (killers and not any(self._is_sound(key, control) for key in killers)):
@@ -111,19 +113,33 @@ class Trials:
         """The result on all tests of a control."""
         check = self._selection.of_scope(control.scope, fail_fast=control.is_clean)
         assert check, "the control ran by the same selection"
-        result = self._try(mutants, check, control, control.passed)
+        result = self._read(mutants, self._run(mutants, check, control.result.seconds), control, control.passed)
         if control.scope is Scope.RELATED:
             self.tried_on_a_selection.update(mutants)
         if result.fate == "survived" and control.lost:
-            return self._untried(mutants[0], f"some tests of `{self._pair.name}` do not pass in a worktree")
+            return _untried(mutants[0], f"some tests of `{self._pair.name}` do not pass in a worktree")
         return result
 
-    def _try(self, mutants: Sequence[Mutant], check: Check, control: Control, keys: Collection[str]) -> MutantResult:
+    def _try_selection(self, mutant: Mutant, check: Check, control: Control, keys: Collection[str]) -> MutantResult:
+        """Give some tests their share of the control's time, so that a hang does not take the whole budget."""
+        share = control.result.seconds * len(keys) / len(control.passed)
+        run = self._run([mutant], check, share)
+        if run.exit_code is None and share < control.result.seconds:
+            unaltered = self._run([], check, control.result.seconds)
+            if unaltered.seconds > run.seconds / _HANG_FACTOR:  # they may be just slow
+                run = self._run([mutant], check, unaltered.seconds)
+        return self._read([mutant], run, control, keys)
+
+    def _run(self, mutants: Sequence[Mutant], check: Check, usual_seconds: float) -> CheckResult:
+        return self._worktree.run(self._pair.name, _limited(check, usual_seconds), mutants, build=self._needs_build)
+
+    def _read(
+        self, mutants: Sequence[Mutant], run: CheckResult, control: Control, keys: Collection[str]
+    ) -> MutantResult:
         name, mutation = self._pair.name, language_of(mutants[0].path).mutation
-        run = self._worktree.run(name, self._limited(check, control), mutants, build=self._needs_build(control))
         fate, killers = control.read(run, keys, mutation.build_error if mutation else "")
         if fate == "untried":
-            return self._untried(mutants[0], as_reason(run.problem or "the run's report lacks some tests"))
+            return _untried(mutants[0], as_reason(run.problem or "the run's report lacks some tests"))
         tests = self._selection.tests
         return MutantResult(mutants[0], fate, tuple(Killer(name, tests[key].id, killers[key]) for key in killers))
 
@@ -133,8 +149,7 @@ class Trials:
             check = self._selection.of_tests([key], is_clean=True)
             if check is None:
                 return False
-            run = self._worktree.run(self._pair.name, self._limited(check, control), [], build=False)
-            self._passes_alone[key] = key in passing(run.cases)
+            self._passes_alone[key] = key in passing(self._run([], check, control.result.seconds).cases)
         return self._passes_alone[key]
 
     def _is_reached(self, mutant: Mutant, control: Control) -> bool:
@@ -158,17 +173,21 @@ class Trials:
         """The mutants whose markers ran. None if one of the markers broke the run, so that none did."""
         check = self._selection.of_scope(control.scope)
         assert check, "the control ran by the same selection"
-        limited, build = self._limited(check, control), self._needs_build(control)
-        result, marked = self._worktree.reached(self._pair.name, limited, mutants, build=build)
+        limited = _limited(check, control.result.seconds)
+        result, marked = self._worktree.reached(self._pair.name, limited, mutants, build=self._needs_build)
         return marked if marked or result.status == control.result.status else None
 
-    def _needs_build(self, control: Control) -> bool:
+    @cached_property
+    def _needs_build(self) -> bool:
         """Whether an edit may reach the tests only through the builds."""
-        runs_source = any(control.reach.saw(mutant.path, -1) for mutant in self._mutants)
+        assert self._control
+        runs_source = any(self._control.reach.saw(mutant.path, -1) for mutant in self._mutants)
         return not (runs_source or runner_of(self._investigation.config.checks[self._pair.name]).checks_types)
 
-    def _limited(self, check: Check, control: Control) -> Check:
-        return check.model_copy(update={"timeout": _HANG_FACTOR * control.result.seconds + _HANG_MARGIN})
 
-    def _untried(self, mutant: Mutant, why: str) -> MutantResult:
-        return MutantResult(mutant, "untried", why=why)
+def _limited(check: Check, usual_seconds: float) -> Check:
+    return check.model_copy(update={"timeout": _HANG_FACTOR * usual_seconds + _HANG_MARGIN})
+
+
+def _untried(mutant: Mutant, why: str) -> MutantResult:
+    return MutantResult(mutant, "untried", why=why)
