@@ -14,7 +14,7 @@ SYNTAX = AssertionSyntax(
     asserts=rf"expect(?:\.[\w.]+)?|(?:\w+\.)?assert(?:\.\w+)*|[\w.]*\.should\.[\w.]+|t\.(?:{_ON_HANDLE}|rejects|pass)"
     r"|(?:not)?(?:[dD]eep)?(?:[sS]trict)?[eE]qual|ok|throws|rejects",
     fails=r"(?:assert|t|expect|done)\.(?:fail|unreachable)|fail",
-    helpers=rf"{HELPERS}|^(?:(?:get|find)(?:All)?By[A-Z]|waitFor|plan$|done$)",
+    helpers=rf"{HELPERS}|^(?:(?:get|find)(?:All)?By[A-Z]|waitFor|done$)",
     iterates=r"[\w.]*\.(?:forEach|map)",
     defers=r"setTimeout|setImmediate|process\.nextTick|[\w.]*\.(?:then|rejects|resolves)(?:\.\w+)*",
     prints=r"console\.\w+",
