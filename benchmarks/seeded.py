@@ -5,14 +5,11 @@ are no held-out set. The project is cachetools, by Thomas Kemmer, under the MIT 
 """
 
 import argparse
-import hashlib
-import subprocess
-import sys
-import tarfile
 import tempfile
 from collections import Counter
 from pathlib import Path
 
+from benchmarks.sdist import from_pypi
 from benchmarks.seeded_changes import BAD, HARMLESS
 from benchmarks.seeded_edits import Edit
 from tests.support.project import Project, Run
@@ -35,14 +32,7 @@ FILES = {
 
 
 def prepare(folder: Path) -> Project:
-    download = ["download", "--quiet", "--no-deps", "--no-binary", "cachetools", "--dest", str(folder), RELEASE]
-    subprocess.run([sys.executable, "-m", "pip", "--disable-pip-version-check", *download], check=True)
-    (archive,) = folder.glob("*.tar.gz")
-    if hashlib.sha256(archive.read_bytes()).hexdigest() != SHA256:
-        raise SystemExit(f"{archive.name} is not the release that the seeds were written for.")
-    with tarfile.open(archive) as tar:
-        tar.extractall(folder, filter="data")
-    project = Project(folder / archive.name.removesuffix(".tar.gz"))
+    project = from_pypi(RELEASE, SHA256, folder)
     project.start(FILES)
     if (run := project.gate("snapshot")).code:
         raise SystemExit(f"The untouched project could not be measured:\n{run.out}{run.err}")

@@ -72,11 +72,12 @@ UNITTEST = """
     """
 
 
-def traced(project, name, tests, lines):
-    commit = project.commit({"cart.py": CART, "test_cart.py": tests})
+def traced(project, name, tests, lines, **files):
+    commit = project.commit({"cart.py": CART, "test_cart.py": tests} | files)
+    watched = {"cart.py": lines} | dict.fromkeys(files, ())
     repo = Repo(project.root, project.root, Host(environment(), Progress()))
     runner = next(runner for runner in RUNNERS if runner.name == name)
-    with in_place(repo, GitTree(repo, commit)) as workspace, tracing(workspace, runner, {"cart.py": lines}) as trace:
+    with in_place(repo, GitTree(repo, commit)) as workspace, tracing(workspace, runner, watched) as trace:
         with trace.workspace.shell.run(f"python -m {name} -q", 60) as finished:
             assert finished.exit_code == 0, finished.tail()
         return trace.read()
@@ -87,6 +88,55 @@ def test_pytest(project):
     unwatched = "test_cart::test_debugger"
     assert reach.tests_at("cart.py", NEGATIVE) == {"test_cart::test_negative[a::b c]", unwatched}
     assert reach.tests_at("cart.py", POSITIVE) == {"test_cart::test_child", "test_cart::test_positive", unwatched}
+    assert reach.tests_at("cart.py", LOAD) is None
+
+
+INDIRECT = """
+    import multiprocessing
+    import subprocess
+    import sys
+    from pathlib import Path
+
+    from cart import sign
+    from prices import rate
+
+
+    def test_memoized():
+        rate()
+        sign(-1)
+
+
+    def test_late_import():
+        import table
+
+
+    def test_fork():
+        child = multiprocessing.get_context("fork").Process(target=sign, args=[1])
+        child.start()
+        child.join()
+
+
+    def test_bare_environment():
+        subprocess.run([sys.executable, "-c", "import cart"], env={}, check=True)
+
+
+    def test_prose():
+        Path("README.md").read_text()
+    """
+
+
+def test_what_a_test_reaches_without_a_plain_call(project):
+    files = {
+        "prices.py": "import functools\ndef base():\n    return 1\n@functools.cache\ndef rate():\n    return base()\n",
+        "table.py": "import cart\nSTOCK = cart.load()\n",
+        "README.md": "Cart",
+    }
+    reach = traced(project, "pytest", INDIRECT, [], **files)
+    assert reach.unwatched == {"test_cart::test_bare_environment"}
+    assert reach.tests["cart.py"].keys() == {"test_cart::test_memoized", "test_cart::test_fork"}
+    assert reach.tests["README.md"].keys() == {"test_cart::test_prose"}
+    # Any later test may use what these computed.
+    assert reach.tests_at("prices.py", bitmap([3])) is None
     assert reach.tests_at("cart.py", LOAD) is None
 
 

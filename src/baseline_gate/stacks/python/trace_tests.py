@@ -9,12 +9,15 @@
 from __future__ import annotations
 
 import atexit
+import builtins
 import dis
+import io
 import json
 import os
 import sys
 import threading
 import unittest
+from functools import partial
 from importlib.machinery import PathFinder
 from importlib.util import module_from_spec
 from types import CodeType, FrameType
@@ -35,11 +38,18 @@ class Recorder:
         self._output = os.open(os.path.join(folder, f"{os.getpid()}.jsonl"), os.O_WRONLY | os.O_CREAT | os.O_APPEND)
         self._write = os.write
         self._paths: dict[str, str] = {}  # a code object's file name -> the watched path, or ""
-        self._code_lines: dict[tuple[str, CodeType], set[int]] = {}
-        self._called: set[tuple[str, CodeType]] = set()
+        # Code goes by its `id`, since hashing it is slow. Holding on to it keeps that id its own.
+        self._functions: dict[int, tuple[str, set[int], CodeType]] = {}  # with its path and its lines
+        self._memoized: dict[int, CodeType | None] = {}
+        self._called: set[int] = set()
         self._lines: set[tuple[str, int]] = set()
         self._texts = tuple({os.path.splitext(path)[1] for path in self._exact_lines} - {".py", ""})
-        self._memoized: set[CodeType] = set()
+        self._open = open
+        self._listeners = {  # to functions of pytest, `functools.lru_cache` and `subprocess`
+            "pytest_fixture_setup": self._on_fixture,
+            "decorating_function": self._on_memoizing,
+            "_execute_child": self._on_process,
+        }
         self._sharing: str | None = None  # the test that waits while code runs for all tests
         self._is_blind = False  # the test started a process that will not load this script
         self.test = os.environ.get(_PARENTS_TEST, _NO_TEST)
@@ -51,16 +61,16 @@ class Recorder:
         sys.settrace(self._on_call)
         atexit.register(self.switch, _NO_TEST)
         os.register_at_fork(after_in_child=self._on_fork)
-        if hasattr(sys, "addaudithook"):
-            sys.addaudithook(self._on_audit)
+        if self._texts:  # an audit hook would be asked at every call, and double the tracer's cost
+            builtins.open = io.open = partial(self._on_open)  # like the real one, this does not bind as a method
 
     def switch(self, test: str) -> None:
         """Write down what ran so far, and credit what follows to `test`."""
         called, self._called = self._called, set()
         lines, self._lines = self._lines, set()
         ran: dict[str, list[int]] = {}
-        for path, code in list(called):
-            ran.setdefault(path, []).extend(self._code_lines[path, code])
+        for path, its_lines, _ in map(self._functions.__getitem__, list(called)):
+            ran.setdefault(path, []).extend(its_lines)
         for name, line in list(lines):
             ran.setdefault(self._paths[name], []).append(line)
         # A debugger or a coverage tool may have taken the tracer's place, and a RecursionError removes it.
@@ -78,14 +88,11 @@ class Recorder:
     def _on_fork(self) -> None:
         self._is_child = True
 
-    def _on_audit(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "open" and not isinstance(arguments[0], int):
-            name = os.fsdecode(arguments[0])
-            if name.endswith(self._texts) and self._watched_path(name):
-                self._note({self._paths[name]: [1]})
-        elif event == "subprocess.Popen":
-            env = os.environ if arguments[3] is None else arguments[3]
-            self._is_blind |= _HOME not in str(env.get("PYTHONPATH")) or "BASELINE_GATE_TRACE" not in env
+    def _on_open(self, file: Any, *arguments: Any, **keywords: Any) -> Any:
+        name = os.fsdecode(file) if isinstance(file, (str, bytes, os.PathLike)) else ""
+        if name.endswith(self._texts) and self._watched_path(name):
+            self._note({self._paths[name]: [1]})
+        return self._open(file, *arguments, **keywords)
 
     def _on_call(self, frame: FrameType, event: str, argument: object) -> Any:
         code = frame.f_code
@@ -93,19 +100,27 @@ class Recorder:
         if path is None:
             path = self._watched_path(code.co_filename)
         if path:
-            is_kept = code.co_name == "<module>" or code in self._memoized
+            is_kept = code.co_name == "<module>" or id(code) in self._memoized
             if not (is_kept and self.test and self._sharing is None):
                 return self._enter(path, code)
             self._share()
             self._enter(path, code)
             return self._on_shared_line
-        if code.co_name == "pytest_fixture_setup":
-            scope = getattr(frame.f_locals.get("fixturedef"), "scope", "function")
-            if scope != "function":  # later tests get its value without running it
-                self.switch(_NO_TEST)
-        elif code.co_name == "decorating_function" and "user_function" in code.co_varnames:  # of `lru_cache`
-            self._memoized.add(getattr(frame.f_locals["user_function"], "__code__", code))
+        if code.co_name in self._listeners:
+            self._listeners[code.co_name](frame.f_locals)
         return None
+
+    def _on_fixture(self, arguments: dict[str, Any]) -> None:
+        if getattr(arguments.get("fixturedef"), "scope", "function") != "function":
+            self.switch(_NO_TEST)  # later tests get its value without running it
+
+    def _on_memoizing(self, arguments: dict[str, Any]) -> None:
+        code = getattr(arguments.get("user_function"), "__code__", None)
+        self._memoized[id(code)] = code
+
+    def _on_process(self, arguments: dict[str, Any]) -> None:
+        env = os.environ if arguments.get("env") is None else arguments["env"]
+        self._is_blind |= _HOME not in str(env.get("PYTHONPATH")) or "BASELINE_GATE_TRACE" not in env
 
     def _share(self) -> None:
         """Credit a module or a memoized function to no test, since later tests get its result without running it."""
@@ -130,14 +145,17 @@ class Recorder:
 
     def _enter(self, path: str, code: CodeType) -> Any:
         """Follow a function line by line if it holds a line that must be told exactly. That is several times slower."""
-        lines = self._code_lines.get((path, code))
-        if lines is None:
-            lines = self._code_lines[path, code] = {line for _, line in dis.findlinestarts(code) if line}
+        key = id(code)
+        if key in self._called:
+            return None
+        if key not in self._functions:
+            self._functions[key] = path, {line for _, line in dis.findlinestarts(code) if line}, code
+        lines = self._functions[key][1]
         if not self._exact_lines[path].isdisjoint(lines):
             return self._on_line
-        if self._is_child and (path, code) not in self._called:
+        if self._is_child:
             self._note({path: list(lines)})
-        self._called.add((path, code))
+        self._called.add(key)
         return None
 
 
