@@ -253,6 +253,7 @@ TIDY = [
     ("java", JAVA, "assertAll(() -> assertEquals(10, cart.total(4)));"),
     ("java", "assertEquals(0, total(4).size());", "assertTrue(total(4).isEmpty());"),
     ("java", "try { total(4); fail(); } catch (Bad e) {}", "assertThrows(Bad.class, () -> total(4));"),
+    ("java", "assertThrows(Bad.class, () -> Cart.pay());", "assertThrows(Bad.class, Cart::pay);"),
     ("kt", "assertEquals(10, total(4))", "total(4) shouldBe 10"),
     ("rs", "assert!(total(4) == 10);", 'let sum = total(4);\nassert_eq!(sum, 10, "wrong");'),
     ("rs", "assert_eq!(total(4), None);", "assert!(total(4).is_none());"),

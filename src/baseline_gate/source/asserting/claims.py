@@ -18,6 +18,7 @@ _CLOSURE = re.compile(r"^(?:\{|lambda\b|function\b|async\b|func\(|\|)|=>|->")
 _JOINING_WORDS = {"to", "be", "been", "have", "has", "deep", "that", "and", "with", "not", "resolves", "eventually"}
 _DESCRIPTIONS = {"as", "describedAs", "withMessage", "withFailMessage", "toString"}
 ANY_TEXT = {pattern.hex() for pattern in (b"", b".", b".*", b".+")}
+_TYPE = re.compile(r"\b([A-Z]\w*)(?:\.class(?:\.java)?)?(?=[,)]|$)")  # not the owner of a method
 _DIGITS = ("places", "decimal", "significant")
 
 
@@ -257,7 +258,7 @@ def _raised(arguments: Sequence[str], matcher: str) -> Claim:
     """The claim that code raises. The arguments that are no code say what it raises."""
     details = [keyword(each)[1] for each in arguments if not _CLOSURE.search(blanked(each))]
     types = [each for each in details if re.fullmatch(r"[\w.,()]+", each) and not re.search(r"\w\(", each)]
-    errors = {name for each in types for name in NAME.findall(each) if name[0].isupper()}
+    errors = {name for each in types for name in _TYPE.findall(each)}
     texts = [each for each in details if not re.match(r"(?!re\.)[a-z][\w.]*\(", each)]
     pattern = "".join(STRING.findall(",".join(texts))[:1])
     return Claim("raises", tuple(arguments), matcher=matcher, errors=frozenset(errors), pattern=pattern)
