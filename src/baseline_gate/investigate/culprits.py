@@ -22,7 +22,7 @@ def find_culprits(suite: Suite, base: GitTree, diff: Diff, failing: Sequence[Fai
     for failure in failing:
         if failure.fails_alone or failure.fails_in_suite:
             repeatable.append(failure)
-        else:
+        elif failure.alone or failure.in_suite:  # else the budget ended before its first retry
             answers.add_note(failure.key, "No file could be singled out: it does not fail like this in a worktree.")
     # Source first, since the first half is tried first.
     changes = sorted(diff.changes, key=lambda change: (not is_code(change.name), is_test(change.name)))
