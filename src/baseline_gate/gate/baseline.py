@@ -74,6 +74,7 @@ class _Search:
             return None
 
     def choose(self, stored: Snapshot | None) -> Baseline:
+        """Take each check from `stored`, else measure it now, else take it from an ancestor."""
         commit = self.base.tree.commit
         checks = self._usable(stored)
         if stored and not self._lacking(checks):
@@ -94,17 +95,18 @@ class _Search:
         history = known.history if known else ()
         if measured:
             history = self._keep(tried | checks, known)
+        incomplete = {name: result for name, result in tried.items() if not result.complete}
         return Baseline(
             commit,
             self._origin(checks, measured, older),
             checks | older,
-            broken={name: result.status for name, result in tried.items() if not result.complete},
+            broken={name: result.status for name, result in incomplete.items()},
             calls={name: result.calls.total for name, result in tried.items()},
             ancestors=dict.fromkeys(older, ancestor.commit) if ancestor else {},
             history=history,
             notes=tuple(self.notes),
             fresh=self.base.fresh.union([*measured, SETUP] if measured else ()),
-            incomplete={name: result for name, result in tried.items() if not result.complete},
+            incomplete=incomplete,
             unprepared=self.unprepared,
         )
 
@@ -158,7 +160,7 @@ class _Search:
 
     def _note_failures(self, results: _Results, measured: Collection[str]) -> None:
         """Quote why checks did not complete on the base. One that the base never had is not expected to."""
-        stop = first_failure({name: result for name, result in results.items() if result.kind == "build"})
+        stop = first_failure(results)
         if stop and stop.failed_outright:
             self.notes.append(f"On the base, {cause_of(stop)}")
         own = self.change.base_config.checks if self.change.base_config else {}
@@ -215,5 +217,6 @@ def _complete(results: Mapping[str, CheckResult]) -> _Results:
 def cause_of(result: CheckResult) -> str:
     """Why a command failed, in its own closing words."""
     ending = clipped(" ".join(result.output.strip().splitlines()[-3:]), 400)
-    said = " ".join(filter(None, [result.problem and f"{result.problem}.", ending]))
-    return f"`{result.name}` failed: {said or f'exit code {result.exit_code}.'}"
+    problem = f"{result.problem}." if result.problem else ""
+    said = " ".join(filter(None, [problem, ending])) or f"exit code {result.exit_code}."
+    return f"`{result.name}` failed: {said}"

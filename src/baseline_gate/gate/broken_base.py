@@ -57,5 +57,4 @@ def _is_mended(change: Change, names: Collection[str]) -> bool:
     if not change.head_in_place:
         return True
     results = measure_after_head(change, change.head.tree, change.config, names, "")
-    prepared = {name: result for name, result in results.items() if result.kind == "build"}
-    return first_failure(prepared) is None and all(result.complete for result in results.values())
+    return first_failure(results) is None and all(result.complete for result in results.values())

@@ -25,7 +25,7 @@ def facts_of(baseline: Baseline, base_config: Config | None, head: Snapshot, dif
 
 
 def facts_of_snapshots(base: Snapshot, head: Snapshot, repo: Repo | None) -> Facts:
-    """With both commits in `repo`, their diff is followed."""
+    """Pair two snapshots. With both commits in `repo`, their diff is followed."""
     old, new = (repo.resolve(side.working_tree or side.commit) if repo else None for side in (base, head))
     if not (repo and old and new):
         return facts_of(recorded_baseline(base), base.config, head, {})

@@ -37,7 +37,7 @@ class LoadedConfig:
 
 
 def config_path(repo: Repo, choice: ConfigChoice) -> str:
-    """From the repository's root."""
+    """The configuration's path from the repository's root."""
     return os.path.relpath((repo.folder / (choice.config or FILE_NAME)).resolve(), repo.root)
 
 
@@ -76,7 +76,7 @@ def base_config(tree: GitTree, head: LoadedConfig, choice: ConfigChoice) -> tupl
     # Discovering the base too keeps a change from dropping a check by deleting a tool's settings.
     if found is None and head.source == "discovery":
         found = _discovered(tree)
-    return found.config if found else None, ()
+    return (found.config if found else None), ()
 
 
 def _discovered(tree: GitTree) -> LoadedConfig | None:
@@ -92,6 +92,7 @@ def _refuse_unknown_runners(config: Config, file: str) -> None:
 
 
 def _combined(data: bytes | None, name: str, choice: ConfigChoice) -> LoadedConfig | None:
+    """The file's configuration, with the action's inputs laid over it. None if there is neither."""
     config = None if data is None else parse_config(data, name, RULES)
     if config:
         _refuse_unknown_runners(config, name)

@@ -27,8 +27,8 @@ _Results = Mapping[str, CheckResult]
 def confirm(change: Change, store: Store, facts: Facts, head: Snapshot) -> tuple[Facts, Snapshot]:
     """The facts and the head after a second look. A change that passes, or that its diff convicts, runs nothing."""
     doubts = find_doubts(facts)
-    masked = [doubt for doubt in find_masked_losses(facts) if doubt not in doubts]
-    if not (doubts or masked):
+    masked_losses = [doubt for doubt in find_masked_losses(facts) if doubt not in doubts]
+    if not (doubts or masked_losses):
         return facts, head
     stale = {doubt.check for doubt in doubts} & change.stale_in_head
     if stale:
@@ -38,7 +38,7 @@ def confirm(change: Change, store: Store, facts: Facts, head: Snapshot) -> tuple
 
     confirmation = _Confirmation(change, facts, facts.baseline)
     open_doubts = [doubt for doubt in doubts if doubt.repeatable or doubt.check not in facts.baseline.fresh]
-    confirmation.settle([*open_doubts, *masked])
+    confirmation.settle([*open_doubts, *masked_losses])
     baseline = confirmation.kept_in(store)
     if baseline is not facts.baseline:
         facts = _compared_again(facts, baseline, head)
@@ -73,9 +73,12 @@ class _Confirmation:
     unconfirmed: dict[tuple[str, str | None], str] = field(default_factory=dict)
 
     def settle(self, doubts: Sequence[Doubt]) -> None:
-        for doubt in doubts:
-            self._give_up([doubt], self._obstacle(doubt))
-        doubts = [doubt for doubt in doubts if not self._obstacle(doubt)]
+        """Measure the base again for the doubts, and note why for each that this cannot settle."""
+        obstacles = {doubt: self._obstacle(doubt) for doubt in doubts}
+        for doubt, obstacle in obstacles.items():
+            if obstacle:
+                self._give_up([doubt], obstacle)
+        doubts = [doubt for doubt in doubts if not obstacles[doubt]]
         if not doubts:
             return
         try:
@@ -86,7 +89,7 @@ class _Confirmation:
         except GateError as error:
             self._give_up(doubts, f"the base could not be measured again ({str(error).rstrip('.')})")
             return
-        stop = first_failure({name: result for name, result in results.items() if result.kind == "build"})
+        stop = first_failure(results)
         for name in dict.fromkeys(doubt.check for doubt in doubts):
             if name in results:  # a `setup` that passes has no result
                 self._take(results[name], stop, [doubt for doubt in doubts if doubt.check == name])
@@ -118,7 +121,9 @@ class _Confirmation:
             return "the base could not be measured"
         if change.options.quick and doubt.is_failing_test and not doubt.repeatable and self._edits_more_than_prose():
             return "a quick run does not try the base's tests again"
-        return None if name in self.baseline.fresh and not change.config_for_base.setup else change.taints_base
+        if name in self.baseline.fresh and not change.config_for_base.setup:
+            return None
+        return change.taints_base
 
     def _edits_more_than_prose(self) -> bool:
         return self.change.diff is None or not all(map(is_prose, self.change.diff.paths))
@@ -182,9 +187,8 @@ class _Confirmation:
     def _head(self, name: str) -> CheckResult:
         return next(pair.head for pair in self.facts.pairs if pair.name == name)
 
-    def _give_up(self, doubts: Sequence[Doubt], why: str | None) -> None:
-        if why:
-            self.unconfirmed |= {(doubt.rule, doubt.finding_check): why for doubt in doubts}
+    def _give_up(self, doubts: Sequence[Doubt], why: str) -> None:
+        self.unconfirmed |= {(doubt.rule, doubt.finding_check): why for doubt in doubts}
 
 
 def _failed(result: CheckResult) -> int:
@@ -192,21 +196,24 @@ def _failed(result: CheckResult) -> int:
 
 
 def _breaks_alike(base: CheckResult, head: CheckResult) -> bool:
-    same_end = (base.status, base.exit_code, base.failed_outright) == (
-        head.status,
-        head.exit_code,
-        head.failed_outright,
+    """Whether the base's command ended as the head's did, and in the same words."""
+    same_status = base.status == head.status and base.failed_outright == head.failed_outright
+    return (
+        same_status
+        and base.exit_code == head.exit_code
+        and not base.ran_checkout_code
+        and ends_alike(head.output, base.output)
     )
-    return same_end and not base.ran_checkout_code and ends_alike(head.output, base.output)
 
 
 def _measure_head(change: Change, names: Collection[str]) -> _Results:
     """The head's complete results from one more run, in a worktree, so that the user's reports stay as they are."""
     names = [name for name in names if change.config.checks[name].runnable]
-    with suppress(GateError):  # the first results then stand
+    try:
         results = measure_after_head(change, change.head.tree, change.config, names, "") if names else {}
-        return {name: result for name, result in results.items() if name in names and result.complete}
-    return {}
+    except GateError:
+        return {}  # the first results stand
+    return {name: result for name, result in results.items() if name in names and result.complete}
 
 
 def _with_second_coverage(change: Change, head: Snapshot, names: Collection[str]) -> _Results:
@@ -221,6 +228,5 @@ def _with_second_coverage(change: Change, head: Snapshot, names: Collection[str]
 
 
 def _compared_again(facts: Facts, baseline: Baseline, head: Snapshot) -> Facts:
-    commits = {pair.name: baseline.ancestors.get(pair.name) or baseline.commit or "" for pair in facts.pairs}
-    diffs = {commits[pair.name]: pair.diff for pair in facts.pairs if pair.diff}
+    diffs = {baseline.commit_of(pair.name): pair.diff for pair in facts.pairs if pair.diff}
     return replace(facts, baseline=baseline, pairs=compare(baseline, head, diffs))

@@ -20,6 +20,8 @@ from baseline_gate.rules.rule import Rule, Rulebook
 
 @dataclass(frozen=True)
 class Doubt:
+    """A blocking finding that another measurement of the base may clear."""
+
     rule: str
     finding_check: str | None  # None for a finding about several checks
     check: str  # the one to measure again
@@ -35,7 +37,7 @@ class Doubt:
 
 
 def find_doubts(facts: Facts) -> list[Doubt]:
-    """None for a change that passes, and none for a push, which is red while anything is broken, old or new."""
+    """List the doubts. A push has none: it is red while anything is broken, old or new."""
     if facts.branch_run:
         return []
     doubts = []
@@ -43,7 +45,8 @@ def find_doubts(facts: Facts) -> list[Doubt]:
         if not _blocks(rule.severity_under(facts.policy), facts):
             continue
         findings, _ = judge(facts, Rulebook(RULES, [rule]))
-        for found in (found for found in findings if _blocks(found.severity, facts)):
+        blocking = [found for found in findings if _blocks(found.severity, facts)]
+        for found in blocking:
             for pair in facts.pairs:
                 if pair.head.probes is not None or pair.head.outage:
                     continue  # probes have been run on the base already, where that can tell anything
@@ -143,7 +146,8 @@ def _has_untouched_warning(_: Facts, pair: CheckPair) -> bool:
 
 
 def _has_untouched_loss(_: Facts, pair: CheckPair) -> bool:
-    old, new = pair.base.coverage if pair.base else None, pair.head.coverage
+    old = pair.base.coverage if pair.base else None
+    new = pair.head.coverage
     return bool(old and new and loses_untouched_lines(old, new, pair.diff))
 
 

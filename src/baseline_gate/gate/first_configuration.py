@@ -1,7 +1,5 @@
 """Finds what a first configuration file leaves out of the checks that discovery ran until then."""
 
-from contextlib import suppress
-
 from baseline_gate.gate.change import Change
 from baseline_gate.gate.discovery import discover_in
 from baseline_gate.gate.head import measure_after_head
@@ -41,18 +39,19 @@ def _tests_left_out(change: Change, baseline: Baseline, discovered: Config, name
     unlisted = [runner_of(check) for name, check in own.items() if baseline.checks[name].cases is None]
     trusted = [runner for runner in unlisted if runner in RUNNERS]
     names = [name for name in names if runner_of(discovered.checks[name]) not in trusted]
-    results = {}
-    with suppress(GateError):  # what does not run is no loss
-        results = (
-            measure_after_head(change, change.base.tree, discovered, names, "base, as discovered, ") if names else {}
-        )
+    if not names:
+        return {}
+    try:
+        results = measure_after_head(change, change.base.tree, discovered, names, "base, as discovered, ")
+    except GateError:
+        return {}  # what does not run is no loss
     kept = {name for result in baseline.checks.values() if result.cases for name in result.cases.names}
     lost = {}
     for name in names:
         cases = results[name].cases if name in results and results[name].complete else None
-        rows = [row for row in cases.rows(Outcome.PASSED) if cases.names[row] not in kept] if cases else []
-        if cases and rows:
-            lost[name] = (
-                f"No check reports {count(len(rows), 'test')} of it: {listed([cases.id(row) for row in rows])}."
-            )
+        if cases is None:
+            continue
+        ids = [cases.id(row) for row in cases.rows(Outcome.PASSED) if cases.names[row] not in kept]
+        if ids:
+            lost[name] = f"No check reports {count(len(ids), 'test')} of it: {listed(ids)}."
     return lost

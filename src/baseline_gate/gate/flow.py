@@ -134,8 +134,7 @@ def _new_failures(facts: Facts) -> set[tuple[str, str]]:
 
 def _empty_submodules(change: Change) -> list[str]:
     """The submodules of either side that the user's checkout has no files of, and so no worktree has."""
-    trees = [change.head.tree, *([change.base.tree] if change.base else [])]
-    modules = {path for tree in trees for path in tree.submodules}
+    modules = {path for side in (change.head, change.base) if side for path in side.tree.submodules}
     return sorted(path for path in modules if not any((change.repo.root / path).glob("*")))
 
 
@@ -146,8 +145,5 @@ def _with_flakes_marked(result: CheckResult, evidence: Evidence) -> CheckResult:
     }
     if not (flaky and result.cases):
         return result
-    cases = replace(result.cases, outcomes=result.cases.outcomes.copy())
-    for row in cases.rows(Outcome.FAILED):
-        if cases.id(row) in flaky:
-            cases.outcomes[row] = Outcome.FLAKY
-    return replace(result, cases=cases)
+    rows = [row for row in result.cases.rows(Outcome.FAILED) if result.cases.id(row) in flaky]
+    return replace(result, cases=result.cases.with_outcome(rows, Outcome.FLAKY))

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 
 def measure_head(change: Change, baseline: Baseline) -> Snapshot:
+    """Give a result for each of the head's checks: carried, at hand, or run now."""
     config, head = change.config, change.head
     results = _skipped(change, baseline)
     wanted = config.checks.keys() - results.keys()
@@ -111,19 +112,23 @@ def _without_stale_reports(
     """
     if not change.head_in_place:
         return {}
-    names = []
-    for name, result in results.items():
-        expected = baseline.checks[name].reports if name in baseline.checks and result.exit_code is not None else ()
-        unread = [path for path in {*expected} - {*result.reports} if path not in change.head.tree.paths]
-        check = change.config.checks.get(name)
-        quickened = change.options.quick and check and (check.quick or result.left_out is not None)
-        if not quickened and any((change.repo.root / path).is_file() for path in unread):
-            names.append(name)
+    names = [name for name, result in results.items() if _left_stale_report(change, baseline.checks.get(name), result)]
     if not names:
         return {}
     change.repo.host.log.say(f"Reports of {listed(names)} are older than this run, so it runs in a clean worktree.")
     again = measure_after_head(change, change.head.tree, change.config, names, "")
     return {name: again[name] for name in names if again[name].complete}
+
+
+def _left_stale_report(change: Change, base: CheckResult | None, head: CheckResult) -> bool:
+    """Whether an untracked report that the base's run wrote lies in the checkout, and the head's did not write it."""
+    if base is None or head.exit_code is None:
+        return False
+    check = change.config.checks.get(head.name)
+    if change.options.quick and check and (check.quick or head.left_out is not None):
+        return False  # a quick command need not write every report
+    unread = set(base.reports) - set(head.reports)
+    return any(path not in change.head.tree.paths and (change.repo.root / path).is_file() for path in unread)
 
 
 def _run_probes(workspace: Workspace, name: str, check: Check, *, spared: Collection[Path], echo: Echo) -> CheckResult:

@@ -14,7 +14,7 @@ from baseline_gate.workspace.files import write_atomically
 
 @dataclass(frozen=True)
 class Journal:
-    """A report holds only for the version of the gate and the configuration that made it."""
+    """One report for each commit. It holds only for the version of the gate and the configuration that made it."""
 
     folder: Path
     config: Config | None  # None for discovery

@@ -26,6 +26,8 @@ def read_snapshot(path: Path) -> Snapshot:
 
 @dataclass(frozen=True)
 class LocalStore:
+    """The latest snapshots of one gate, which all worktrees of a repository share."""
+
     repo: Repo
     config: str | None = None
     origin: Origin = "cache"
@@ -44,8 +46,9 @@ class LocalStore:
 
     def nearest(self, commit: str) -> Snapshot | None:
         stored = {path.stem for path in self.folder.glob("*.json")}
-        found = next((c for c in self.repo.ancestors(commit, _DEPTH) if c in stored), None) if stored else None
-        return self.exact(found) if found else None
+        if not stored:
+            return None
+        return next((self.exact(each) for each in self.repo.ancestors(commit, _DEPTH) if each in stored), None)
 
     def keep(self, snapshot: Snapshot) -> None:
         write_atomically(self.path(snapshot.commit), dump_snapshot(snapshot))

@@ -24,6 +24,8 @@ from baseline_gate.stacks.tool import calls
 if TYPE_CHECKING:
     from baseline_gate.formats.diagnostics.log import Log
 
+ANALYSER_KINDS = ("lint", "types")
+
 
 @dataclass(frozen=True)
 class Account:
@@ -50,7 +52,7 @@ class Account:
 
     @property
     def _is_analyser(self) -> bool:
-        return self.result.kind in ("lint", "types")
+        return self.result.kind in ANALYSER_KINDS
 
     @cached_property
     def _logs(self) -> "list[Log]":
@@ -73,8 +75,10 @@ class Account:
         return self._quoted(refusals[0]) if refusals else None
 
     def _cuts(self) -> Iterator[Gap]:
-        for line in [line for log in self._logs for line in log.cuts][:1]:
-            yield Gap("cut", f"the tool cut its list short ({self._quoted(line)})")
+        """The signs that a tool listed only some of what it found."""
+        notices = [line for log in self._logs for line in log.cuts]
+        if notices:
+            yield Gap("cut", f"the tool cut its list short ({self._quoted(notices[0])})")
         diagnostics = self.result.diagnostics
         if not diagnostics:
             return
@@ -98,7 +102,8 @@ class Account:
         read = {(each.path, each.line) for each in self.result.diagnostics or ()} if repeats else set()
         read |= {(path, 0) for path, _ in read}
         found = [each for log in self._logs for each in log.lookalikes]
-        found += [each for log in self._logs for _, each in log.known if repeats]
+        if repeats:
+            found += [each for log in self._logs for _, each in log.known]
         for each in dict.fromkeys(found):
             path = resolve(each.path)
             if path in self.tree.paths and (path, each.line) not in read:
@@ -120,7 +125,8 @@ class Account:
             step, rest = around_failure(lines, self.result.command, echoes.make_failure, went_on=echoes.make_went_on)
             scripts = [*scripts, step]
             rest = [text for text in rest if chains.is_check(text) and not text.startswith("#")]
-            yield from [_gap(chains.Unrun(rest, is_certain=True))] if rest else []
+            if rest:
+                yield _gap(chains.Unrun(rest, is_certain=True))
         chained += [chains.parts_of(script, echoes.scripts, failed=failed, depth=1) for script in scripts]
         for parts in chained:
             unrun = chains.unrun(parts, failing, seen, commands.is_known)
@@ -131,13 +137,15 @@ class Account:
         """What may have written each kind of output that tells of a failure, and each kind of output at all."""
         if not self._is_analyser:
             cases = self.result.cases
-            return [_runs_tests] if cases and cases.failed else [], []
+            if cases and cases.failed:
+                return [_runs_tests], []
+            return [], []
         found = {(name, each.level) for log in self._logs for name, each in log.known}
-        for _, parsed in self.reports:
-            found |= {(parsed.format, each.level) for each in parsed.diagnostics or () if not parsed.plain_text}
+        structured = [parsed for _, parsed in self.reports if not parsed.plain_text]
+        found |= {(parsed.format, each.level) for parsed in structured for each in parsed.diagnostics or ()}
         failing = {name for name, level in found if level in ("error", "unstated")}
         seen = {name for name, _ in found} | {name for log in self._logs for name in log.clean}
-        seen |= {parsed.format for _, parsed in self.reports if not parsed.plain_text}
+        seen |= {parsed.format for parsed in structured}
         return list(map(_writer, sorted(failing))), list(map(_writer, seen))
 
 

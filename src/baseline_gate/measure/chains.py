@@ -23,6 +23,8 @@ _DEEPEST = 5  # scripts that call scripts
 
 @dataclass(frozen=True)
 class Part:
+    """A simple command or a pipeline."""
+
     text: str
     stops: int  # how many of the following parts its failure keeps from running
     started: bool = False  # the output announces it
@@ -45,7 +47,8 @@ def parts_of(command: str, scripts: Mapping[str, str], *, failed: bool, depth: i
         may_fail = failed or is_guarded or index < len(statements) - 1
         for position in reversed(range(len(texts))):
             exits = position == len(texts) - 1 and failed and not is_guarded and not depth
-            stops = len(parts) if exits else (len(parts) - later) * may_fail
+            rest_of_list = len(parts) - later if may_fail else 0
+            stops = len(parts) if exits else rest_of_list
             parts[:0] = _expanded(texts[position], stops, scripts, failed=may_fail, depth=depth)
     return parts
 
@@ -58,7 +61,8 @@ def unrun(parts: Sequence[Part], failing: Sequence[Writer], seen: Sequence[Write
     ran = {index for index, part in enumerate(parts) if part.started}
     for writer in seen:
         sources = _sources(parts, writer, is_known)
-        ran.update(sources if len(sources) == 1 else ())
+        if len(sources) == 1:
+            ran.add(sources[0])
     doubtful = None
     for writer in failing:
         stopped = [range(index + 1, index + 1 + parts[index].stops) for index in _sources(parts, writer, is_known)]
@@ -88,8 +92,10 @@ def _expanded(text: str, stops: int, scripts: Mapping[str, str], *, failed: bool
     others = {each: command for each, command in scripts.items() if each != name}
     inner = parts_of(scripts[name], others, failed=failed, depth=depth + 1) or [Part(text, 0)]
     inner[0] = replace(inner[0], started=True)
-    reaches_the_end = [part.stops == len(inner) - 1 - index for index, part in enumerate(inner)]
-    return [replace(part, stops=part.stops + stops * ends) for part, ends in zip(inner, reaches_the_end, strict=True)]
+    for index, part in enumerate(inner):
+        if part.stops == len(inner) - 1 - index:  # its failure ends the script, and so stops what that stops
+            inner[index] = replace(part, stops=part.stops + stops)
+    return inner
 
 
 def _statements(command: str) -> list[tuple[list[str], bool]]:
@@ -105,7 +111,8 @@ def _statements(command: str) -> list[tuple[list[str], bool]]:
             texts.append(text)
         is_guarded = is_guarded or operator == "||"
         if operator in (";", "\n") and (text or operator == ";"):
-            statements += [(texts, is_guarded)] if texts else []
+            if texts:
+                statements.append((texts, is_guarded))
             texts, is_guarded = [], False
     return statements
 

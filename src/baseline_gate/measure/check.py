@@ -7,7 +7,7 @@ from pathlib import Path
 
 from baseline_gate.formats.reports import read_report
 from baseline_gate.measure import report_files
-from baseline_gate.measure.accounting import Account
+from baseline_gate.measure.accounting import ANALYSER_KINDS, Account
 from baseline_gate.measure.completeness import explains_failure, found_no_tests, interruption
 from baseline_gate.measure.covered_files import covered_files
 from baseline_gate.measure.merging import Merger
@@ -86,7 +86,7 @@ def _conclude(
     if found_no_tests(check, finished, result):
         return replace(result, cases=cases or Cases(), coverage=None)
 
-    stop = finished and interruption(check, finished, result)
+    stop = interruption(check, finished, result) if finished else None
     causes = [problem.message for problem in cases.problems] if cases is not None else []
     causes += [stop] if stop else problems
     if causes:
@@ -107,7 +107,7 @@ def _with_error(result: CheckResult, causes: list[str]) -> CheckResult:
 
 def _graded(result: CheckResult) -> CheckResult:
     """Give a finished run its status. A failing exit code needs something in the reports that explains it."""
-    analyser = result.kind in ("lint", "types")
+    analyser = result.kind in ANALYSER_KINDS
     if result.exit_code and not explains_failure(result):
         if result.kind == "build" and result.cases is None:
             return replace(result, status="fail", diagnostics=None)
@@ -127,7 +127,7 @@ def _read_files(
     paths, problems = report_files.fresh(workspace, check.reports, old)
     if problems and result.exit_code and check.kind == "build":
         problems = []  # a failed build is the cause, not its missing report
-    analyser = check.kind in ("lint", "types")
+    analyser = check.kind in ANALYSER_KINDS
     if result.exit_code == 0 and analyser:
         paths = [path for path in paths if path.stat().st_size > 2]  # no more than a line end is a clean run
     names = [report_files.name_of(workspace, path) for path in paths]
@@ -144,7 +144,7 @@ def _read_output(check: Check, finished: Finished, files: _Reports) -> _Reports:
     """Read the command's output as a report, but only in the formats that the check's kind expects."""
     if check.kind == "tests" and all(parsed.cases is None for _, parsed in files):
         streams = [finished.stdout]
-    elif check.kind in ("lint", "types") and not check.reports:
+    elif check.kind in ANALYSER_KINDS and not check.reports:
         streams = [finished.stdout, finished.stderr]
     else:
         return []

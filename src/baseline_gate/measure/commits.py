@@ -112,15 +112,12 @@ def _better(first: CheckResult, again: CheckResult) -> CheckResult:
         return again
     if first.cases is None or again.cases is None:
         return first
-    cases = replace(first.cases, outcomes=first.cases.outcomes.copy())
     pairs = pair_cases(again.cases, first.cases, None)
-    for row in cases.rows(Outcome.FAILED):
-        if pairs.before(row) == Outcome.PASSED:
-            cases.outcomes[row] = Outcome.PASSED
-    return replace(first, cases=cases)
+    recovered = [row for row in first.cases.rows(Outcome.FAILED) if pairs.before(row) == Outcome.PASSED]
+    return replace(first, cases=first.cases.with_outcome(recovered, Outcome.PASSED))
 
 
 def _failures(result: CheckResult) -> set[str]:
-    """The ids of the tests and probes that failed, but for cases: they may cost money, and have their own reruns."""
+    """The ids of the tests and probes that failed. Sampled probes may cost money, and have their own reruns."""
     tests = map(result.cases.id, result.cases.rows(Outcome.FAILED)) if result.cases else ()
     return {*tests, *(probe.id for probe in result.probes or () if not (probe.passed or probe.probe.is_sampled))}

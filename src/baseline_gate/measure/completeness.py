@@ -63,7 +63,7 @@ def _printed_stop(output: str) -> str | None:
 
 
 def _broken_exit(command: str, code: int) -> str | None:
-    """Names the tool of this command that means by this exit code that it could not do its job."""
+    """Say which of the command's tools could not do its job, if that is what the exit code means."""
     tools = tools_in(command)
     if _MAKE.search(command) or any(tool.ambiguous_exits for tool in tools):
         return None

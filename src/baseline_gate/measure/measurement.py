@@ -98,12 +98,13 @@ def prepare_or_raise(workspace: Workspace, config: Config) -> None:
     raise_on_failure(prepare(workspace, config, select(config, config.builds())))
 
 
-def first_failure(prepared: Mapping[str, CheckResult], folder: str = "") -> CheckResult | None:
-    """The setup or build after which no check can run, or none of the sub-project in `folder`.
+def first_failure(results: Mapping[str, CheckResult], folder: str = "") -> CheckResult | None:
+    """The setup or build among `results` after which no check can run, or none of the sub-project in `folder`.
 
     A build that lists what it found stops nothing.
     """
-    failed = [result for result in prepared.values() if result.status == "error" or result.failed_outright]
+    builds = [result for result in results.values() if result.kind == "build"]
+    failed = [result for result in builds if result.status == "error" or result.failed_outright]
     return next((result for result in failed if sub_project(result.name, result.command) in ("", folder)), None)
 
 

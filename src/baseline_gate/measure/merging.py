@@ -26,6 +26,7 @@ class Merger:
     root: str
 
     def cases(self, reports: Reports, *, succeeded: bool) -> Cases | None:
+        """The cases of all the reports, which are changed in place. `succeeded` says that the command exited 0."""
         parts = [(name, parsed.cases) for name, parsed in reports if parsed.cases is not None]
         for name, cases in parts:
             cases.files = _mapped(cases.files, partial(self._file, near=name))
@@ -36,9 +37,12 @@ class Merger:
             cases.contexts = self._contexts(name, cases.contexts, alone=len(parts) == 1)
             if succeeded:
                 cases.problems = [problem for problem in cases.problems if not _was_overcome(cases, problem)]
-        for _, cases in parts[1:]:
-            parts[0][1].extend(cases)
-        return parts[0][1] if parts else None
+        if not parts:
+            return None
+        merged, *others = (cases for _, cases in parts)
+        for cases in others:
+            merged.extend(cases)
+        return merged
 
     def diagnostics(self, reports: Reports) -> list[Diagnostic] | None:
         """Each diagnostic once, though shards and legs repeat each other, and a header has several spellings."""
@@ -48,7 +52,7 @@ class Merger:
         sources: dict[Diagnostic, tuple[int, str]] = {}  # the report and the spelling that first gave it
         for part, (name, parsed) in enumerate(parts):
             for written, line, level, code, message in parsed.diagnostics or ():
-                path = written and resolve(written, parsed.roots, name)
+                path = resolve(written, parsed.roots, name) if written else ""
                 diagnostic = Diagnostic(path, line, level, code, self._portable(message))
                 if sources.setdefault(diagnostic, (part, written)) == (part, written):
                     merged.append(diagnostic)
@@ -66,7 +70,7 @@ class Merger:
         return max(versions, default=1)
 
     def _file(self, written: str, near: str) -> str:
-        return written and self.resolver.resolve(written, near=near)
+        return self.resolver.resolve(written, near=near) if written else ""
 
     def _contexts(self, report: str, contexts: list[Context], *, alone: bool) -> list[Context]:
         package = self._package(report)
@@ -93,7 +97,7 @@ class Merger:
 
 
 def _mapped(column: list[T], convert: Callable[[T], T]) -> list[T]:
-    """Converts a column of cases, in which most rows repeat the one before."""
+    """Convert a column of cases, in which most rows repeat the one before."""
     convert, rows = cache(convert), []
     for value, run in groupby(column):
         rows += [convert(value)] * len(list(run))

@@ -26,7 +26,7 @@ class Stamp(NamedTuple):
 
 
 def stamp(path: Path) -> Stamp | None:
-    """None for a file that is gone."""
+    """A file's stamp. None if it is gone."""
     try:
         status = path.stat()
     except OSError:

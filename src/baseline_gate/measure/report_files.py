@@ -59,6 +59,7 @@ def read_file(path: Path, name: str, *, of_analyser: bool = False) -> Parsed | R
 
 
 def read_all(paths: Sequence[Path], names: Sequence[str], *, of_analyser: bool = False) -> list[Parsed | ReportError]:
+    """Read the files in order. Several large ones are shared out between this process and others."""
     read = partial(read_file, of_analyser=of_analyser)
     large = sum(path.stat().st_size >= _LARGE for path in paths)
     cores = min(large, os.cpu_count() or 1)
@@ -68,11 +69,10 @@ def read_all(paths: Sequence[Path], names: Sequence[str], *, of_analyser: bool =
     from concurrent.futures import ProcessPoolExecutor
 
     with ProcessPoolExecutor(cores - 1, multiprocessing.get_context("fork")) as pool:
-        futures = [
-            pool.submit(read, *file) if n % cores else None for n, file in enumerate(zip(paths, names, strict=True))
-        ]
-        own = iter(list(map(read, paths[::cores], names[::cores])))
-        return [future.result() if future else next(own) for future in futures]
+        indexes = range(len(paths))
+        futures = {index: pool.submit(read, paths[index], names[index]) for index in indexes if index % cores}
+        own = {index: read(paths[index], names[index]) for index in indexes[::cores]}
+        return [own[index] if index in own else futures[index].result() for index in indexes]
 
 
 def _is_report(path: Path) -> bool:

@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from itertools import accumulate, filterfalse, groupby, pairwise, starmap
 from typing import Literal
@@ -98,6 +98,13 @@ class Cases:
         self.contexts += other.contexts
         self.problems += other.problems
         self._namesakes = self._runs = None
+
+    def with_outcome(self, rows: Iterable[int], outcome: Outcome) -> "Cases":
+        """A copy in which these rows have another outcome."""
+        outcomes = self.outcomes.copy()
+        for row in rows:
+            outcomes[row] = outcome
+        return replace(self, outcomes=outcomes)
 
     def without(self, dropped: Collection[int]) -> "Cases":
         kept = Cases(problems=self.problems, folded=self.folded)

@@ -56,6 +56,10 @@ class FileChange:
     def path(self, side: Side) -> str | None:
         return self.old if side == "old" else self.new
 
+    def added_lines(self) -> list[int]:
+        """The numbers of the lines that the change wrote."""
+        return [line for hunk in self.hunks for line in range(hunk.new_start, hunk.end("new"))]
+
     def last_hunk(self, side: Side, line: int) -> Hunk | None:
         """The hunk that holds `line`, else the nearest one above it."""
         index = bisect_right(self.hunks, line, key=lambda hunk: hunk.start(side))
@@ -83,6 +87,11 @@ class Diff:
     def paths(self) -> list[str]:
         """Every changed path; both ends of a rename count."""
         return sorted({path for _, path in self._by_path})
+
+    @cached_property
+    def renames(self) -> dict[str, str]:
+        """The new path of each file that moved, by its old one."""
+        return {each.old: each.new for each in self.changes if each.old and each.new and each.old != each.new}
 
     @cached_property
     def _by_path(self) -> dict[tuple[Side, str], FileChange]:

@@ -119,6 +119,10 @@ class Baseline:
     unprepared: Mapping[str, str] = field(default_factory=dict)  # check -> why the gate could not get it to run there
     superseded: Mapping[str, CheckResult] = field(default_factory=dict)  # earlier results of those measured again
 
+    def commit_of(self, check: str) -> str:
+        """The commit on which a check's result was measured."""
+        return self.ancestors.get(check) or self.commit or ""
+
 
 def totals(checks: Collection[CheckResult], commit: str | None = None) -> Totals:
     """Add up the checks that completed. Part of a run would pass for a drop."""

@@ -56,7 +56,10 @@ class AssertionPairs:
         self.differ = bool(self._pairing.old)
 
     def losses(self, around: Surroundings, own_values: frozenset[str], *, has_table: bool) -> list[Loss]:
-        """`own_values` stand anywhere in the new version, and `has_table` says whether it runs for several rows."""
+        """The old assertions that are gone or ask less.
+
+        `own_values` stand anywhere in the new version, and `has_table` says whether it runs for several rows.
+        """
         pairing = self._pairing
         values = around.values.union(own_values, *(each.claim.values for each in self._new))
         pairing.where(lambda each: each.claim.actual or None, self._is_kept)

@@ -45,20 +45,20 @@ def follow_bodies(pairs: CasePairs, matcher: RowMatcher, gone: list[int], diff: 
     def key(cases: Cases, row: int, block: Block, *, in_place: bool) -> Hashable:
         name = _REPEAT.sub("", cases.names[row])
         case = name if block.is_template else name.removeprefix(names.family(name))
-        return bodies[block], case, in_place and (block.path, block.chain, cases.suites[row])
+        place = (block.path, block.chain, cases.suites[row]) if in_place else None
+        return bodies[block], case, place
+
+    def pair_by_body(*, in_place: bool) -> None:
+        matcher.pair(
+            rows,
+            lambda row: key(old, row, before[row], in_place=in_place),
+            lambda row: key(new, row, after[row], in_place=in_place),
+        )
 
     if doubtful:
-        matcher.pair(
-            rows,
-            lambda row: key(old, row, before[row], in_place=True),
-            lambda row: key(new, row, after[row], in_place=True),
-        )
+        pair_by_body(in_place=True)
         stayed = len(rows.pairs)
-        matcher.pair(
-            rows,
-            lambda row: key(old, row, before[row], in_place=False),
-            lambda row: key(new, row, after[row], in_place=False),
-        )
+        pair_by_body(in_place=False)
         pairs.renamed += (now for was, now in rows.pairs[stayed:] if old.key(was) != new.key(now))
     known = {bodies[block] for block in before.values()}
     copies = {row for row in rows.new if bodies[after[row]] in known}

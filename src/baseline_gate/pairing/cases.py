@@ -23,7 +23,7 @@ __all__ = ["UNPAIRED", "CasePairs", "pair_cases", "unexplained"]
 
 
 def pair_cases(old: Cases, new: Cases, diff: Diff | None) -> CasePairs:
-    """Pairs by id, then by family."""
+    """Pair by id, then by body, then by family."""
     matcher = RowMatcher(old, new)
     partners, gone = pair_ids(matcher, find_places(old, new, diff), set(diff.paths) if diff else None)
     pairs = CasePairs(old, new, partners, gained_legs=matcher.legs.gained, echoes=subtests.echoes(new))
@@ -59,7 +59,7 @@ def _pair_the_rest(pairs: CasePairs, matcher: RowMatcher, gone: list[int], copie
 
 
 def _drop_emptied_parents(pairs: CasePairs) -> None:
-    """A group that is gone was no test of its own, if all that it held lives on."""
+    """Take a group off the removed rows if all that it held lives on. It was no test of its own."""
     old, removed = pairs.old, pairs.removed
     if removed:
         emptied = subtests.parents_among(old, removed, subtests.possible_children(old))
@@ -103,7 +103,7 @@ def _outside_legs(pairs: CasePairs, matcher: RowMatcher, gone: list[int]) -> lis
 
 
 def _set_lost_legs_aside(pairs: CasePairs, matcher: RowMatcher) -> None:
-    """A leg is lost if its tests still run on others. If none of them does, they were removed."""
+    """Move the rows of lost legs out of the removed ones. A leg is lost only if its tests still run on others."""
     legs = matcher.legs
     if not legs.lost:
         pairs.removed.sort()
@@ -141,7 +141,7 @@ def _family_key(cases: Cases, row: int) -> tuple[str, str, str]:
 
 
 def _outside_skipped_modules(pairs: CasePairs, gone: Iterable[int], added: Iterable[int]) -> list[int]:
-    """Sets aside the rows of a skipped module, which a report has as one case with no suite. Returns the others."""
+    """Set aside the rows of a skipped module, which a report has as one case with no suite. Return the others."""
     old, new = pairs.old, pairs.new
 
     def is_module(cases: Cases, row: int) -> bool:
@@ -214,7 +214,7 @@ def _lend_partners(pairs: CasePairs, matcher: RowMatcher) -> None:
 
 
 def _lend_from_lost_legs(pairs: CasePairs, matcher: RowMatcher) -> None:
-    """Where one leg took another's place, the tests that ran on that one alone are not new."""
+    """Pair the tests that ran only on a lost leg with their rows on the leg that took its place."""
     lost = {_test_of(pairs.old, row): row for rows in pairs.lost_legs.values() for row in rows}
     for row in pairs.added():
         if matcher.legs.new(row) in matcher.legs.gained and _test_of(pairs.new, row) in lost:
@@ -222,7 +222,7 @@ def _lend_from_lost_legs(pairs: CasePairs, matcher: RowMatcher) -> None:
 
 
 def _unmask_parents(pairs: CasePairs) -> None:
-    """A parent that only echoed a subtest's failure had none of its own, to be excused by or to have fixed."""
+    """Count a parent that only echoed a subtest's failure as passing on the base: it had none of its own."""
     echoed = subtests.echoes(pairs.old)
     if echoed:
         rows = (row for row, partner in enumerate(pairs.partners) if partner in echoed and row not in pairs.echoes)

@@ -17,6 +17,8 @@ from baseline_gate.pairing.retries import without_retries
 
 @dataclass(frozen=True, slots=True)
 class CheckPair:
+    """One check on the head and on the base, with its tests and diagnostics paired."""
+
     head: CheckResult
     base: CheckResult | None
     diff: Diff | None  # from the commit that `base` was measured on
@@ -29,12 +31,12 @@ class CheckPair:
 
 
 def compare(baseline: Baseline, head: Snapshot, diffs: Mapping[str, Diff]) -> list[CheckPair]:
-    """`diffs` maps a commit to the diff from there to the head."""
+    """Pair each of the head's checks. `diffs` maps a commit to the diff from there to the head."""
     return [
         pair_check(
             baseline.checks.get(name),
             result,
-            diffs.get(baseline.ancestors.get(name) or baseline.commit or ""),
+            diffs.get(baseline.commit_of(name)),
             quick=head.quick,
             incomplete=baseline.incomplete.get(name),
             earlier=baseline.superseded.get(name),
@@ -52,7 +54,10 @@ def pair_check(
     incomplete: CheckResult | None = None,
     earlier: CheckResult | None = None,
 ) -> CheckPair:
-    """`incomplete` is a run of the base that did not complete, and `earlier` the result that `base` replaced."""
+    """Pair one check's two results.
+
+    `incomplete` is a run of the base that did not complete, and `earlier` the result that `base` replaced.
+    """
     if head.left_out and head.cases is not None and base and base.cases:
         base = replace(base, cases=_without_tests(base.cases, set(head.left_out) - set(_stable_ids(head.cases))))
     pair = CheckPair(head, base, diff)
@@ -97,11 +102,13 @@ def _first_attempts(base: CheckResult | None, new: Cases, code: int | None, diff
     if base is None or base.cases is None:
         return Cases(), new
     old = without_retries(base.cases, new, diff, "old") if base.exit_code == 0 else base.cases
-    return old, without_retries(new, old, diff, "new") if code == 0 else new
+    if code == 0:
+        new = without_retries(new, old, diff, "new")
+    return old, new
 
 
 def _lost_reports(base: CheckResult | None, head: CheckResult) -> list[str]:
-    """Where earlier steps make the reports, a folder or file that no longer arrives is a missing shard."""
+    """The folders and files of reports that earlier steps no longer deliver. Each is a missing shard."""
     if base is None or head.command is not None or len(head.reports) >= len(base.reports):
         return []
     folders = {posixpath.dirname(path) for path in head.reports}

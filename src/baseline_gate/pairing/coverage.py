@@ -4,8 +4,10 @@ import posixpath
 from itertools import zip_longest
 
 from baseline_gate.model.coverage import Coverage, FileCoverage, bitmap
-from baseline_gate.model.diff import Diff, FileChange
+from baseline_gate.model.diff import Diff
 from baseline_gate.source.paths import is_test
+
+_EVERY_LINE = -1  # as a bitmap
 
 
 def with_unlisted_debt(old: Coverage, new: Coverage, diff: Diff) -> Coverage:
@@ -22,9 +24,9 @@ def with_unlisted_debt(old: Coverage, new: Coverage, diff: Diff) -> Coverage:
                 charged[path] = _with_newly_listed(old.get(path, FileCoverage()), after)
             continue
         old_path = change.old or path
-        added = _added_lines(change)
+        added = bitmap(change.added_lines())
         if change.old and change.old not in old:
-            charged[old_path] = _missed(after, -1 if is_test(path) else ~added)
+            charged[old_path] = _missed(after, _EVERY_LINE if is_test(path) else ~added)
         elif is_test(path):
             charged[old_path] = _beside(old.get(old_path, FileCoverage()), _missed(after, added))
     return charged
@@ -81,7 +83,3 @@ def _beside(file: FileCoverage, missed: FileCoverage) -> FileCoverage:
     """Both together, with the missed lines numbered after the file's end."""
     end = max(bits.bit_length() for bits in (file.lines, *file.branches))
     return file | FileCoverage(missed.lines << end, 0, tuple(plane << end for plane in missed.branches), missed.taken)
-
-
-def _added_lines(change: FileChange) -> int:
-    return bitmap([line for hunk in change.hunks for line in range(hunk.start("new"), hunk.end("new"))])

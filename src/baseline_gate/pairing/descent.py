@@ -20,6 +20,8 @@ _MOST_COMPARED = 1000  # pairs of names within one family
 
 
 class Descent:
+    """Fills in `pairs` for the rows that no id paired."""
+
     def __init__(self, pairs: CasePairs, matcher: RowMatcher, diff: Diff | None) -> None:
         self._pairs, self._matcher, self._diff = pairs, matcher, diff
         self._old, self._new = Families("old", pairs.old, diff), Families("new", pairs.new, diff)
@@ -63,8 +65,10 @@ class Descent:
         assert self._diff
         changes = [change for change in self._diff.changes if any(hunk.added for hunk in change.hunks)]
         for family in self._old.by_key.values():
-            change = family.block and self._diff.change("old", family.block.path)
-            if family.block and change and _is_partly_kept(family.block, change):
+            if family.block is None:
+                continue
+            change = self._diff.change("old", family.block.path)
+            if change and _is_partly_kept(family.block, change):
                 changes.append(change)
         paths = {change.new for change in changes if change.new and is_code(change.new)}
         rows = locator(self._diff.new, "").rows_in(self._pairs.new, paths) if paths else ()
@@ -105,6 +109,7 @@ class Descent:
         return same_name and (pairs.old.fails(row) or not self._diff.change("old", block.path))
 
     def _join_succession(self, succession: Succession) -> None:
+        """Pair the rows of vanished families with their successor's, and record what became of the rest."""
         pairs, new = self._pairs, succession.new
         has_cases = len({pairs.new.names[row] for row in new.rows}) > 1 or pairs.new.names[new.row] != new.name
         joined, lost = self._join_rows(succession.olds, new)

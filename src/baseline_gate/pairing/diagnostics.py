@@ -20,6 +20,8 @@ _QUOTED = re.compile(r"""[`'"]([\w.]+)[`'"]""")
 
 @dataclass(frozen=True, slots=True)
 class DiagnosticPairs:
+    """One check's diagnostics, sorted by what the change did to them."""
+
     new: Sequence[Diagnostic]
     outstanding: Sequence[Diagnostic]
     fixed: Sequence[Diagnostic]  # without those of deleted files, which are merely gone
@@ -82,6 +84,7 @@ def is_on_changed_line(diagnostic: Diagnostic, diff: Diff | None) -> bool:
 
 
 def pair_diagnostics(old: Sequence[Diagnostic], new: Sequence[Diagnostic], diff: Diff | None) -> DiagnosticPairs:
+    """Pair two whole lists of diagnostics."""
     # Most lie in untouched files and are identical. Settling those first keeps the passes below small.
     changed = set(diff.paths) if diff else set()
     before, after = Counter(old), Counter(new)
@@ -108,8 +111,7 @@ def _pair_across(pairing: Pairing[_Placed], diff: Diff) -> None:
     _drop_repeats(pairing)
     for key in (_untouched_reworded, _same_text_and_file, _same_hunk, _renamed_definition):
         pairing.by(_within_rule(key))
-    renames = {change.old: change.new for change in diff.changes if change.old and change.new}
-    pairing.by(_within_rule(partial(_about_file, renames)), _within_rule(partial(_about_file, {})))
+    pairing.by(_within_rule(partial(_about_file, diff.renames)), _within_rule(partial(_about_file, {})))
     pairing.where(_within_rule(_same_line_number), lambda old, new: old.line is not None or new.line is not None)
     pairing.by(_within_rule(_same_text))
 
@@ -140,7 +142,7 @@ _Pass = Callable[[_Placed], Hashable | None]
 
 
 def _within_rule(key: _Pass) -> _Pass:
-    """Adds the rule and its level to a key, so that a warning that became an error is new."""
+    """Add the rule and its level to a key, so that a warning that became an error is new."""
 
     def narrowed(placed: _Placed) -> Hashable | None:
         found = key(placed)

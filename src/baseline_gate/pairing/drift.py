@@ -13,7 +13,7 @@ from baseline_gate.pairing.diagnostics import pair_diagnostics
 
 
 def differences(earlier: CheckResult, now: CheckResult) -> list[Item]:
-    """One item for each kind of difference. None if the second measurement bears the first out."""
+    """One item for each kind of difference. Empty if the second measurement bears the first out."""
     if not now.complete or now.failed_outright != earlier.failed_outright:
         return [Item(now.name, before=earlier.status, after=now.status, detail=now.problem or now.output or None)]
     tests = _tests(earlier.cases or Cases(), now.cases or Cases())
@@ -26,18 +26,17 @@ def loses_untouched_lines(old: Coverage, new: Coverage, diff: Diff | None) -> bo
         return True
     for path, after in new.items():
         change = diff.change("new", path)
-        before = old.get((change and change.old) or path, FileCoverage())
-        hunks = change.hunks if change else ()
-        written = bitmap([line for hunk in hunks for line in range(hunk.start("new"), hunk.end("new"))])
-        if _missed(after, ~written) > _missed(before, -1):
+        before = old.get(change.old if change and change.old else path, FileCoverage())
+        written = bitmap(change.added_lines()) if change else 0
+        if _missed(after, besides=written) > _missed(before):
             return True
     return False
 
 
-def _missed(file: FileCoverage, lines: int) -> int:
-    """The number of lines and branches that did not run, among `lines`."""
+def _missed(file: FileCoverage, besides: int = 0) -> int:
+    """The number of lines and branches that did not run, outside the lines `besides`."""
     planes = [(file.lines, file.covered), *zip_longest(file.branches, file.taken, fillvalue=0)]
-    return sum((present & ~ran & lines).bit_count() for present, ran in planes)
+    return sum((present & ~ran & ~besides).bit_count() for present, ran in planes)
 
 
 def _tests(old: Cases, new: Cases) -> list[Item]:

@@ -47,7 +47,7 @@ class OldFailures:
     def __init__(self, pairs: CasePairs, diff: Diff | None) -> None:
         changes = diff.changes if diff else ()
         self._pairs = pairs
-        self._moves = [(each.old, each.new) for each in changes if each.old and each.new and each.old != each.new]
+        self._moves = diff.renames if diff else {}
         self._removed = {line.strip() for change in changes for hunk in change.hunks for line in hunk.removed}
 
     def recurs(self, row: int, repeats: Sequence[str] = ()) -> bool:
@@ -56,10 +56,11 @@ class OldFailures:
         before, after = old.details.get(partner, ""), new.details.get(row, "")
         if before == after:
             return True
-        renames = [*self._moves, (old.suites[partner], new.suites[row]), (old.names[partner], new.names[row])]
+        renames = [*self._moves.items(), (old.suites[partner], new.suites[row]), (old.names[partner], new.names[row])]
         renamed = before
         for was, now in renames:
-            renamed = renamed.replace(was, now) if was else renamed
+            if was:
+                renamed = renamed.replace(was, now)
         quotes_edit = any(line[1:].strip() in self._removed for line in marked_lines(before.splitlines()))
         return any(Failure(text, repeats).matches(after, brief=quotes_edit) for text in {before, renamed})
 
@@ -90,7 +91,7 @@ def _words(detail: str, *, brief: bool) -> str:
     """What went wrong, without the trace."""
     lines = detail.partition("\n…\n")[0].splitlines()
     if marked := marked_lines(lines):
-        lines = lines[:1] + ([] if brief else marked)
+        lines = lines[:1] if brief else [*lines[:1], *marked]
     else:
         lines = list(takewhile(lambda line: not _FRAME.match(line.lstrip()), lines))[:20]
     return " ".join(_NOISE.sub("…", names.stable("\n".join(lines))).split())

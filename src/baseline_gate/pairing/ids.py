@@ -10,7 +10,7 @@ from baseline_gate.model.cases import Cases, Outcome
 from baseline_gate.model.namesakes import Key
 from baseline_gate.model.pairing import Pairing
 from baseline_gate.pairing.case_pairs import UNPAIRED, Partners
-from baseline_gate.pairing.rows import RowMatcher
+from baseline_gate.pairing.rows import RowMatcher, anything, only
 
 _JOINT = " › "  # after a prefix
 
@@ -34,7 +34,9 @@ def pair_ids(matcher: RowMatcher, places: Places, changed: Collection[str] | Non
 
     def stays(before: int, after: int) -> bool:
         was, now = places.old[before], places.new[after]
-        return was == now or not (was and now) or new.folded or old.folded or not (changed is None or was in changed)
+        if was == now or not (was and now) or new.folded or old.folded:
+            return True
+        return changed is not None and was not in changed
 
     partners = array("i", [UNPAIRED]) * len(new)
     old_rows, new_rows = _pair_stretches(matcher, places, partners, {suite for suite, _ in shared})
@@ -66,9 +68,11 @@ def pair_prefixed(old: Cases, new: Cases, rows: Pairing[int]) -> None:
         # Of several names that end alike, the one whose prefix fits most others is meant.
         support = Counter(prefix for _, prefix, _ in options)
         chosen = {rest: long.names[row] for row, prefix, rest in sorted(options, key=lambda each: support[each[1]])}
-        keys = [chosen.get(name) for name in short.names], long.names
-        was, now = keys if short is old else keys[::-1]
-        rows.by(was.__getitem__, now.__getitem__)
+        lengthened = [chosen.get(name) for name in short.names]
+        if short is old:
+            rows.by(lengthened.__getitem__, new.names.__getitem__)
+        else:
+            rows.by(old.names.__getitem__, lengthened.__getitem__)
 
 
 def _splits(name: str) -> list[tuple[str, str]]:
@@ -92,7 +96,8 @@ def _pair_stretches(
     for run in new.runs():
         key = new.key(run.start)
         was = whole.get(key)
-        before, after = slice(was.start, was.stop) if was else slice(0), slice(run.start, run.stop)
+        before = slice(was.start, was.stop) if was else slice(0)
+        after = slice(run.start, run.stop)
         if old.names[before] == new.names[after] and places.old[before] == places.new[after]:
             partners[after] = array("i", whole.pop(key))
         else:
@@ -122,6 +127,7 @@ def _line_up(matcher: RowMatcher, places: Places, olds: Sequence[int], news: Seq
 def _pair_namesakes(
     matcher: RowMatcher, places: Places, olds: list[int], news: list[int], changed: Collection[str] | None
 ) -> list[tuple[int, int]]:
+    """Pair the rows of one id by their file and group, and then those that can only have moved."""
     old, new = matcher.old, matcher.new
     if not olds:
         return []
@@ -146,5 +152,5 @@ def _pair_namesakes(
         return not places.old[row] or (changed is not None and places.old[row] not in changed)
 
     matcher.pair(rows, lambda row: was(row) if is_free(row) else None, now)
-    matcher.pair(rows, lambda row: (is_free(row) and is_untouched(row)) or None, lambda row: True)
+    matcher.pair(rows, only(lambda row: is_free(row) and is_untouched(row)), anything)
     return rows.pairs

@@ -25,7 +25,8 @@ class Legs:
         known = {names.of(context) for cases in (old, new) for context in cases.namesakes.legs}
         if not known or old.folded or new.folded:
             return
-        old_names, new_names = ({context: names.of(context) for context in set(c.contexts)} for c in (old, new))
+        old_names = {context: names.of(context) for context in set(old.contexts)}
+        new_names = {context: names.of(context) for context in set(new.contexts)}
         were, are = known & set(old_names.values()), known & set(new_names.values())
         if were.isdisjoint(are) and len(were) == len(are):
             self.unnamed = True

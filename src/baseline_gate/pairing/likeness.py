@@ -20,6 +20,8 @@ _LONG = 5  # steps or subjects; a test with as many is known by most of them
 
 @dataclass(frozen=True, slots=True)
 class Fit:
+    """How well a candidate stands for a vanished test."""
+
     score: float  # for choosing among candidates
     whole: bool  # its content alone shows it, so the other test may take in several
 
@@ -35,6 +37,8 @@ class _Kept:
 
 
 class Likeness:
+    """Compares tests of the base with candidates of the head, by what they check."""
+
     def __init__(self, diff: Diff) -> None:
         self._diff = diff
         self._checks: dict[Block, Checks] = {}
@@ -93,7 +97,8 @@ class Likeness:
             hunk = change.last_hunk("old", line) if change else None
             if hunk and line < hunk.end("old"):
                 return range(hunk.start("new") - 1, hunk.end("new") - 1)
-            line += hunk.end("new") - hunk.end("old") if hunk else 0
+            if hunk:
+                line += hunk.end("new") - hunk.end("old")
             return range(line - 1, line)
 
         return range(moved(span.start + 1).start, moved(span.stop).stop)

@@ -24,6 +24,8 @@ class Location(NamedTuple):
 
 
 class Locator:
+    """Finds tests in one tree. Files below `folder` come first."""
+
     def __init__(self, tree: Tree, folder: str = "") -> None:
         self._tree = tree
         self._folder = f"{folder}/" if folder else ""

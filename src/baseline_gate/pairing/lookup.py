@@ -22,6 +22,8 @@ def namesake_at(cases: Cases, row: int) -> Namesake | None:
 
 
 class Lookup:
+    """The rows of one report, by their ids."""
+
     def __init__(self, cases: Cases) -> None:
         self._cases = cases
         self._exact = _rows_by_id(map(case_id, cases.suites, cases.names))

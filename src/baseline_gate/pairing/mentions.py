@@ -20,6 +20,8 @@ class _Mention(NamedTuple):
 
 
 class Mentions:
+    """Finds the names of tests in the changed lines."""
+
     def __init__(self, diff: Diff) -> None:
         self._diff = diff
 
@@ -69,7 +71,7 @@ class Mentions:
 
     def _group(self, family: Family) -> _Mention | None:
         found = next(self._find(family.side, names.group_terms(family.suite, family.name)), None)
-        return found and found._replace(rest=family.name.replace(found.term, "", 1))
+        return found._replace(rest=family.name.replace(found.term, "", 1)) if found else None
 
     def _find(self, side: Side, terms: Iterable[str]) -> Iterator[_Mention]:
         hunks = self._hunks[side]

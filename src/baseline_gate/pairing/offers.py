@@ -19,6 +19,8 @@ _MOST_STRINGS = 50  # that a value is looked for in
 
 @dataclass(frozen=True)
 class Content:
+    """The names and values that stand in some source."""
+
     words: frozenset[str] = frozenset()
     values: frozenset[str] = frozenset()
     strings: tuple[str, ...] = ()
@@ -68,6 +70,8 @@ class Content:
 
 @dataclass(frozen=True)
 class Offer:
+    """The content of one test of the head."""
+
     own: Content  # with the loops around it
     used: Mapping[str, Content]  # by the name of each table and helper
     before: Content  # what it had already
@@ -82,6 +86,8 @@ class Offer:
 
 
 class Offers:
+    """Reads the head's tests, each once."""
+
     def __init__(self, diff: Diff) -> None:
         self._diff = diff
         self._offers: dict[Block, Offer] = {}
@@ -95,10 +101,9 @@ class Offers:
         return self._offers[block]
 
     def _offer(self, block: Block) -> Offer:
-        outline, span, added = block.outline, block.span(), self._added_lines(block.path)
-        loops = set(_enclosing_headers(outline.lines, span.start)) - {
-            each.line - 1 for each in block.ancestors() if not each.is_template
-        }
+        outline, span, added = block.outline, block.span(), self._added_indexes(block.path)
+        groups = {each.line - 1 for each in block.ancestors() if not each.is_template}
+        loops = set(_enclosing_headers(outline.lines, span.start)) - groups
         own = Content.of(checks_of(block.path, block.text())) | _read(outline, loops & added)
         before = _read(outline, (index for index in span if index not in added))
         if earlier := self._earlier_version(block):  # it may have grown by lines that were another test's
@@ -115,7 +120,7 @@ class Offers:
         """What a helper lends, and how much of that it had before. Its old values were never the test's."""
         key = (outline.path, index)
         if key not in self._helpers:
-            span, added = extent(outline.lines, index), self._added_lines(outline.path)
+            span, added = extent(outline.lines, index), self._added_indexes(outline.path)
             old = Content(_read(outline, (each for each in span if each not in added)).words)
             offered = old | _read(outline, added.intersection(span))
             # A test uses only a part of a class.
@@ -149,11 +154,10 @@ class Offers:
             self._declared[outline.path] = declared
         return self._declared[outline.path]
 
-    def _added_lines(self, path: str) -> set[int]:
+    def _added_indexes(self, path: str) -> set[int]:
         if path not in self._added:
             change = self._diff.change("new", path)
-            hunks = change.hunks if change else ()
-            self._added[path] = {line - 1 for hunk in hunks for line in range(hunk.new_start, hunk.end("new"))}
+            self._added[path] = {line - 1 for line in change.added_lines()} if change else set()
         return self._added[path]
 
 

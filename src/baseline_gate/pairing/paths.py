@@ -17,8 +17,9 @@ _WORD = re.compile(r"[^/.]+")
 
 
 class Resolver:
-    """`root` is the checkout's absolute path, `folder` the working directory inside it, and `lines` reads a file.
+    """Finds the tracked file that a report means.
 
+    `root` is the checkout's absolute path, `folder` the working directory inside it, and `lines` reads a file.
     In each method, `roots` are the report's own source folders and `near` is the report's path.
     """
 
@@ -93,12 +94,12 @@ class Resolver:
                 homes = {option.removesuffix(path).rstrip("/") for option in self._endings[path]}
         if not homes:
             return None
+        if len(homes) == 1:
+            return homes.pop()
         # Reports that are gathered in one place tend to be named for their packages, as in coverage/ui/lcov.info.
         words = _WORD.findall(near)
         named = [home for home in homes if posixpath.basename(home) in words]
         preferred = [*self._folders_around(near), *(named if len(named) == 1 else ()), self._folder, ""]
-        if len(homes) == 1:
-            return homes.pop()
         return next((home for home in preferred if home in homes), None)
 
     def _folders_around(self, near: str) -> list[str]:

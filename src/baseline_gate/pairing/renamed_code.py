@@ -23,6 +23,8 @@ class _Names(NamedTuple):
 
 
 class RenamedCode:
+    """Tells which names in a test may differ only because the code was renamed."""
+
     def __init__(self, diff: Diff) -> None:
         self._diff = diff
 
@@ -72,6 +74,6 @@ class RenamedCode:
                 found.defined.update(name for line in lines for name in defined_names(path, line))
                 found.declared.update(declared_names(path, lines))
                 found.used.update(re.findall(r"\w+", "\n".join(lines)))
-                if change.old and change.new and change.old != change.new:
+                if change.old in self._diff.renames:
                     found.defined.add(f"./{names.stem(path)}")  # as a test that loads the file has it
         return found

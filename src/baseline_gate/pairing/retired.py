@@ -14,6 +14,8 @@ from baseline_gate.source.paths import is_product_code
 
 
 class RetiredCode:
+    """The definitions and modules of the product that no longer exist."""
+
     def __init__(self, diff: Diff) -> None:
         self._diff = diff
         self._words: dict[str, set[str]] = {}
@@ -63,7 +65,7 @@ class RetiredCode:
 
 @lru_cache(maxsize=1)
 def retired_code(diff: Diff) -> RetiredCode:
-    """Looks once, although a rule is applied again where its finding is in doubt."""
+    """The retired code of a diff. It is cached, since a rule is applied again where its finding is in doubt."""
     return RetiredCode(diff)
 
 

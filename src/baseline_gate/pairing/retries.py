@@ -17,12 +17,12 @@ def without_retries(cases: Cases, other: Cases, diff: Diff | None, side: Side) -
     """Fold the retries of a run that exited 0. `other` is the run of the other commit, and `side` is this one's."""
     if not cases.failed:
         return cases
-    judge = _Judge(cases, other, diff, side)
+    repeats = _Repeats(cases, other, diff, side)
     outcomes = cases.outcomes.copy()
     dropped: set[int] = set()
-    for row in judge.retried_hooks():
+    for row in repeats.retried_hooks():
         outcomes[row] = Outcome.FLAKY
-    for tests, attempts in judge.retried_tests():
+    for tests, attempts in repeats.retried_tests():
         dropped.update(attempts)
         # Which of several namesakes an attempt belongs to is not known, so then all must pass.
         deciding = attempts if len(tests) > 1 else attempts[-1:]
@@ -35,7 +35,9 @@ def without_retries(cases: Cases, other: Cases, diff: Diff | None, side: Side) -
     return replace(cases, outcomes=outcomes).without(dropped)
 
 
-class _Judge:
+class _Repeats:
+    """Finds the retries among one run's repeated ids."""
+
     def __init__(self, cases: Cases, other: Cases, diff: Diff | None, side: Side) -> None:
         self._cases, self._other, self._diff, self._side = cases, other, diff, side
 
@@ -48,7 +50,8 @@ class _Judge:
             if cases.suites[rows[0]] not in retried:
                 continue
             known = self._times_in_other(rows[0])
-            tests, attempts = rows[: known or 1], rows[known or 1 :]
+            firsts = max(known, 1)
+            tests, attempts = rows[:firsts], rows[firsts:]
             fails_later_only = Outcome.FAILED in set(map(cases.outcome, attempts)) - set(map(cases.outcome, tests))
             if attempts and not fails_later_only and not self._may_be_namesakes(rows[0], known):
                 yield tests, attempts

@@ -21,6 +21,16 @@ def trace(cases: Cases, row: int) -> str | None:
     return _POSITION.sub("", names.stable(detail))
 
 
+def anything(row: int) -> bool:
+    """The key under which all rows are alike."""
+    return True
+
+
+def only(takes_part: Callable[[int], bool]) -> Key[int]:
+    """The key under which the rows that take part are alike, and the others sit the pass out."""
+    return lambda row: True if takes_part(row) else None
+
+
 def _message(cases: Cases, row: int) -> str | None:
     if cases.outcomes[row] != Outcome.FAILED:
         return None
@@ -82,14 +92,9 @@ class RowMatcher:
         else:
             by(_message)
 
-        def sound_before(row: int) -> bool | None:
-            return self.old.outcomes[row] != Outcome.FAILED or None
-
-        def failing_now(row: int) -> bool | None:
-            return self.new.outcomes[row] == Outcome.FAILED or None
-
-        rows.by(sound_before, failing_now)
+        before, now = self.old.outcomes, self.new.outcomes
+        rows.by(only(lambda row: before[row] != Outcome.FAILED), only(lambda row: now[row] == Outcome.FAILED))
         by(lambda cases, row: None if cases.outcomes[row] == Outcome.FAILED else cases.outcomes[row])
-        rows.by(lambda row: True, lambda row: self.new.outcomes[row] != Outcome.FAILED or None)
-        rows.by(lambda row: True)
+        rows.by(anything, only(lambda row: now[row] != Outcome.FAILED))
+        rows.by(anything)
         return rows.pairs

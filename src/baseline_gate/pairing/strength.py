@@ -32,9 +32,13 @@ _EMPTY = {"[]", "{}", "()", "«»", "set()"}
 
 
 class Strength:
+    """Compares the assertions of one file.
+
+    `definitions` gives the lines of the product that define a name. `is_strict` is true of a file whose loose
+    matchers compare strictly.
+    """
+
     def __init__(self, syntax: AssertionSyntax, definitions: Callable[[str], list[str]], *, is_strict: bool) -> None:
-        """`definitions` gives the lines of the product that define a name. `is_strict` is true of a file whose loose
-        matchers compare strictly."""
         self._syntax, self._definitions, self._is_strict = syntax, definitions, is_strict
 
     def loss(self, old: Assertion, new: Assertion) -> str:
@@ -64,7 +68,7 @@ class Strength:
             return "it accepts more kinds of error"
         if before.kind == "equal" and _drops_detail(before, after):
             return "it compares less of the value"
-        is_loosened = before.matcher.replace("strict", "") == after.matcher != before.matcher
+        is_loosened = "strict" in before.matcher and before.matcher.replace("strict", "") == after.matcher
         return "it no longer compares strictly" if is_loosened and not self._is_strict else ""
 
     def _allows_more_errors(self, before: Claim, after: Claim) -> bool:

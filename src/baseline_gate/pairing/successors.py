@@ -16,6 +16,7 @@ from baseline_gate.pairing.mentions import Mentions
 from baseline_gate.source.outline import Block
 
 _TELLING_BODY = 20  # characters; a shorter body, such as `pass`, identifies nothing
+_SAME_SUITE = 0.125  # added to a score, to break a tie
 _MOST_CANDIDATES = 40  # of each kind for one test, which keeps a huge change linear
 
 Candidate = tuple[Family, Block]
@@ -32,6 +33,8 @@ class Succession:
 
 
 class Successors:
+    """Matches vanished families with those of the head. `found` and `unmatched` hold the result."""
+
     def __init__(self, old: Iterable[Family], new: Iterable[Family], diff: Diff | None) -> None:
         self._pairing = Pairing(old, new)
         self._diff = diff
@@ -43,7 +46,7 @@ class Successors:
         return list(self._pairing.old)
 
     def match(self, edited: Callable[[], Iterable[Family]], block_of: Callable[[Family], Block | None]) -> None:
-        """`edited` gives the surviving families of edited files, and `block_of` the source of a family."""
+        """Run every pass. `edited` gives the surviving families of edited files, and `block_of` a family's source."""
         self._by_name()
         if self._diff is None or not self._pairing.old:
             return
@@ -78,7 +81,12 @@ class Successors:
                 if len(body) < _TELLING_BODY and not (title and file):
                     return None
                 path = diff.successor(family.block.path) if family.side == "old" else family.block.path
-                return body, title and family.block.name, file and path, suite and names.parts(family.scope)[-1]
+                return (
+                    body,
+                    family.block.name if title else None,
+                    path if file else None,
+                    names.parts(family.scope)[-1] if suite else None,
+                )
 
             return of
 
@@ -127,20 +135,19 @@ class Successors:
         if likeness.stands(before) and (survivor or before.chain != after.chain):
             return None
         fit = likeness.fit(before, after, survivor=survivor)
-        return fit and Fit(fit.score + (old.scope == new.scope) / 8, fit.whole)
+        if fit and old.scope == new.scope:
+            return Fit(fit.score + _SAME_SUITE, fit.whole)
+        return fit
 
     def _may_take_in(self, new: Family, old: Family) -> bool:
-        """Tests with the same body in two suites differ by their set-up, so one test cannot stand for both."""
+        """Whether `new` can stand for `old` too. Equal bodies in two suites differ by their set-up, so not for both."""
         others = self.found[new].olds if new in self.found else []
 
         def is_copy(other: Family) -> bool:
             if not (old.block and other.block):
                 return True
-            together = (old.scope, old.block.path, old.block.parent) == (
-                other.scope,
-                other.block.path,
-                other.block.parent,
-            )
+            same_place = (old.block.path, old.block.parent) == (other.block.path, other.block.parent)
+            together = same_place and old.scope == other.scope
             return not together and self._body(old.block) == self._body(other.block)
 
         return not any(map(is_copy, others))
@@ -215,13 +222,12 @@ def _chain(family: Family) -> Hashable:
 
 
 def _suite_mover(diff: Diff) -> Callable[[str], tuple[str, ...]]:
-    """Applies git's file renames to a suite, which may name a file from any of its parent folders."""
+    """Make a function that applies git's renames to a suite, which may name a file from any of its parent folders."""
     moves = {}
-    for change in diff.changes:
-        if change.old and change.new and change.old != change.new:
-            old, new = names.file_parts(change.old), names.file_parts(change.new)
-            shared = len(posixpath.commonprefix([list(old[:-1]), list(new[:-1])]))
-            moves.update({old[start:]: new[start:] for start in range(shared + 1)})
+    for old_path, new_path in diff.renames.items():
+        old, new = names.file_parts(old_path), names.file_parts(new_path)
+        shared = len(posixpath.commonprefix([list(old[:-1]), list(new[:-1])]))
+        moves.update({old[start:]: new[start:] for start in range(shared + 1)})
 
     @cache
     def moved(suite: str) -> tuple[str, ...]:

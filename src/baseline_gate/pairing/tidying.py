@@ -10,6 +10,8 @@ _Place = tuple[str, int]  # a path and a line
 
 
 class Tidying:
+    """The removals and renames of tests that pairing found, as edits to lines."""
+
     def __init__(self, pairs: CasePairs, old: Locator, new: Locator) -> None:
         self._pairs, self._old, self._new = pairs, old, new
 
@@ -17,9 +19,9 @@ class Tidying:
         """Whether each changed line of a file belongs to a removed test, or only gives a test its new title."""
         if not change.hunks or change.old != change.new:
             return False
-        return all(self._outcome(change.name, hunk) == list(hunk.added) for hunk in change.hunks)
+        return all(self._left_of(change.name, hunk) == list(hunk.added) for hunk in change.hunks)
 
-    def _outcome(self, path: str, hunk: Hunk) -> list[str]:
+    def _left_of(self, path: str, hunk: Hunk) -> list[str]:
         """What the removals and the renames alone would leave of a hunk's old lines."""
         lines = dict(enumerate(hunk.removed, hunk.old_start))
         spans = filter(None, (self._removed_tests.get((path, number)) for number in lines))

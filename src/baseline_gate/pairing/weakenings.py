@@ -49,7 +49,7 @@ class Version:
         return [each for each in self.assertions if not each.idle]
 
 
-class Side:
+class Versions:
     """Reads the tests of one commit."""
 
     def __init__(self, tree: ParsedTree) -> None:
@@ -72,9 +72,11 @@ class Side:
 
 
 class Weakenings:
+    """The edited tests of one diff, read on both sides."""
+
     def __init__(self, diff: Diff) -> None:
         self._diff = diff
-        self.old, self.new = Side(ParsedTree(diff.old)), Side(ParsedTree(diff.new))
+        self.old, self.new = Versions(ParsedTree(diff.old)), Versions(ParsedTree(diff.new))
 
     @cached_property
     def edited(self) -> set[str]:
@@ -126,9 +128,8 @@ class Weakenings:
         claim = assertion.claim
         if claim.is_circular and not _ABOUT_SAMENESS.search(test.head):
             links = expressions.chain(assertion.written)
-            written = (
-                claims.of_call(links, test.file.syntax.handle) if links else claims.of_condition(assertion.written)
-            )
+            handle = test.file.syntax.handle
+            written = claims.of_call(links, handle) if links else claims.of_condition(assertion.written)
             return any(each.is_circular for each in written)
         name = _outermost_call(claim.actual)
         return name in replaced and bool(self.new.tree.product_definitions(name))
@@ -136,7 +137,8 @@ class Weakenings:
     def _bypassed(self, old: Version, new: Version) -> Iterator[Loss]:
         """The assertions that stand as they did, but no longer look at what the product does."""
         mocked = self.new.replaced(new)
-        mocked -= self.old.replaced(old) if mocked else frozenset()
+        if mocked:
+            mocked -= self.old.replaced(old)
         if not mocked and old.sources == new.sources and old.file.functions.keys() >= new.file.functions.keys():
             return
         abandoned = self._abandoned(old, new)

@@ -84,7 +84,7 @@ class QuickTests:
         if not self._ran_in(result, selection.files):
             return None
         result = self._confirmed(result, selection.files)
-        return result and self._counting_left_out(run, selection, result)
+        return self._counting_left_out(run, selection, result) if result else None
 
     def _everything(self, reason: str = "") -> CheckResult | None:
         """Ask `rerun` for all the tests, and keep that as a whole run."""
@@ -137,8 +137,9 @@ class QuickTests:
         self._whole_rerun = result
         if not (result.complete and result.cases):
             return False
-        edited, sides = set(edits.paths), (edits.run.tests, tests_of(self._head, result.cases))
-        expected, ran = ({family_of(test) for test in tests if test.path not in edited} for tests in sides)
+        edited = set(edits.paths)
+        expected = {family_of(test) for test in edits.run.tests if test.path not in edited}
+        ran = {family_of(test) for test in tests_of(self._head, result.cases) if test.path not in edited}
         return expected == ran
 
     def _ran_in(self, result: CheckResult, files: Collection[str]) -> bool:

@@ -20,7 +20,7 @@ from baseline_gate.workspace.trees import GitTree
 
 @dataclass
 class WholeRuns:
-    """Those of one check. The baseline counts as one that was not traced."""
+    """The whole runs of one check. The baseline counts as one that was not traced."""
 
     change: Change
     baseline: Baseline
@@ -29,7 +29,8 @@ class WholeRuns:
 
     def edits(self) -> Iterator[Edits]:
         """The edits since each whole run, fewest files first."""
-        head, base = self.change.head.tree, self.change.base.tree if self.change.base else None
+        head = self.change.head.tree
+        base = self.change.base.tree if self.change.base else None
         trees = [*self._stored_trees, *filter(None, [base])]
         for tree in sorted(trees, key=lambda tree: len(_differing(tree, head))):
             run = self._base_run if tree is base else self.memory.whole_run(tree)
