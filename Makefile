@@ -42,6 +42,7 @@ test-releases: $(READY)
 
 bench: $(READY)
 	$(VENV)/bin/python -m benchmarks.speed $(ARGS)
+	$(VENV)/bin/python -m benchmarks.everyday
 
 docs: $(READY)
 	$(VENV)/bin/python docs/generate.py
