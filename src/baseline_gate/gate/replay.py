@@ -50,7 +50,7 @@ class Replayer:
         report = None if self.fresh else self._journal.report(commit)
         stored = self._stored(commit) if report else None
         if stored:
-            self._keep(stored, stored.history)
+            self._keep(stored, stored.history, is_stored=True)
         return report
 
     def judge(self, parent: str, commit: str) -> Report:
@@ -105,14 +105,15 @@ class Replayer:
             return self._store.exact(commit)
         return None
 
-    def _keep(self, snapshot: Snapshot, known: tuple[Entry, ...]) -> None:
+    def _keep(self, snapshot: Snapshot, known: tuple[Entry, ...], *, is_stored: bool = False) -> None:
         """Store a snapshot with every entry that leads up to it, since this replay may reach further than the last."""
         self._history = {entry.commit: entry for entry in known} | self._history
         if snapshot.unfit:
             return
         line = [*reversed(self.repo.ancestors(snapshot.commit, LENGTH - 1)), snapshot.commit]
         history = tuple(self._history[commit] for commit in line if commit in self._history)
-        self._store.keep(replace(snapshot, history=history))
+        if not (is_stored and history == snapshot.history):
+            self._store.keep(replace(snapshot, history=history))
 
 
 def _commit_time(repo: Repo, commit: str) -> str:
