@@ -61,6 +61,7 @@ class Machine:
             "gate.head.measure_commit": self._measure_commit,
             "gate.head.in_place": lambda repo, tree, *_, **__: nullcontext(tree),
             "gate.head.measure": lambda tree, config, names, **_: self._measure(tree, config, names, {}),
+            "gate.quick.run_quickly": lambda change, _, names: self._measure(change.checkout, change.config, names, {}),
             "investigate.questions.TimedWorktree": lambda investigation: nullcontext(self._timed_worktree()),
             "investigate.culprits.mixed_commit": _mixed,
         }.items():
@@ -93,7 +94,7 @@ class Machine:
         for name, check in config.ordered().items():
             if name not in names:
                 continue
-            if stop := first_failure({key: each for key, each in results.items() if each.kind == "build"}):
+            if stop := first_failure(results):
                 results[name] = CheckResult(name, check.kind, "not-run", problem=f"'{stop.name}' failed before it")
             else:
                 results[name] = self._run(tree, name, check.run)
