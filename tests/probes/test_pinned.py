@@ -4,7 +4,15 @@ import json
 
 import pytest
 
+from baseline_gate.gate.change import Options, working_tree_change
+from baseline_gate.gate.configuration import ConfigChoice
+from baseline_gate.gate.flow import assess, conclude
+from baseline_gate.gate.store import LocalStore
+from baseline_gate.render.progress import Progress
+from baseline_gate.workspace.git import Repo
+from baseline_gate.workspace.host import Host
 from tests.probes.sets import case, config, items, lines, rows, start
+from tests.support.project import environment
 
 
 def pinned(project):
@@ -32,6 +40,15 @@ def test_cases_that_come_with_the_change_are_run_on_the_base(project):
 
     project.write({"app.sed": "y/ac/bd/"})
     assert "-c\n+d" in items(project.check(), "output-changed")["c"]["detail"]
+
+
+def test_a_merge_queue_runs_new_cases_on_its_base_whatever_the_policy(project):
+    start(project, case("a"), extra='[policy]\nmissing-baseline = "first-run"')
+    project.write({"cases.jsonl": lines(case("a"), case("c")), "app.sed": "y/c/d/"})
+    repo = Repo.open(project.root, Host(environment(), Progress()))
+    change = working_tree_change(repo, project.git("rev-parse", "main"), ConfigChoice(), Options(measure_base=True))
+    report = conclude(assess(change, LocalStore(repo)))
+    assert [found.rule for found in report.findings] == ["output-changed"]
 
 
 def test_a_case_with_nothing_to_compare_with_is_not_verified(project):

@@ -99,7 +99,7 @@ def _head_probes(change: Change, baseline: Baseline) -> "HeadProbes":
     revisions = Revisions(
         change.base.tree, change.config_for_base, change.head.tree, change.config, change.checkout, change.head_in_place
     )
-    runs_base = change.policy.missing_baseline == "measure" and not (options.head_only or options.branch_run)
+    runs_base = change.missing_baseline == "measure" and not (options.head_only or options.branch_run)
     return HeadProbes(baseline, change.policy, revisions, runs_base, options.branch_run)
 
 
