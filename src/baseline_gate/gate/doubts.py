@@ -8,7 +8,8 @@ from baseline_gate.model.cases import Outcome
 from baseline_gate.model.config import SETUP
 from baseline_gate.model.coverage import with_hits_of
 from baseline_gate.model.severity import Grade
-from baseline_gate.pairing.cases import CasePairs, unexplained
+from baseline_gate.pairing.case_pairs import CasePairs
+from baseline_gate.pairing.cases import unexplained
 from baseline_gate.pairing.comparison import CheckPair
 from baseline_gate.pairing.diagnostics import is_on_changed_line
 from baseline_gate.pairing.drift import loses_untouched_lines

@@ -11,7 +11,7 @@ from baseline_gate.investigate.timed_worktree import TimedWorktree
 from baseline_gate.model.cases import Cases, Outcome
 from baseline_gate.model.config import SETUP, Check
 from baseline_gate.model.snapshot import CheckResult
-from baseline_gate.pairing.cases import UNPAIRED, CasePairs
+from baseline_gate.pairing.case_pairs import UNPAIRED, CasePairs
 from baseline_gate.pairing.locate import Locator, locator
 from baseline_gate.pairing.lookup import Lookup
 from baseline_gate.stacks.runner import Test

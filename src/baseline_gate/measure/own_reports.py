@@ -11,7 +11,7 @@ from typing import NamedTuple
 from baseline_gate.model.errors import GateError
 from baseline_gate.model.scratch import SCRATCH
 from baseline_gate.workspace.files import matching_files, write_atomically
-from baseline_gate.workspace.git import GitError, Repo
+from baseline_gate.workspace.git import GitError, Repo, nul_terminated
 from baseline_gate.workspace.worktree import Workspace
 
 _LEDGER = "baseline-gate-reports.json"  # in the git directory: the version of each file that a check wrote
@@ -89,7 +89,7 @@ def _ignored(repo: Repo, paths: Collection[str]) -> set[str]:
     if not paths:
         return set()
     try:
-        listing = repo.raw("check-ignore", "-z", "--stdin", stdin=b"\0".join(map(os.fsencode, paths)))
+        listing = repo.raw("check-ignore", "-z", "--stdin", stdin=nul_terminated(paths))
     except GitError:  # it ignores none of them
         return set()
     return set(map(os.fsdecode, listing.split(b"\0")))

@@ -19,8 +19,6 @@ from baseline_gate.pairing.mentions import Mentions
 from baseline_gate.pairing.places import find_places
 from baseline_gate.pairing.rows import RowMatcher, trace
 
-__all__ = ["UNPAIRED", "CasePairs", "pair_cases", "unexplained"]
-
 
 def pair_cases(old: Cases, new: Cases, diff: Diff | None) -> CasePairs:
     """Pair by id, then by body, then by family."""

@@ -1,7 +1,7 @@
 """Lines up a measurement with its baseline, check by check."""
 
 import posixpath
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, replace
 
 from baseline_gate.model.cases import Cases, Outcome
@@ -9,7 +9,8 @@ from baseline_gate.model.diff import Diff
 from baseline_gate.model.snapshot import Baseline, CheckResult, Snapshot
 from baseline_gate.model.words import count, listed
 from baseline_gate.pairing import names
-from baseline_gate.pairing.cases import CasePairs, pair_cases, unexplained
+from baseline_gate.pairing.case_pairs import CasePairs
+from baseline_gate.pairing.cases import pair_cases, unexplained
 from baseline_gate.pairing.diagnostics import DiagnosticPairs, pair_results
 from baseline_gate.pairing.failures import changed_failures
 from baseline_gate.pairing.retries import without_retries
@@ -59,7 +60,7 @@ def pair_check(
     `incomplete` is a run of the base that did not complete, and `earlier` the result that `base` replaced.
     """
     if head.left_out and head.cases is not None and base and base.cases:
-        base = replace(base, cases=_without_tests(base.cases, set(head.left_out) - set(_stable_ids(head.cases))))
+        base = replace(base, cases=_without_tests(base.cases, set(head.left_out) - set(names.stable_ids(head.cases))))
     pair = CheckPair(head, base, diff)
     if head.carried:
         return pair
@@ -83,11 +84,7 @@ def pair_check(
 
 def _without_tests(cases: Cases, ids: Set[str]) -> Cases:
     """Drop the tests that a quick run left out, so that like is compared with like."""
-    return cases.without({row for row, each in enumerate(_stable_ids(cases)) if each in ids})
-
-
-def _stable_ids(cases: Cases) -> Iterator[str]:
-    return (names.stable(cases.plain_id(row)) for row in range(len(cases)))
+    return cases.without({row for row, each in enumerate(names.stable_ids(cases)) if each in ids})
 
 
 def _with_whole_tests(result: CheckResult | None) -> CheckResult | None:

@@ -8,7 +8,7 @@ from baseline_gate.formats.marked_lines import marked_lines
 from baseline_gate.model.cases import Cases, Outcome
 from baseline_gate.model.diff import Diff
 from baseline_gate.pairing import names
-from baseline_gate.pairing.cases import CasePairs
+from baseline_gate.pairing.case_pairs import CasePairs
 from baseline_gate.stacks.recognition import RUNNERS
 
 _TEMPORARY_FILE = r"""(?<![\w/])(?:\.\.)?(?:/[\w.@+-]+)*/(?:tmp|T)/[^\s'"]*"""

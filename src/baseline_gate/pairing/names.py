@@ -1,8 +1,10 @@
 """How runners build test names, and which parts of a name stand in the source."""
 
 import re
+from collections.abc import Iterator
 from functools import cache, lru_cache
 
+from baseline_gate.model.cases import Cases
 from baseline_gate.stacks.recognition import RUNNERS
 from baseline_gate.stacks.runner import without_parameters
 
@@ -27,6 +29,11 @@ _STEM = 4  # letters that a shortened word keeps
 def stable(name: str) -> str:
     """The name without object addresses and UUIDs, which differ from run to run."""
     return _VOLATILE.sub("…", name) if "-" in name or "@" in name or "0x" in name.lower() else name
+
+
+def stable_ids(cases: Cases) -> Iterator[str]:
+    """Each row's id, as it is in every run."""
+    return (stable(cases.plain_id(row)) for row in range(len(cases)))
 
 
 def without_numbers(name: str) -> str:

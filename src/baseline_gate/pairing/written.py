@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from baseline_gate.model.cases import Cases, Outcome
 from baseline_gate.model.diff import Diff, Tree
-from baseline_gate.pairing.cases import CasePairs, pair_cases
+from baseline_gate.pairing.case_pairs import CasePairs
+from baseline_gate.pairing.cases import pair_cases
 from baseline_gate.source.outline import Block, Outline
 from baseline_gate.source.paths import holds_tests
 

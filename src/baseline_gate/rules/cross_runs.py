@@ -9,7 +9,7 @@ from baseline_gate.model.evidence import CrossRunFailure, TestKey
 from baseline_gate.model.report import Item
 from baseline_gate.model.words import count, listed
 from baseline_gate.pairing import names
-from baseline_gate.pairing.cases import CasePairs
+from baseline_gate.pairing.case_pairs import CasePairs
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.missing_evidence import evidence_missing
 from baseline_gate.rules.rule import Findings, Rule, Unverified

@@ -14,7 +14,7 @@ from baseline_gate.model.probe_pairs import ProbeComparison
 from baseline_gate.model.report import Item
 from baseline_gate.model.snapshot import Baseline
 from baseline_gate.pairing import names
-from baseline_gate.pairing.cases import CasePairs
+from baseline_gate.pairing.case_pairs import CasePairs
 from baseline_gate.pairing.comparison import CheckPair
 from baseline_gate.pairing.locate import locator
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from baseline_gate.model.cases import Outcome
 from baseline_gate.model.report import Item
 from baseline_gate.model.words import count
-from baseline_gate.pairing.cases import CasePairs
+from baseline_gate.pairing.case_pairs import CasePairs
 from baseline_gate.pairing.comparison import CheckPair
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.rule import Findings, Rule

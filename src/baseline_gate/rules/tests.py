@@ -8,7 +8,7 @@ from baseline_gate.model.evidence import RetryResult
 from baseline_gate.model.report import Finding, Item
 from baseline_gate.model.words import clipped, count, listed
 from baseline_gate.pairing import names
-from baseline_gate.pairing.cases import CasePairs
+from baseline_gate.pairing.case_pairs import CasePairs
 from baseline_gate.pairing.comparison import CheckPair
 from baseline_gate.pairing.legs import is_dropped
 from baseline_gate.pairing.locate import locator

@@ -10,7 +10,7 @@ from baseline_gate.model.diff import Diff
 from baseline_gate.model.report import Finding, Item
 from baseline_gate.model.words import clipped, count
 from baseline_gate.pairing import names
-from baseline_gate.pairing.cases import UNPAIRED, CasePairs
+from baseline_gate.pairing.case_pairs import UNPAIRED, CasePairs
 from baseline_gate.pairing.emptied import files_losing_assertions, lost_assertions
 from baseline_gate.pairing.locate import locator
 from baseline_gate.pairing.tidying import Tidying

@@ -1,7 +1,7 @@
 """Reads which tests a run had, and which of them failed."""
 
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from baseline_gate.investigate.selectors import test_at
 from baseline_gate.model.cases import Cases, Outcome
@@ -15,10 +15,6 @@ from baseline_gate.workspace.trees import GitTree
 def key_of(test: Test) -> str:
     """A test's id without what differs between two runs."""
     return names.stable(test.plain_id)
-
-
-def keys_of(cases: Cases) -> Iterator[str]:
-    return (names.stable(cases.plain_id(row)) for row in range(len(cases)))
 
 
 def tests_of(tree: GitTree, cases: Cases, rows: Iterable[int] | None = None) -> list[Test]:

@@ -8,12 +8,13 @@ from dataclasses import replace
 from baseline_gate.gate.change import Change
 from baseline_gate.gate.quick.commands import Commands
 from baseline_gate.gate.quick.memory import Memory
-from baseline_gate.gate.quick.results import failures_of, families_in, family_of, has_all, key_of, keys_of, tests_of
+from baseline_gate.gate.quick.results import failures_of, families_in, family_of, has_all, key_of, tests_of
 from baseline_gate.gate.quick.selection import Edits, Selection, UntraceableError, WholeRun
 from baseline_gate.gate.quick.whole_runs import WholeRuns
 from baseline_gate.model.cases import Cases, Outcome
 from baseline_gate.model.reach import Reach
 from baseline_gate.model.snapshot import Baseline, CheckResult
+from baseline_gate.pairing import names
 from baseline_gate.stacks.recognition import runner_of
 
 
@@ -127,8 +128,8 @@ class QuickTests:
         again = self._commands.files(tests)
         if not (again and again.cases and has_all(again, tests)):
             return None
-        repeated = set(keys_of(again.cases))
-        cases = first.without({row for row, key in enumerate(keys_of(first)) if key in repeated})
+        repeated = set(names.stable_ids(again.cases))
+        cases = first.without({row for row, key in enumerate(names.stable_ids(first)) if key in repeated})
         cases.extend(again.cases)
         return replace(result if cases.failed > again.cases.failed else again, cases=cases)
 
@@ -150,7 +151,7 @@ class QuickTests:
         """The result, with the tests that were left out. Those that an edit removed are not among them."""
         rest = (run.files.keys() & self._head.paths.keys()) - {*selection.files, *selection.sources}
         known = Counter(key_of(test) for test in run.tests if test.path in rest)
-        return replace(result, left_out=tuple((known - Counter(keys_of(result.cases or Cases()))).elements()))
+        return replace(result, left_out=tuple((known - Counter(names.stable_ids(result.cases or Cases()))).elements()))
 
     def _say(self, text: str) -> None:
         self._head.repo.host.log.say(f"{self._name}: {text}")
@@ -160,5 +161,5 @@ def _without_suites(result: CheckResult, suites: Collection[str]) -> CheckResult
     """The result, with the tests of these suites as left out."""
     cases = result.cases or Cases()
     rows = {row for row, suite in enumerate(cases.suites) if suite in suites}
-    left_out = tuple(key for row, key in enumerate(keys_of(cases)) if row in rows)
+    left_out = tuple(key for row, key in enumerate(names.stable_ids(cases)) if row in rows)
     return replace(result, cases=cases.without(rows), left_out=left_out)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from baseline_gate.gate.change import Change
 from baseline_gate.gate.quick.memory import Memory
-from baseline_gate.gate.quick.results import failures_of, keys_of, tests_of
+from baseline_gate.gate.quick.results import failures_of, tests_of
 from baseline_gate.gate.quick.selection import Edits, UntraceableError, WholeRun
 from baseline_gate.model.cases import Cases, Outcome
 from baseline_gate.model.reach import Reach
@@ -67,7 +67,7 @@ class WholeRuns:
                 by_key[path][names.stable(test)] |= lines
         unsettled = {*failures_of(cases), *map(names.stable, reach.unwatched)}
         if by_key:  # a test runs its own code at least, so one with no line was not watched
-            passed = {key for row, key in enumerate(keys_of(cases)) if cases.outcomes[row] != Outcome.SKIPPED}
+            passed = {key for row, key in enumerate(names.stable_ids(cases)) if cases.outcomes[row] != Outcome.SKIPPED}
             unsettled |= passed.difference(*by_key.values())
         run = WholeRun(head, tests_of(head, cases), frozenset(unsettled))
         self.memory.keep_whole_run(head, run, Reach(by_key, reach.shared) if by_key else Reach())
