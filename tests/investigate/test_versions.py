@@ -90,6 +90,24 @@ def test_only_the_added_test_that_fails_on_the_base_is_proof(shop):
     assert (run.result, run.names("test-proves-change")) == ("pass", ["tests.test_cart::test_new"])
     assert "TypeError" in item(run, "test-proves-change")["detail"]
     assert UNPROVEN not in run.unverified
+    assert "base versions" not in run.err  # no old test was edited
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("def test_total", "def test_one():\n    assert not total([])\n\n\ntotal = sum\n\n\ndef test_total"),
+        (
+            "    assert total([4, 6])",
+            "    pass\n\n\ndef test_one():\n    assert not total([])\n    return\n    assert total([4, 6])",
+        ),
+    ],
+    ids=["a statement beside it", "it takes an old test's lines"],
+)
+def test_an_added_test_does_not_hide_an_edit(shop, old, new):
+    shop.edit("cart.py", "sum(prices)", "sum(prices[1:])")
+    shop.edit(TESTS, old, new)
+    assert shop.check().names("test-rewritten") == [TOTAL]
 
 
 def test_a_test_that_imports_a_new_name_is_no_proof_and_hides_no_other(shop):

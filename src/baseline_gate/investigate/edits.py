@@ -54,10 +54,10 @@ class Edits:
         return not all(map(is_code, paths_of(*self.changes)))
 
     def reached(self, side: Side) -> Iterable[int]:
-        """The rows of one side's tests that the edits can affect."""
-        changes = self.changes
+        """The rows of one side's tests that the edits can affect. A whole new test affects no other."""
+        tidying = Tidying(self.suite.pairs, self.suite.old_locator, self.suite.new_locator)
+        changes = list(filterfalse(tidying.only_adds_tests, self.changes))
         if side == "old":
-            tidying = Tidying(self.suite.pairs, self.suite.old_locator, self.suite.new_locator)
             changes = [*filterfalse(tidying.explains, changes), *self._inline]
         if not changes:
             return []
