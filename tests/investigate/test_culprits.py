@@ -1,14 +1,25 @@
 """Which file, with real pytest."""
 
+from types import SimpleNamespace
+
 import pytest
 
-from baseline_gate.investigate.culprits import smallest
+from baseline_gate.investigate.culprits import find_culprits, smallest
+from baseline_gate.investigate.investigation import Answers
+from baseline_gate.investigate.retries import FailingTest
 from tests.investigate.shop import CONFIG, SHOP, item
 
 TAXED = {
     "cart.py": "from tax import levy\n\n\ndef total(prices):\n    return sum(prices) + levy()\n",
     "tax.py": "def levy():\n    return 0\n",
 }
+
+
+def test_nothing_is_said_of_a_test_that_was_never_run_again():
+    answers = Answers()
+    failure = FailingTest(key=("tests", "a"), test=None, base_version=None, detail="wrong", row=0)
+    find_culprits(None, None, SimpleNamespace(changes=[]), [failure], answers)
+    assert answers.retries == {}
 
 
 def test_one_file_among_many_is_named_in_the_comment(project):
