@@ -87,6 +87,30 @@ def test_a_rerun_that_drops_a_test_gives_way_to_the_checks_own_command(project):
     assert "its own command runs, because its `rerun` does not run the same tests" in again.err
 
 
+def test_a_pinned_test_that_a_whole_run_saw_skipped_stays_in_sight(project):
+    script, command = "python .baseline-gate/run_tests.py --junit=.baseline-gate/junit.xml", "-- -m unittest"
+    files = {
+        "baseline-gate.toml": f"""
+            [checks.tests]
+            run = "{script} {command}"
+            reports = [".baseline-gate/junit.xml"]
+            rerun = "{script} {{tests}} {command}"
+
+            [policy]
+            pinned = ["*::test_tax"]
+            """,
+        "shop.py": "".join(f"def {name}():\n    return 1\n" for name in ("add", "clear", "tax")),
+        "test_shop.py": "import shop, unittest\nclass Shop(unittest.TestCase):\n"
+        + "".join(f"    def test_{name}(self):\n        assert shop.{name}()\n" for name in ("add", "clear", "tax")),
+    }
+    project.start(files)
+    project.edit("test_shop.py", "    def test_tax", "    @unittest.skip('later')\n    def test_tax")
+    assert project.check("--quick").rules() == {"tripwire-broken"}
+    project.edit("shop.py", "add():\n    return 1", "add():\n    return 2")
+    run = project.check("--quick")
+    assert (run.rules(), ran(run)) == ({"tripwire-broken"}, (2, left_out("1 test")))
+
+
 def test_jest(project):
     need("node", "node/node_modules/jest")
     jest = f"{TOOLS}/node/node_modules/.bin/jest -i --json --outputFile=.baseline-gate/jest.json"

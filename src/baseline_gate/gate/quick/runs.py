@@ -97,6 +97,9 @@ class QuickTests:
         if self._uses_cache:
             result, cached = self._commands.cached(tests)
             return _without_suites(result, cached) if result and self._is_whole(edits, result) else None
+        if edits.run.reach and not edits.paths:  # the head is traced already
+            result = self._commands.files(tests)
+            return result if result and self._is_whole(edits, result) else None
         result, reach = self._commands.traced(tests)
         if not (result and self._is_whole(edits, result) and result.cases):
             return None

@@ -39,7 +39,7 @@ class WholeRun:
 
     tree: Tree
     tests: Sequence[Test]  # in the report's order
-    unsettled: frozenset[str] = frozenset()  # the keys of those that failed, or that the tracer could not watch
+    unsettled: frozenset[str] = frozenset()  # keys of those that failed, were newly skipped or were not watched
     # Loads what was traced of these files, and of prose. None if the run was not traced.
     reach: Callable[[Collection[str]], Reach] | None = None
 

@@ -65,12 +65,16 @@ class WholeRuns:
         for path, ran in reach.tests.items():
             for test, lines in ran.items():
                 by_key[path][names.stable(test)] |= lines
-        unsettled = {*failures_of(cases), *map(names.stable, reach.unwatched)}
+        unsettled = {*failures_of(cases), *self._newly_skipped(cases), *map(names.stable, reach.unwatched)}
         if by_key:  # a test runs its own code at least, so one with no line was not watched
-            passed = {key for row, key in enumerate(names.stable_ids(cases)) if cases.outcomes[row] != Outcome.SKIPPED}
-            unsettled |= passed.difference(*by_key.values())
+            unsettled |= set(names.stable_ids(cases)).difference(_skipped(cases), *by_key.values())
         run = WholeRun(head, tests_of(head, cases), frozenset(unsettled))
         self.memory.keep_whole_run(head, run, Reach(by_key, reach.shared) if by_key else Reach())
+
+    def _newly_skipped(self, cases: Cases) -> set[str]:
+        """The policy may hold a change for these, so later quick runs must go on seeing them."""
+        base = self.baseline.checks.get(self.name)
+        return _skipped(cases) - _skipped(base.cases) if base and base.cases else set()
 
     @cached_property
     def _stored_trees(self) -> list[GitTree]:
@@ -84,6 +88,10 @@ class WholeRuns:
         if result.fingerprint != self.change.config.fingerprint(self.name) or result.cases.namesakes.legs:
             return None
         return WholeRun(base.tree, tests_of(base.tree, result.cases), frozenset(failures_of(result.cases)))
+
+
+def _skipped(cases: Cases) -> set[str]:
+    return {key for row, key in enumerate(names.stable_ids(cases)) if cases.outcomes[row] == Outcome.SKIPPED}
 
 
 def _differing(one: GitTree, other: GitTree) -> list[str]:
