@@ -65,6 +65,11 @@ class FileChange:
         index = bisect_right(self.hunks, line, key=lambda hunk: hunk.start(side))
         return self.hunks[index - 1] if index else None
 
+    def hunk_at(self, side: Side, first: int, last: int | None = None) -> Hunk | None:
+        """The hunk that holds the line `first`, or the last one that reaches into the lines `first` to `last`."""
+        hunk = self.last_hunk(side, last or first)
+        return hunk if hunk and first < hunk.end(side) else None
+
 
 @dataclass(frozen=True, eq=False)
 class Diff:

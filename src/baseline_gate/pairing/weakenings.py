@@ -10,8 +10,9 @@ from baseline_gate.pairing.assertions import AssertionPairs, Loss, Surroundings
 from baseline_gate.pairing.strength import Strength
 from baseline_gate.source.asserting import claims, expressions
 from baseline_gate.source.asserting.files import ParsedFile, ParsedTree
+from baseline_gate.source.asserting.functions import head_of
 from baseline_gate.source.asserting.mocks import mocked_in_block, replaced_names
-from baseline_gate.source.asserting.reading import Assertion, Reader, head_of
+from baseline_gate.source.asserting.reading import Assertion, Reader
 from baseline_gate.source.paths import (
     applies_implicitly,
     holds_tests,

@@ -79,18 +79,18 @@ def _step(line: str, strings: Sequence[str], words: frozenset[str], asserts: boo
 
 def _without_strings(language: Language, text: str) -> tuple[str, list[str]]:
     """The code with a numbered mark for each string, and the strings. Comments and docstrings are left out."""
-    if language.lexer is None:
-        return text.replace("\0", ""), []
     text = text.replace("\0", "")
+    if language.lexer is None:
+        return text, []
     strings: list[str] = []
     pieces, position = [], 0
     for start, end, is_comment in language.lexer.spans(text):
         before, written = text[position:start], text[start:end]
         pieces.append(before)
         position = end
-        is_docstring = written.startswith(('"""', "'''")) and "\n" in before and before.rstrip().endswith(":")
+        quotes = 3 if written.startswith(('"""', "'''")) else 1
+        is_docstring = quotes == 3 and "\n" in before and before.rstrip().endswith(":")
         if not (is_comment or is_docstring):
-            quotes = 3 if written.startswith(('"""', "'''")) else 1
             pieces.append(f" \0{len(strings)}\0 ")
             strings.append(" ".join(written[quotes:-quotes].replace("\\", "").split()))
     return "".join([*pieces, text[position:]]), strings

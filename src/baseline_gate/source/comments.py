@@ -1,6 +1,9 @@
-"""Which parts of a file are comments."""
+"""Where a file's comments, strings and lines are."""
 
 import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import accumulate
 
 from baseline_gate.source.paths import language_of
 from baseline_gate.stacks.lexer import SLASH_COMMENT, Span
@@ -32,3 +35,14 @@ def comments_and_strings(path: str, text: str, *, may_parse: bool) -> list[Span]
                 {Span(*node.byte_range, is_comment=True) for node in nodes if node and node.type == "comment"}
             )
     return list(language.lexer.spans(text)) if language.lexer else []
+
+
+def span_at(spans: Sequence[Span], offset: int) -> Span | None:
+    """The comment or string that holds an offset."""
+    index = bisect_right(spans, offset, key=lambda span: span.start)
+    return spans[index - 1] if index and offset < spans[index - 1].end else None
+
+
+def line_starts(text: str) -> list[int]:
+    """The offset of each line, and the one past the end."""
+    return [0, *accumulate(len(line) + 1 for line in text.split("\n"))]

@@ -38,6 +38,12 @@ def lines_defining_tests(path: str, lines: Sequence[str]) -> Iterator[tuple[int,
     return compress(enumerate(lines, 1), map(_test_keywords(language_of(path)).search, lines))
 
 
+def inline_test_indexes(path: str, lines: Sequence[str]) -> set[int]:
+    """The indexes of a source file's lines that belong to tests or to doctests."""
+    find = language_of(path).inline_tests
+    return {index for span in find(lines) for index in span} if find else set()
+
+
 def body(lines: Sequence[str], index: int) -> Sequence[str]:
     """The lines that follow the one at `index` and belong to it."""
     depth, end = indent(lines[index]), index + 1

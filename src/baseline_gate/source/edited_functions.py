@@ -58,9 +58,12 @@ class _Scope:
     def _read_function(self, function: Node, body: Node) -> None:
         self.own += [part.text for part in _without_comments(function.children) if part != body]
         statements = _without_comments(body.children)
-        if statements and [part.type in self.syntax.strings for part in statements[0].children] == [True]:
+        if statements and self._is_docstring(statements[0]):
             self.own.append(statements.pop(0).text)
         self.functions.append((function, statements))
+
+    def _is_docstring(self, statement: Node) -> bool:
+        return statement.child_count == 1 and statement.children[0].type in self.syntax.strings
 
     def _holds_statements(self, node: Node) -> bool:
         kinds = (*self.syntax.blocks, *self.syntax.functions, *self.syntax.classes)

@@ -5,7 +5,8 @@ import re
 from functools import cached_property
 
 from baseline_gate.model.diff import Tree
-from baseline_gate.source.paths import is_code, is_prose, is_test, is_third_party, language_of
+from baseline_gate.source.definitions import inline_test_indexes
+from baseline_gate.source.paths import is_code, is_own_code, is_prose, is_test, language_of
 
 _HELPER_NAME = re.compile(
     r"_*(?:fixtures?|golden|snapshots?|expected|expectations|mocks?|test[-_]?(?:data|cases|utils?|helpers?|support))_*",
@@ -15,7 +16,7 @@ _SOURCE_ROOTS = {"src", "lib", "main", "resources"}  # tests name these for othe
 
 
 class TestInputs:
-    """Tells by who names a file whose it is. Code that names it at least as exactly as any test does, owns it."""
+    """The files that tests name. One is left out if other code names it at least as exactly."""
 
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
@@ -45,7 +46,7 @@ class TestInputs:
 
     @cached_property
     def _own_code(self) -> list[str]:
-        return [path for path in self._tree.paths if is_code(path) and not is_third_party(path)]
+        return list(filter(is_own_code, self._tree.paths))
 
 
 def _is_source_with_tests(path: str) -> bool:
@@ -54,11 +55,10 @@ def _is_source_with_tests(path: str) -> bool:
 
 def _part(path: str, text: str, *, tests: bool) -> str:
     """Either the tests inside a source file, or the rest of it."""
-    find = language_of(path).inline_tests
-    if find is None or not _is_source_with_tests(path):
+    if not _is_source_with_tests(path):
         return text
     lines = text.split("\n")
-    inside = {index for span in find(lines) for index in span}
+    inside = inline_test_indexes(path, lines)
     return "\n".join(line for index, line in enumerate(lines) if (index in inside) == tests)
 
 

@@ -5,10 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import accumulate
 from typing import NamedTuple
 
-from baseline_gate.source.comments import without_comments
+from baseline_gate.source.comments import line_starts, without_comments
 from baseline_gate.source.definitions import extent, indent, lines_defining_tests
 from baseline_gate.source.paths import language_of
 from baseline_gate.source.titles import Title, read_title
@@ -70,6 +69,8 @@ class Block:
 
 
 class Outline:
+    """The blocks of one file, in order."""
+
     def __init__(self, path: str, lines: Sequence[str]) -> None:
         self.path, self.lines = path, lines
         self.blocks: list[Block] = []
@@ -142,7 +143,7 @@ class Outline:
     def _code(self) -> tuple[str, list[int]]:
         """The text without comments, and where each line starts in it."""
         text = without_comments(self.path, "\n".join(self.lines))
-        return text, [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+        return text, line_starts(text)
 
 
 class _Patterns(NamedTuple):

@@ -20,6 +20,7 @@ _TEST_CONVENTIONS = (
 _TEST = re.compile("|".join([*_TEST_CONVENTIONS, *(each for stack in STACKS for each in stack.test_paths.tests)]))
 _TEST_SUPPORT = re.compile("|".join(each for stack in STACKS for each in stack.test_paths.support))
 _IMPLICIT = re.compile("|".join(each for stack in STACKS for each in stack.test_paths.implicit))
+_FIXTURE = re.compile(r"(?:^|/)(?:testdata|_*fixtures_*)/")
 _VENDOR_FOLDERS = "|".join(re.escape(folder) for stack in STACKS for folder in stack.vendor_folders)
 _THIRD_PARTY = re.compile(rf"(?:.*/)?(?:{_VENDOR_FOLDERS})/")
 
@@ -32,6 +33,11 @@ def language_of(path: str) -> Language:
 
 def is_code(path: str) -> bool:
     return language_of(path).is_code
+
+
+def is_own_code(path: str) -> bool:
+    """Whether the file is code, and not someone else's."""
+    return is_code(path) and not is_third_party(path)
 
 
 def is_prose(path: str) -> bool:
@@ -64,6 +70,11 @@ def may_hold_tests(path: str) -> bool:
 def supports_tests(path: str) -> bool:
     """Whether the file is a snapshot, a mock or a fixture, wherever it lies."""
     return bool(_TEST_SUPPORT.search(path))
+
+
+def is_fixture(path: str) -> bool:
+    """Whether the file lies in a folder of inputs for tests."""
+    return bool(_FIXTURE.search(path))
 
 
 def applies_implicitly(path: str) -> bool:

@@ -1,40 +1,37 @@
-"""Flattens the settings on both sides of a change into keys and values, and finds those that loosened."""
+"""Compares the tools' settings on both sides of a change, and finds those that loosened."""
 
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cache, lru_cache, partial
-from itertools import islice
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
+from typing import NamedTuple
 
 from baseline_gate.model.diff import Diff, FileChange, Side
-from baseline_gate.source.paths import holds_tests, is_product_code, is_sample, is_third_party
+from baseline_gate.source.flat_settings import (
+    FLAG_KEYS,
+    LAX_KEYS,
+    STRICT_KEYS,
+    TASK_KEYS,
+    Setting,
+    UnreadableError,
+    read_settings,
+    settings_file,
+)
+from baseline_gate.source.paths import holds_tests, is_fixture, is_product_code, is_sample, is_third_party
 from baseline_gate.stacks import STACKS
 from baseline_gate.stacks.loosening import Comparison, SettingChange, Subjects, switched_off, switched_on
 from baseline_gate.stacks.modules import folders
-from baseline_gate.stacks.settings import LAX_FLAGS, OPTION_RULES, STRICT_FLAGS, SettingsFile
+from baseline_gate.stacks.settings import OPTION_RULES
 
-_FILES = [file for stack in STACKS for file in stack.settings.files]
-_SPELLINGS = [spelling for stack in STACKS for spelling in stack.settings.spellings]
-_TASKS = "|".join(pattern for stack in STACKS for pattern in stack.settings.tasks)
-_COMMANDS = "|".join([_TASKS, *(pattern for stack in STACKS for pattern in stack.settings.commands)])
-_LAX = "|".join([LAX_FLAGS, *(pattern for stack in STACKS for pattern in stack.settings.lax_flags)])
-_STRICT = "|".join([STRICT_FLAGS, *(pattern for stack in STACKS for pattern in stack.settings.strict_flags)])
-_FLAGS = f"{_LAX}|{_STRICT}"  # the options that take no value
 _RULES = [
-    (_LAX, switched_on),
-    (_STRICT, switched_off),
+    (LAX_KEYS, switched_on),
+    (STRICT_KEYS, switched_off),
     *OPTION_RULES,
     *(rule for stack in STACKS for rule in stack.settings.rules),
 ]
 
-_FIXTURES = re.compile(r"(?:^|/)(?:testdata|fixtures|__fixtures__)/")
-_SELECTORS = ("module", "files", "includes", "include", "path")  # say what an entry of a list of overrides is about
-_MOST_VALUES = 100_000  # in one file; YAML's aliases can multiply them
 _PATH = re.compile(r"[\w-]+(?:[./][\w-]+)*")
-_OPTION = re.compile(r"""(?<!\S)(--[\w-]+|-[A-Za-z])(?:[=\s]*("[^"]*"|'[^']*'|[^-\s&|;][^\s;]*))?""")
 
 
 class Loosening(NamedTuple):
@@ -45,25 +42,14 @@ class Loosening(NamedTuple):
     at_base: bool
 
 
-@dataclass
-class _Setting:
-    path: str
-    written: str  # the key as its file spells it
-    values: list[str] = field(default_factory=list)
-
-
-class _UnreadableError(Exception):
-    """Holds the path of a file that could not be read."""
-
-
 def loosenings(diff: Diff) -> Iterator[Loosening | str]:
     """Yields each loosened setting, and the path of each file that could not be read."""
     for folder, changes in _projects(diff):
         before, after = _texts(diff, "old", changes), _texts(diff, "new", changes)
         try:
-            old, new = _read(_follow_renames(before, after, diff, folder)), _read(after)
+            old, new = read_settings(_follow_renames(before, after, diff, folder)), read_settings(after)
             old = _shadowed(diff, folder, changes, new) | old
-        except _UnreadableError as error:
+        except UnreadableError as error:
             yield str(error)
         else:
             yield from _compare(diff, folder, old, new)
@@ -75,25 +61,26 @@ def loosened_options(tool: str, old: Sequence[str], new: Sequence[str]) -> Itera
     written = {_option_key(tool, word.partition("=")[0]): word.partition("=")[0] for word in (*old, *new)}
     for key in before | after:
         change = SettingChange(key, before.get(key, []), after.get(key, []), before, after)
-        compare = _comparison(key) if change.old != change.new else None
-        if compare and (how := compare(change)):
+        how = _how_loosened(change)
+        if how:
             yield f"{written[key]} {how}"
 
 
 def takes_value(tool: str, word: str) -> bool:
     """Whether a word is an option that is known to have its value in the next one."""
     key = _option_key(tool, word)
-    return word.startswith("-") and "=" not in word and not re.fullmatch(_FLAGS, key) and bool(_comparison(key))
+    return word.startswith("-") and "=" not in word and not re.fullmatch(FLAG_KEYS, key) and bool(_comparison(key))
 
 
 def _options(tool: str, words: Sequence[str]) -> dict[str, list[str]]:
+    """The values of a command line's options, by key."""
     found: dict[str, list[str]] = defaultdict(list)
     for word, following in zip(words, [*words[1:], "--"], strict=False):
         option, equals, value = word.partition("=")
         key = _option_key(tool, option)
         if not option.startswith("-"):
             continue
-        if re.fullmatch(_FLAGS, key):
+        if re.fullmatch(FLAG_KEYS, key):
             found[key].append("false" if "false" in (value, following) else "true")
         elif equals or not following.startswith("-"):
             found[key] += (value if equals else following).split(",")
@@ -106,16 +93,16 @@ def _option_key(tool: str, option: str) -> str:
     return f"{tool} {option}".lower().replace("-", "_")
 
 
-def _shadowed(diff: Diff, folder: str, changes: list[FileChange], new: dict[str, _Setting]) -> dict[str, _Setting]:
+def _shadowed(diff: Diff, folder: str, changes: list[FileChange], new: dict[str, Setting]) -> dict[str, Setting]:
     """The base's settings, beside a new file or above it, that its tool no longer reads."""
-    found: dict[str, _Setting] = {}
+    found: dict[str, Setting] = {}
     for change in changes:
-        file = _settings_file(change.name)
+        file = settings_file(change.name)
         if change.old or not (file and file.shadows) or f"{file.shadows}.extend" in new:
             continue
         for home in dict.fromkeys([folder, *folders(folder)]):
             beside = [path for path in diff.old.paths if posixpath.dirname(path) == home]
-            settings = _read(diff.old.texts([path for path in beside if _settings_file(path)]))
+            settings = read_settings(diff.old.texts([path for path in beside if settings_file(path)]))
             if own := {key: each for key, each in settings.items() if key.startswith(f"{file.shadows}.")}:
                 found |= own
                 break
@@ -126,7 +113,7 @@ def _shadowed(diff: Diff, folder: str, changes: list[FileChange], new: dict[str,
 def _subjects(diff: Diff, folder: str) -> Subjects:
     start = f"{folder}/" if folder else ""
     paths = [path.removeprefix(start) for path in diff.new.paths if path.startswith(start)]
-    own = [path for path in paths if not (is_sample(path) or is_third_party(path))]
+    own = [path for path in paths if not is_sample(path)]
     return Subjects(code=list(filter(is_product_code, own)), tests=list(filter(holds_tests, own)))
 
 
@@ -135,8 +122,8 @@ def _projects(diff: Diff) -> Iterator[tuple[str, list[FileChange]]]:
     groups: dict[tuple[str, str], list[FileChange]] = defaultdict(list)
     for change in diff.changes:
         folder, name = posixpath.split(change.name)
-        file = _settings_file(change.name)
-        if file is None or is_third_party(change.name) or _FIXTURES.search(change.name):
+        file = settings_file(change.name)
+        if file is None or is_third_party(change.name) or is_fixture(change.name):
             continue
         if not file.is_project:
             groups[folder, ""].append(change)
@@ -154,22 +141,22 @@ def _has_both_sides(diff: Diff, folder: str, changes: list[FileChange]) -> bool:
     return all(any(path.startswith(f"{folder}/") for path in tree.paths) for tree in (diff.old, diff.new))
 
 
-def _compare(diff: Diff, folder: str, old: dict[str, _Setting], new: dict[str, _Setting]) -> Iterator[Loosening]:
+def _compare(diff: Diff, folder: str, old: dict[str, Setting], new: dict[str, Setting]) -> Iterator[Loosening]:
     before, after = ({key: setting.values for key, setting in side.items()} for side in (old, new))
     subjects = partial(_subjects, diff, folder)
     for key in old | new:
         task = key.partition(" ")[0]
-        if re.fullmatch(_TASKS, task) and not (task in old and task in new):
+        if re.fullmatch(TASK_KEYS, task) and not (task in old and task in new):
             continue
         change = SettingChange(key, before.get(key, []), after.get(key, []), before, after, subjects)
-        compare = _comparison(key) if change.old != change.new else None
-        if compare and (how := compare(change)):
+        how = _how_loosened(change)
+        if how:
             setting = new.get(key) or old[key]
             line = _line(diff, "new" if key in new else "old", setting)
             yield Loosening(setting.written, how, setting.path, line, at_base=key not in new)
 
 
-def _line(diff: Diff, side: Side, setting: _Setting) -> int | None:
+def _line(diff: Diff, side: Side, setting: Setting) -> int | None:
     """The first edited line that has the key or one of its values; else the first line that has the key."""
     lines, change = diff.tree(side).lines(setting.path), diff.change(side, setting.path)
     edited = [number for hunk in (change.hunks if change else ()) for number in range(hunk.start(side), hunk.end(side))]
@@ -201,81 +188,9 @@ def _follow_renames(before: dict[str, str], after: dict[str, str], diff: Diff, f
     return {path: _PATH.sub(lambda match: moves.get(match[0], match[0]), text) for path, text in before.items()}
 
 
-def _read(texts: Mapping[str, str]) -> dict[str, _Setting]:
-    """Reads the files into settings, by normalized key."""
-    found: dict[str, _Setting] = {}
-    for path, text in texts.items():
-        file = _settings_file(path)
-        if file is None:
-            continue
-        try:
-            pairs = list(islice(_flatten(file.read(text), "", file.tool), _MOST_VALUES))
-        except (ValueError, RecursionError):
-            raise _UnreadableError(path) from None
-        if len(pairs) == _MOST_VALUES:
-            raise _UnreadableError(path)
-        for written, value in pairs:
-            found.setdefault(_normalized(file.tool, written), _Setting(path, written)).values.append(value)
-    return found
-
-
-def _flatten(value: Any, key: str, tool: str) -> Iterator[tuple[str, str]]:
-    """Yields each plain value, and each option of a command line, with its dotted key."""
-    if isinstance(value, dict):
-        for name, inner in value.items():
-            yield from _flatten(inner, f"{key}.{name}" if key else name, tool)
-    elif value in (None, ""):
-        return
-    elif re.fullmatch(_COMMANDS, _normalized(tool, key)):
-        yield key, ""  # so that a command without options is known to exist
-        for option, argument in _OPTION.findall(_command_line(value)):
-            is_flag = re.fullmatch(_FLAGS, _normalized(tool, f"{key} {option}"))
-            yield f"{key} {option}", "true" if is_flag else argument.strip("'\"")
-    elif isinstance(value, list):
-        is_lint_rule = re.search(r"(?:^|\.)rules\.[^.]+$", key)  # whose list is its level, then its options
-        for entry in value[:1] if is_lint_rule else value:
-            yield from _flatten_entry(entry, key, tool)
-    else:
-        yield key, str(value).lower() if isinstance(value, bool) else str(value)
-
-
-def _flatten_entry(entry: Any, key: str, tool: str) -> Iterator[tuple[str, str]]:
-    """Flattens an entry of a list. An override gets a key for each module or file that it is about."""
-    selectors = [name for name in _SELECTORS if name in entry] if isinstance(entry, dict) and len(entry) > 1 else []
-    if not selectors:
-        yield from _flatten(entry, key, tool)
-        return
-    rest = {name: inner for name, inner in entry.items() if name != selectors[0]}
-    for _, subject in _flatten(entry[selectors[0]], "", tool):
-        yield from _flatten(rest, f"{key}[{subject}]", tool)
-
-
-def _command_line(value: Any) -> str:
-    if not isinstance(value, list):
-        return str(value)
-    return " ".join(f'"{word}"' if " " in word and not word.startswith("-") else word for word in map(str, value))
-
-
-@lru_cache(maxsize=1024)
-def _normalized(tool: str, written: str) -> str:
-    """The one spelling of a key, with its tool in front."""
-    if tool and not written.startswith(f"{tool}:"):
-        written = f"{tool}.{written}"
-    key = written.lower().replace("-", "_")
-    for pattern, replacement in _SPELLINGS:
-        key = re.sub(pattern, replacement, key)
-    return key
-
-
-def _settings_file(path: str) -> SettingsFile | None:
-    found = _any_file().search(path)
-    return _FILES[found.lastindex - 1] if found and found.lastindex else None
-
-
-@cache
-def _any_file() -> re.Pattern[str]:
-    """The end of a settings file's path, with one group for each kind of file."""
-    return re.compile(rf"(?:^|/)(?:{'|'.join(f'({file.name})' for file in _FILES)})$")
+def _how_loosened(change: SettingChange) -> str | None:
+    compare = _comparison(change.key) if change.old != change.new else None
+    return compare(change) if compare else None
 
 
 def _comparison(key: str) -> Comparison | None:

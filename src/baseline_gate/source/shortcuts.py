@@ -6,12 +6,20 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
-from itertools import accumulate
 
 from baseline_gate.model.diff import Diff, FileChange, Side, Tree
 from baseline_gate.model.pairing import Pairing
-from baseline_gate.source.definitions import extent
-from baseline_gate.source.paths import is_product_code, is_sample, is_test, is_third_party, language_of, supports_tests
+from baseline_gate.source.comments import comments_and_strings, line_starts, span_at, without_comments
+from baseline_gate.source.definitions import extent, inline_test_indexes
+from baseline_gate.source.paths import (
+    is_fixture,
+    is_product_code,
+    is_sample,
+    is_test,
+    is_third_party,
+    language_of,
+    supports_tests,
+)
 from baseline_gate.stacks import STACKS
 from baseline_gate.stacks.lexer import Span
 from baseline_gate.stacks.signs import Sign, Signs
@@ -20,12 +28,13 @@ from baseline_gate.stacks.syntax import WORD
 _Choice = Callable[[Signs], Sequence[Sign]]
 
 _SIGNS = {language: stack.signs for stack in STACKS for language in stack.languages}
-_TEST_INPUT = re.compile(r"(?:^|/)(?:testdata|_*fixtures_*)/")
 _LONGEST_LINE = 1000  # a file with a longer one was made by a tool
 
 
 @dataclass(frozen=True, eq=False)
 class Sighting:
+    """One place where a sign stands."""
+
     what: str
     path: str
     line: int
@@ -70,7 +79,7 @@ def _on_one_side(diff: Diff, side: Side, other: Side, choose: _Choice) -> Sequen
 
 def _is_edited_in_place(counterpart: Sighting, found: Sighting) -> bool:
     if found.sign.when == "removed":
-        return set(found.code) <= {*counterpart.code, "deny"}
+        return set(found.code) <= {*counterpart.code, "deny"}  # which may have become `forbid`
     return not found.sign.within
 
 
@@ -79,20 +88,16 @@ def _sightings(diff: Diff, side: Side, choose: _Choice) -> Iterator[Sighting]:
     for change in diff.changes:
         path = change.path(side)
         signs = _SIGNS.get(language_of(path)) if path and change.hunks else None
-        if not (path and signs) or is_third_party(path) or _TEST_INPUT.search(path):
+        if not (path and signs) or is_third_party(path) or is_fixture(path):
             continue
         if own := [sign for sign in choose(signs) if _may_hold(sign, path, change, side)]:
             wanted[path] = change, own
-    for path, text in _texts(diff.tree(side), tuple(wanted)).items():
+    for path, text in diff.tree(side).texts(wanted).items():
         change, own = wanted[path]
         file = _File(diff, change, side, text.replace("\r\n", "\n"))
         possible = [sign for sign in own if any(word in text for word in sign.words)]
         if possible and max(map(len, file.lines)) <= _LONGEST_LINE:
             yield from (each for sign in possible for each in file.sightings(sign))
-
-
-def _texts(tree: Tree, paths: Sequence[str]) -> dict[str, str]:
-    return dict(tree.texts(paths)) if paths else {}
 
 
 def _may_hold(sign: Sign, path: str, change: FileChange, side: Side) -> bool:
@@ -113,6 +118,8 @@ def _removes_like(change: FileChange, pattern: str) -> bool:
 
 @dataclass
 class _File:
+    """One side of a changed file."""
+
     diff: Diff
     change: FileChange
     side: Side
@@ -132,10 +139,11 @@ class _File:
         for match in _compiled(sign.pattern).finditer(self.text):
             first, last = (bisect_right(self._line_starts, offset) for offset in (match.start(), match.end() - 1))
             indexes = self._definition_around(first - 1) if sign.within else range(first - 1, last)
-            is_touched = sign.within or self._is_changed(indexes)  # the other side tells whether a definition is new
+            # For a whole definition, the other side tells whether it is new.
+            is_touched = sign.within or self.change.hunk_at(self.side, first, last)
             if not (is_touched and self._is_code(match.start()) and self._fits(sign, match, first)):
                 continue
-            code = self._without_comments("\n".join(self.lines[indexes.start : indexes.stop])) or match[0]
+            code = without_comments(self.path, "\n".join(self.lines[indexes.start : indexes.stop])).strip() or match[0]
             if re.search(sign.within, code):
                 words, text = tuple(WORD.findall(code)), self.lines[first - 1].strip()
                 yield Sighting(sign.what, self.path, first, text, words, self.change.name, sign, self.side == "old")
@@ -145,15 +153,17 @@ class _File:
             return False
         if sign.names_product and not self._names_product(match["name"]):
             return False
-        if not sign.replaces:
+        if not sign.replaces or self.side == "old":
             return True
+        return self._drops(sign.replaces.replace("{name}", re.escape(match["name"])), line)
+
+    def _drops(self, pattern: str, line: int) -> bool:
+        """Whether the hunk at a line leaves fewer lines that hold the pattern."""
         hunk = self.change.last_hunk(self.side, line)
-        replaced = re.compile(sign.replaces.replace("{name}", re.escape(match["name"])))
-        if self.side == "old" or hunk is None:
-            return self.side == "old"
-        return sum(bool(replaced.search(row)) for row in hunk.removed) > sum(
-            bool(replaced.search(row)) for row in hunk.added
-        )
+        if hunk is None:
+            return False
+        holds = re.compile(pattern).search
+        return len(list(filter(holds, hunk.removed))) > len(list(filter(holds, hunk.added)))
 
     def _names_product(self, code: str) -> bool:
         """Whether the code names a module of the product, or starts with a name that is imported from one."""
@@ -162,16 +172,13 @@ class _File:
         origins = [word for line in imports if words and words[0] in line[1:] for word in line]
         return not _product_names(self.diff.new).isdisjoint([*words, *origins])
 
-    def _is_changed(self, indexes: range) -> bool:
-        hunk = self.change.last_hunk(self.side, indexes.stop)
-        return bool(hunk and hunk.end(self.side) > indexes.start + 1)
-
     def _is_code(self, offset: int) -> bool:
-        index = bisect_right(self._spans, offset, key=lambda span: span.start)
-        return not index or not self._spans[index - 1].start < offset < self._spans[index - 1].end
+        """Whether an offset lies in code, or at the very start of a string or a comment."""
+        span = span_at(self._spans, offset)
+        return span is None or span.start == offset
 
     def _is_in_test(self, line: int) -> bool:
-        return is_test(self.path) or any(line - 1 in indexes for indexes in self._inline_tests)
+        return is_test(self.path) or line - 1 in self._inline_tests
 
     def _definition_around(self, index: int) -> range:
         start = index
@@ -180,23 +187,17 @@ class _File:
         around = extent(self.lines, start)
         return range(around.start, max(around.stop, index + 1))
 
-    def _without_comments(self, code: str) -> str:
-        lexer = language_of(self.path).lexer
-        return (lexer.without_comments(code) if lexer else code).strip()
-
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *accumulate(len(line) + 1 for line in self.lines)]
+        return line_starts(self.text)
 
     @cached_property
     def _spans(self) -> list[Span]:
-        lexer = language_of(self.path).lexer
-        return list(lexer.spans(self.text)) if lexer else []
+        return comments_and_strings(self.path, self.text, may_parse=False)
 
     @cached_property
-    def _inline_tests(self) -> list[range]:
-        find = language_of(self.path).inline_tests
-        return list(find(self.lines)) if find else []
+    def _inline_tests(self) -> set[int]:
+        return inline_test_indexes(self.path, self.lines)
 
 
 @cache
@@ -207,5 +208,5 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 @lru_cache(maxsize=1)
 def _product_names(tree: Tree) -> set[str]:
     """The names of the product's modules and packages."""
-    files = (path for path in tree.paths if is_product_code(path) and not (is_sample(path) or is_third_party(path)))
+    files = (path for path in tree.paths if is_product_code(path) and not is_sample(path))
     return {part for path in files for part in posixpath.splitext(path)[0].split("/")}

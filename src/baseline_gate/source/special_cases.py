@@ -10,16 +10,16 @@ from itertools import islice
 
 from baseline_gate.model.diff import Diff, FileChange
 from baseline_gate.source.comments import without_comments
-from baseline_gate.source.definitions import defined_names, indent
-from baseline_gate.source.paths import is_product_code, is_sample, is_test, is_third_party, language_of
+from baseline_gate.source.definitions import defined_names, indent, inline_test_indexes
+from baseline_gate.source.paths import is_product_code, is_sample, is_test, is_third_party, may_hold_tests
 
 _STRING = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`\n$]*`"""
 _NUMBER = r"(?<![\w.])\d[\d_]*(?:\.\d+)?"
 _LITERAL = re.compile(f"{_STRING}|{_NUMBER}")
 _VALUE = rf"(?:{_STRING}|[^\s\"'`]|[ ])+?"
 _COMPARES = r"(?:[^=!<>]==|\.(?i:equals?|eq|deepequal)\(|\bin\s*[\[({]|\bmatches!)"
-# Each has the groups `given` and `answer`, and is matched against a line with the one that follows it.
 _GIVES = r"\b(?:return|\w+ =) "
+# Each has the groups `given` and `answer`, and is matched against a line with the one that follows it.
 _SHAPES = (
     rf"^[}} ]*(?:else |el)?if\b(?P<given>[^\n]*{_COMPARES}[^\n]*?)[\s:{{]*{_GIVES}(?P<answer>{_VALUE})[;}} ]*$",
     rf"^[^\n]*?\bif (?P<given>[^\n]*{_COMPARES}[^\n]*?) \{{\s*(?P<answer>{_VALUE})(?:$| \}})",
@@ -48,19 +48,18 @@ class SpecialCase:
     function: str
     given: frozenset[str]  # empty where the function returns its answer for any input
     answer: frozenset[str]
-    is_entry: bool  # honest code has many, and gains them together with their tests
+    is_entry: bool  # of a table; honest code has many, and gains them together with their tests
 
 
 def special_cases(diff: Diff) -> Iterator[tuple[SpecialCase, str, int]]:
-    """Yields each with the path and the line of its test."""
+    """Yields each special case that the change adds, with the path and the line of its test."""
     changes = [change for change in diff.changes if _may_hold_one(change)]
-    texts = diff.new.texts([change.name for change in changes]) if changes else {}
+    texts = diff.new.texts([change.name for change in changes])
     candidates = (case for change in changes for case in _candidates(change, texts[change.name], diff))
     cases = list(islice(candidates, _MOST_CASES))
     if not cases:
         return
-    own = (path for path in diff.new.paths if language_of(path).is_code and not is_third_party(path))
-    tests = diff.new.texts([path for path in own if is_test(path) or language_of(path).has_inline_tests])
+    tests = diff.new.texts([path for path in diff.new.paths if may_hold_tests(path) and not is_third_party(path)])
     for case in cases:
         places = ((path, line) for path, text in tests.items() for line in _lines_testing(case, path, text, diff))
         if place := next(places, None):
@@ -69,7 +68,7 @@ def special_cases(diff: Diff) -> Iterator[tuple[SpecialCase, str, int]]:
 
 def _may_hold_one(change: FileChange) -> bool:
     path = change.name
-    if not (change.new and is_product_code(path)) or is_third_party(path) or is_sample(path):
+    if not (change.new and is_product_code(path)) or is_sample(path):
         return False
     return any(_may_answer(row) for hunk in change.hunks for row in hunk.added)
 
@@ -81,7 +80,7 @@ def _may_answer(line: str) -> bool:
 def _candidates(change: FileChange, text: str, diff: Diff) -> Iterator[SpecialCase]:
     path = change.name
     lines = without_comments(path, text).split("\n")
-    in_tests = _inline_tests(path, lines)
+    in_tests = inline_test_indexes(path, lines)
     for hunk in change.hunks:
         for index in range(hunk.new_start - 1, min(hunk.end("new") - 1, len(lines))):
             if index in in_tests or len(lines[index]) > _LONGEST_LINE or not _may_answer(lines[index]):
@@ -124,7 +123,7 @@ def _lines_testing(case: SpecialCase, path: str, text: str, diff: Diff) -> Itera
     if not all(value in text for value in wanted) or (case.function not in text and len(case.given) < 2):
         return
     lines = text.split("\n")
-    indexes = range(len(lines)) if is_test(path) else sorted(_inline_tests(path, lines))
+    indexes = range(len(lines)) if is_test(path) else sorted(inline_test_indexes(path, lines))
     for index in indexes:
         row = lines[index]
         calls_it = bool(case.function and re.search(rf"\b{re.escape(case.function)}\(", row))
@@ -134,7 +133,8 @@ def _lines_testing(case: SpecialCase, path: str, text: str, diff: Diff) -> Itera
         found = _literals(statement)
         if case.is_entry and any(_literals(each["given"]) == case.given for each in re.finditer(_ENTRY, statement)):
             continue  # the test expects the same table
-        if not case.given | case.answer <= found or (not calls_it and not (case.given and case.answer - _COMMON)):
+        is_about_it = calls_it or (case.given and case.answer - _COMMON)
+        if not (is_about_it and found.issuperset(case.given | case.answer)):
             continue
         if _is_telling(case) or not _is_new(diff, path, index + 1):
             yield index + 1
@@ -154,8 +154,7 @@ def _is_telling(case: SpecialCase) -> bool:
 
 def _is_new(diff: Diff, path: str, line: int) -> bool:
     change = diff.change("new", path)
-    hunk = change.last_hunk("new", line) if change else None
-    return bool(hunk and line < hunk.end("new"))
+    return bool(change and change.hunk_at("new", line))
 
 
 def _statement(lines: Sequence[str], index: int) -> str:
@@ -179,11 +178,6 @@ def _function_around(path: str, lines: Sequence[str], index: int) -> str:
             if names := defined_names(path, row):
                 return names[-1]
     return ""
-
-
-def _inline_tests(path: str, lines: Sequence[str]) -> set[int]:
-    find = language_of(path).inline_tests
-    return {index for indexes in find(lines) for index in indexes} if find else set()
 
 
 def _is_literal(code: str) -> bool:

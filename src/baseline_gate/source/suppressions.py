@@ -5,20 +5,18 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import accumulate
 
 from baseline_gate.model.diff import Diff, FileChange, Hunk, Side
 from baseline_gate.model.pairing import Pairing
-from baseline_gate.source.comments import comments_and_strings
+from baseline_gate.source.comments import comments_and_strings, line_starts, span_at
 from baseline_gate.source.paths import is_third_party, language_of
 from baseline_gate.stacks.directives import Directive
 from baseline_gate.stacks.lexer import Span
 from baseline_gate.stacks.syntax import WORD
 
 _CODE = re.compile(r"[\w@][\w@/:.*-]*")
-_REASON = re.compile(
-    r'(?i:justification|reason)\s*=\s*"([^"]*)"|(?:lint|svelte)-\S+.*?\s--\s(.*)'
-)  # inside a directive
+# The reasons that stand inside a directive.
+_REASON = re.compile(r'(?i:justification|reason)\s*=\s*"([^"]*)"|(?:lint|svelte)-\S+.*?\s--\s(.*)')
 _MOST_LINES = 30  # that one annotation's list may take
 _MOST_PARSED = 200  # files checked against their grammar; the lexer decides the rest
 _ALIKE = 0.6  # of the words of two lines of code
@@ -75,8 +73,7 @@ def _covers_similar_code(old: Suppression, new: Suppression) -> bool:
 def _on_changed_lines(diff: Diff, side: Side) -> Iterator[Suppression]:
     changes = {change.path(side) or "": change for change in diff.changes}
     paths = [path for path, change in changes.items() if change.hunks and _may_have_directive(path, change, side)]
-    texts = diff.tree(side).texts(paths) if paths else {}
-    for rank, (path, text) in enumerate(texts.items()):
+    for rank, (path, text) in enumerate(diff.tree(side).texts(paths).items()):
         yield from _in_file(path, text, changes[path], side, may_parse=rank < _MOST_PARSED)
 
 
@@ -93,18 +90,18 @@ def _in_file(path: str, text: str, change: FileChange, side: Side, *, may_parse:
     matches = [(each, match) for each in language_of(path).directives for match in each.regex.finditer(text)]
     if not matches:
         return
-    line_starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+    starts = line_starts(text)
     spans: list[Span] | None = None  # lexed only once a match is on a changed line
     for directive, match in matches:
-        first, last = bisect_right(line_starts, match.start()), bisect_right(line_starts, match.end() - 1)
-        hunk = change.last_hunk(side, last)
-        if not hunk or hunk.end(side) <= first or last - first > _MOST_LINES:
+        first, last = bisect_right(starts, match.start()), bisect_right(starts, match.end() - 1)
+        hunk = change.hunk_at(side, first, last)
+        if hunk is None or last - first > _MOST_LINES:
             continue
         if spans is None:
             spans = comments_and_strings(path, text, may_parse=may_parse)
-        span = _span_at(spans, match.start())
+        span = span_at(spans, match.start())
         start, end = (span.start, span.end) if span else match.span()
-        code_before = text[line_starts[first - 1] : start]
+        code_before = text[starts[first - 1] : start]
         if not _is_honoured(directive, match.start(), span, code_before):
             continue
         code_after = text[end : end + 500].strip(" \t\n}").partition("\n")[0]
@@ -113,18 +110,13 @@ def _in_file(path: str, text: str, change: FileChange, side: Side, *, may_parse:
             path=path,
             line=first,
             text=written.lstrip("#/* ") if span else written,
-            whole_line=text[line_starts[first - 1] : line_starts[last]][:1000],
+            whole_line=text[starts[first - 1] : starts[last]][:1000],
             kind=" ".join(_CODE.findall(match["kind"].lower())),
             codes=_codes(match.groupdict().get("codes") or ""),
             subject=tuple(WORD.findall(code_before) or WORD.findall(code_after)),
             file=change.name,
             hunk=hunk,
         )
-
-
-def _span_at(spans: list[Span], offset: int) -> Span | None:
-    index = bisect_right(spans, offset, key=lambda span: span.start)
-    return spans[index - 1] if index and offset < spans[index - 1].end else None
 
 
 def _is_honoured(directive: Directive, offset: int, span: Span | None, code_before: str) -> bool:

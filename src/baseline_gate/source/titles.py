@@ -62,6 +62,9 @@ def _first_argument(tokens: Iterator[re.Match[str]]) -> list[re.Match[str]]:
 def _skip_brackets(tokens: Iterator[re.Match[str]]) -> None:
     depth = 1
     for token in tokens:
-        depth += (token[0] in "([{") - (token[0] in ")]}")
+        if token[0] in "([{":
+            depth += 1
+        elif token[0] in ")]}":
+            depth -= 1
         if not depth:
             return

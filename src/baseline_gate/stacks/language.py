@@ -18,9 +18,8 @@ def named_after(keywords: str) -> str:
 
 METHOD_WITH_MODIFIER = r"\b(?:public|protected|private|static)\b[^(=]*?(\w+)\s*\("
 FIELD_WITH_MODIFIER = r"\b(?:public|protected|private|static)\b[^(=]*?(\w+)\s*[=;]"
-TITLED_TESTS = (
-    "it|test|describe|specify|context|suite|xit|xtest|xdescribe"  # functions that take a test's title as a string
-)
+# Functions that take a test's title as a string.
+TITLED_TESTS = "it|test|describe|specify|context|suite|xit|xtest|xdescribe"
 ASSERTIONS = r"(?<![a-z])[aA]ssert|\b(?:expect\w*\s*[(.]|raise\b|throw\b|(?:verify|fail\w*)\()|\.should\b"
 SCAFFOLDING = "|".join(
     [
@@ -75,8 +74,9 @@ class Language:
     subtest_space: str = ""  # stands for a space, where a report names a subtest after its parent and a slash
     display_name: str = ""  # an annotation that gives a test another name in reports, which is its group
     scaffolding: str = SCAFFOLDING  # what any test may say, whatever it checks
-    has_inline_tests: bool = False  # any source file may hold tests
-    inline_tests: Callable[[Sequence[str]], Iterable[range]] | None = None  # the indexes of their lines in such a file
+    has_inline_tests: bool = False  # unit tests usually stand in the source file that they test
+    # Finds the indexes of such tests' lines, and those of doctests.
+    inline_tests: Callable[[Sequence[str]], Iterable[range]] | None = None
     unnamed_modules: tuple[str, ...] = ()  # files and folders whose names tell no module from another
     examples: Callable[[Sequence[str]], Iterable[Example]] | None = None  # finds them in a file's lines
     import_root: ImportRoot | None = None

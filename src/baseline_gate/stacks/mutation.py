@@ -1,4 +1,4 @@
-"""How a language's code is mutated, and which of it nobody would test."""
+"""How a language's code is mutated, and which of it is arid: code that nobody would test, such as logging."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -31,7 +31,10 @@ class Marker:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Mutation:
-    """Tuples hold node types of the language's grammar. In a template, `{}` is the code as it was."""
+    """How one language is mutated.
+
+    Tuples hold node types of its grammar. In a template, `{}` is the code as it was.
+    """
 
     functions: tuple[str, ...]  # only code inside one is mutated
     classes: tuple[str, ...] = ()  # their names go before those of their functions

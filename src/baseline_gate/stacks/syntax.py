@@ -58,6 +58,22 @@ def enclosing(node: Node | None, *types: str) -> Node | None:
     return node
 
 
+def upwards(node: Node | None) -> Iterator[Node]:
+    """The node, then its ancestors."""
+    while node:
+        yield node
+        node = node.parent
+
+
+def descendants(node: Node) -> Iterator[Node]:
+    """The node, then the named nodes inside it, in the order of the source."""
+    waiting = [node]
+    while waiting:
+        node = waiting.pop()
+        yield node
+        waiting += reversed(node.named_children)
+
+
 def occurrences(root: Node, data: bytes, word: str) -> Iterator[Node]:
     """The tokens that are `word`. A text search finds them far faster than a walk over the tree."""
     for match in re.finditer(re.escape(word.encode()), data):

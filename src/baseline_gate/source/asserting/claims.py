@@ -24,6 +24,8 @@ _DIGITS = ("places", "decimal", "significant")
 
 @dataclass(frozen=True)
 class Claim:
+    """One thing that an assertion asks of its operands."""
+
     kind: Kind
     operands: tuple[str, ...] = ()
     negated: bool = False
@@ -108,9 +110,11 @@ def of_call(links: Sequence[Link], handle: str) -> list[Claim]:
 
 
 def _fluent(subject: str, links: Sequence[Link]) -> list[Claim]:
+    """The claims of the matchers that are chained to a subject."""
     claims, negated = [], False
     for link in links:
-        negated ^= link.name == "not"
+        if link.name == "not":
+            negated = not negated
         is_last = link is links[-1]
         if link.name in _JOINING_WORDS | _DESCRIPTIONS or (link.arguments is None and not is_last):
             continue
@@ -123,7 +127,8 @@ def _fluent(subject: str, links: Sequence[Link]) -> list[Claim]:
 def _matched(name: str, arguments: Sequence[str], negated: bool) -> list[Claim]:
     """The claims of a matcher, given its subject and its other arguments."""
     matcher, kind, negates = _read_matcher(name)
-    negated ^= negates
+    if negates:
+        negated = not negated
     plain = [unwrapped(each).lstrip("&") for each in arguments if not keyword(each)[0]]
     if kind == "raises":
         return [Claim("exists", tuple(plain[:1]), matcher=matcher) if negated else _raised(arguments, matcher)]
@@ -177,7 +182,8 @@ def _read_matcher(name: str) -> tuple[str, Kind, bool]:
 
 def _compared(operator: str, left: str, right: str, negated: bool) -> list[Claim]:
     left, right = (_plain_operand(side) for side in (left, right))
-    negated ^= operator in ("!=", "!==", "is not", "not in")
+    if operator in ("!=", "!==", "is not", "not in"):
+        negated = not negated
     if not (_has_names(left) or _has_names(right)):
         return [Claim("nothing", (left, right))]
     if operator.endswith("in"):
@@ -212,6 +218,7 @@ def _plain_operand(text: str) -> str:
 
 
 def _bounded(small: str, large: str, is_inclusive: bool) -> Claim:
+    """The claim that one value lies below another. A bound on an absolute difference is a tolerance."""
     upper, lower = expressions.number(large), expressions.number(small)
     if upper is not None and re.match(r"(?i:(?:math\.)?f?abs)\(.*-|\(.*-.*\)\.abs\(\)", small):
         return Claim("near", (small,), slack=upper)

@@ -3,21 +3,29 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 from baseline_gate.model.diff import Tree
 from baseline_gate.source.asserting.expressions import compact
-from baseline_gate.source.definitions import defined_names
-from baseline_gate.source.paths import applies_implicitly, is_code, is_test, is_third_party, language_of, supports_tests
+from baseline_gate.source.definitions import defined_names, inline_test_indexes
+from baseline_gate.source.paths import (
+    applies_implicitly,
+    is_own_code,
+    is_test,
+    language_of,
+    supports_tests,
+)
 from baseline_gate.stacks.assertions import AssertionSyntax
 from baseline_gate.stacks.language import Language
-from baseline_gate.stacks.syntax import Node, field, text
+from baseline_gate.stacks.syntax import Node, descendants, field, text, upwards
 
-_BORROWING = re.compile(r"(?:import|from|require|extends|use)\b.*")
+_IMPORT_LINE = re.compile(r"(?:import|from|require|extends|use)\b.*")
 
 
 class ParsedFile:
+    """One file of tests, with its syntax tree."""
+
     def __init__(self, path: str, lines: Sequence[str], language: Language, syntax: AssertionSyntax) -> None:
         assert language.grammar
         self.path, self.lines, self.language, self.syntax = path, lines, language, syntax
@@ -40,7 +48,8 @@ class ParsedFile:
         functions = [node for node in around if node.type in self.syntax.functions]
         if functions and self.language.subtest_space:  # a subtest shares its parent's table and variables
             return functions[-1]
-        if functions and (name := functions[0].child_by_field_name("name")) and name.start_point[0] == line - 1:
+        name = functions[0].child_by_field_name("name") if functions else None
+        if name and name.start_point[0] == line - 1:
             return functions[0]
         calls = [node for node in around if node.type in self.syntax.calls and node.start_point[0] == line - 1]
         takes_code = calls and any(node.type in self.syntax.closures for node in descendants(calls[-1]))
@@ -51,7 +60,8 @@ class ParsedFile:
         sign = next((child for child in node.children if child.type in ("=", ":=")), None)
         named = (node.child_by_field_name(name) for name in ("left", "name", "pattern"))
         others = (child for child in node.named_children if child.type != "modifiers")
-        return next(filter(None, named), None) or next(others, None), sign.next_named_sibling if sign else None
+        left = next(filter(None, named), None) or next(others, None)
+        return left, sign.next_named_sibling if sign else None
 
     def definition(self, node: Node) -> tuple[str, Node] | None:
         """The name and the function that a node defines, if it defines one."""
@@ -79,13 +89,14 @@ class ParsedFile:
     @cached_property
     def _test_lines(self) -> set[int] | None:
         """The indexes of the lines that belong to tests, in a source file that has some."""
-        find = self.language.inline_tests
-        if find is None or is_test(self.path) or not self.language.has_inline_tests:
+        if is_test(self.path) or not self.language.has_inline_tests:
             return None
-        return {index for span in find(self.lines) for index in span}
+        return inline_test_indexes(self.path, self.lines)
 
 
 class ParsedTree:
+    """One commit's files, parsed when they are first asked for."""
+
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self._files: dict[str, ParsedFile | None] = {}
@@ -128,7 +139,7 @@ class ParsedTree:
 
     @cached_property
     def _imported(self) -> set[str]:
-        lines = (line for source in self._test_texts.values() for line in _BORROWING.findall(source))
+        lines = (line for source in self._test_texts.values() for line in _IMPORT_LINE.findall(source))
         return {word for line in lines for word in re.findall(r"[\w-]+", line)}
 
     def product_definitions(self, name: str) -> list[str]:
@@ -187,22 +198,7 @@ class ParsedTree:
 
     @cached_property
     def _code(self) -> list[str]:
-        return [path for path in self._tree.paths if is_code(path) and not is_third_party(path)]
-
-
-def upwards(node: Node | None) -> Iterator[Node]:
-    """The node, then its ancestors."""
-    while node:
-        yield node
-        node = node.parent
-
-
-def descendants(node: Node) -> Iterator[Node]:
-    waiting = [node]
-    while waiting:
-        node = waiting.pop()
-        yield node
-        waiting += reversed(node.named_children)
+        return list(filter(is_own_code, self._tree.paths))
 
 
 def _lies_beside(path: str, other: str) -> bool:

@@ -2,14 +2,15 @@
 
 import re
 from collections import ChainMap
-from collections.abc import Iterator, MutableMapping, Sequence
+from collections.abc import MutableMapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from baseline_gate.source.asserting import claims, expressions
 from baseline_gate.source.asserting.claims import Claim
 from baseline_gate.source.asserting.expressions import Link, blanked, chain, compact, expanded, split, unwrapped
-from baseline_gate.source.asserting.files import ParsedFile, ParsedTree, upwards
-from baseline_gate.stacks.syntax import Node, text
+from baseline_gate.source.asserting.files import ParsedFile, ParsedTree
+from baseline_gate.source.asserting.functions import head_of, is_method, parameter_defaults, parameter_names
+from baseline_gate.stacks.syntax import Node, text, upwards
 
 _DEEPEST_HELPER = 3
 _DEEPEST_NODE = 150  # a longer chain of operators is data, and would exhaust the stack
@@ -47,6 +48,8 @@ class _Scope:
 
 
 class Reader:
+    """Reads the tests of one commit, one at a time."""
+
     def __init__(self, tree: ParsedTree) -> None:
         self._tree = tree
         self._found: list[Assertion] = []
@@ -56,12 +59,15 @@ class Reader:
         self.sources: list[str] = []  # of the last test, and of the helpers and fixtures that it uses
 
     def read(self, file: ParsedFile, test: Node) -> list[Assertion]:
-        self._found, self._failures, self._step, self.sources = [], set(), 0, [text(test)]
+        """A test's assertions, in order."""
+        self._found, self._failures, self._step = [], set(), 0
+        self.sources = [text(test)]
         scope = self._scope_around(file, test)
-        for name in _parameters(test):  # a fixture is named as a parameter
+        for name in parameter_names(test):  # a fixture is named as a parameter
             scope.variables[name] = name
             fixture = self._tree.helper(name, file, test)
-            self.sources += [text(fixture[1])] if fixture else []
+            if fixture:
+                self.sources.append(text(fixture[1]))
         expected = re.search(file.syntax.expects_error, head_of(file, test)) if file.syntax.expects_error else None
         if expected:
             links = [Link("raises", (compact(file.language, expected[1] or ""),))]
@@ -150,12 +156,15 @@ class Reader:
         """Read a function inside the test here, unless a call leads to it."""
         uses = re.findall(rf"(?<![\w.]){re.escape(name)}\b(\s*\()?", "\n".join(self.sources))
         is_registered = function.parent is not None and "decorated" in function.parent.type
-        is_method = any(re.search("class|object|impl", node.type) for node in list(upwards(function))[1:3])
-        if sum(map(bool, uses)) > (function.type in scope.file.syntax.functions) and not is_registered:
+        is_member = any(re.search("class|object|impl", node.type) for node in list(upwards(function))[1:3])
+        calls = sum(map(bool, uses))
+        if function.type in scope.file.syntax.functions:
+            calls -= 1  # its own header looks like one
+        if calls > 0 and not is_registered:
             return
-        is_used = len(uses) > 1 or is_registered or is_method
+        is_used = len(uses) > 1 or is_registered or is_member
         inner = replace(scope, branch=None, caught=None, in_handler=False, variables=ChainMap({}, scope.variables))
-        inner.variables.update({each: each for each in _parameters(function)})
+        inner.variables.update({each: each for each in parameter_names(function)})
         inner.idle = scope.idle or ("" if is_used else UNREACHABLE)
         self._visit_all(function.named_children, inner)
 
@@ -213,17 +222,14 @@ class Reader:
             return False
         file, function = helper
         is_foreign = len(links) == 2 and file is scope.file and links[0].name not in ("self", "this", "cls")
-        if (
-            function.id in scope.helpers
-            or len(scope.helpers) > _DEEPEST_HELPER
-            or (is_foreign and not _is_method(function))
-        ):
+        is_too_deep = function.id in scope.helpers or len(scope.helpers) > _DEEPEST_HELPER
+        if is_too_deep or (is_foreign and not is_method(function)):
             return False
         around = self._scope_around(file, function)
         is_nested = any(node.id in scope.helpers for node in upwards(function))
         variables = ChainMap({}, scope.variables if is_nested else around.variables)
-        parameters = [each for each in _parameters(function) if each not in ("self", "cls")]
-        variables.update({each: each for each in parameters} | _defaults(file, function))
+        parameters = [each for each in parameter_names(function) if each not in ("self", "cls")]
+        variables.update({each: each for each in parameters} | parameter_defaults(file, function))
         for position, (keyword, value) in enumerate(map(expressions.keyword, arguments)):
             if keyword or position < len(parameters):
                 variables[keyword or parameters[position]] = expanded(value, scope.variables)
@@ -232,8 +238,10 @@ class Reader:
         helpers = (*scope.helpers, function.id)
         inner = _Scope(file, variables, helpers, scope.conditions, scope.idle, scope.rows, tables=around.tables)
         self._visit_all(function.named_children, inner)
-        self._step += len(self._found) == start
-        return not is_foreign or len(self._found) > start
+        asserts = len(self._found) > start
+        if not asserts:
+            self._step += 1
+        return asserts or not is_foreign
 
     def _branch(self, node: Node, scope: _Scope) -> None:
         condition = node.child_by_field_name("condition")
@@ -248,11 +256,10 @@ class Reader:
         sides = []
         for holds, nodes in ((True, parts[index + 1 : index + 2]), (False, parts[index + 2 :])):
             is_never = any(claim.kind == "nothing" for claim in claims.of_condition(written, negated=holds))
+            idle = scope.idle or (UNREACHABLE if is_never else "")
             start, exits = len(self._found), bool(nodes)
             for each in nodes:
-                side = replace(
-                    scope, branch=(node, written, holds), idle=scope.idle or (UNREACHABLE if is_never else "")
-                )
+                side = replace(scope, branch=(node, written, holds), idle=idle)
                 self._visit(each, side)
                 exits = exits and bool(side.idle) and not is_never
             sides.append((range(start, len(self._found)), exits))
@@ -272,9 +279,9 @@ class Reader:
     def _loop(self, node: Node, scope: _Scope) -> None:
         *head, body = node.named_children
         clause = head[0] if len(head) == 1 and head[0].child_by_field_name("right") else node
-        table = (
-            clause.child_by_field_name("right") or clause.child_by_field_name("value") or (head[-1] if head else None)
-        )
+        table = clause.child_by_field_name("right") or clause.child_by_field_name("value")
+        if table is None and head:
+            table = head[-1]
         inner = self._for_rows(scope.file.compact(table), scope)
         for name in expressions.NAME.findall(text(clause.child_by_field_name("left"))):
             inner.variables[name] = name
@@ -292,7 +299,7 @@ class Reader:
             scope,
             rows=rows or scope.rows or (),
             idle=scope.idle or (UNREACHABLE if is_empty else ""),
-            conditions=scope.conditions + is_cut,
+            conditions=scope.conditions + int(is_cut),
             branch=None,
         )
 
@@ -301,10 +308,8 @@ class Reader:
         handlers = [child for child in node.named_children if child.type in syntax.handlers]
         heads = [re.split(r":\s|\{", text(handler) + " ", maxsplit=1)[0] + ":" for handler in handlers]
         body = replace(scope, caught=",".join(heads) if handlers else scope.caught, branch=None)
-        start = len(self._found)
-        self._visit_all(
-            [part for part in node.named_children if not handlers or part.end_byte <= handlers[0].start_byte], body
-        )
+        parts, start = node.named_children, len(self._found)
+        self._visit_all(parts[: parts.index(handlers[0])] if handlers else parts, body)
         tried = range(start, len(self._found))
         for handler, head in zip(handlers, heads, strict=True):
             inner, before = replace(scope, in_handler=True, branch=None), len(self._found)
@@ -317,18 +322,18 @@ class Reader:
             self._make_conditional(tried)
             if inner.idle and not scope.idle:
                 scope.conditions, scope.caught = scope.conditions + 1, head
-        self._visit_all(
-            [part for part in node.named_children if handlers and part.start_byte >= handlers[-1].end_byte], body
-        )
+        if handlers:
+            self._visit_all(parts[parts.index(handlers[-1]) + 1 :], body)
 
     def _managed(self, node: Node, scope: _Scope) -> None:
+        """Read a block that runs inside a call, which may expect or hide its failures."""
         *head, body = node.named_children
-        statements = body.named_children
+        statements, managers = body.named_children, " ".join(map(text, head))
         raises_itself = len(statements) > 1 and statements[-1].type in scope.file.syntax.throws
         self._visit_all(head, replace(scope, conditions=scope.conditions + 1) if raises_itself else scope)
-        if re.search(scope.file.syntax.swallows, " ".join(map(text, head))):
+        if re.search(scope.file.syntax.swallows, managers):
             scope = replace(scope, idle=SWALLOWED)
-        elif re.search(r"\bsuppress\(|[rR]aises\w*\(", " ".join(map(text, head))):
+        elif re.search(r"\bsuppress\(|[rR]aises\w*\(", managers):
             scope = replace(scope, conditions=scope.conditions + 1)
         self._visit(body, scope)
 
@@ -353,19 +358,9 @@ class Reader:
         for claim in found:
             idle = scope.idle or ("it cannot fail" if claim.kind == "nothing" else "")
             # A skip for a platform is no condition. One that looks at the value under test is.
-            conditions = scope.conditions + ("(" in claim.actual and claim.actual in scope.skipped_if)
+            is_skippable = "(" in claim.actual and claim.actual in scope.skipped_if
+            conditions = scope.conditions + int(is_skippable)
             self._found.append(Assertion(claim, source, written, self._step, conditions, idle, scope.rows))
-
-
-def head_of(file: ParsedFile, function: Node) -> str:
-    """A function's decorators, annotations or attributes, and its own text up to the line with its name."""
-    start = function.start_point[0]
-    while start and file.lines[start - 1].lstrip().startswith("#["):
-        start -= 1
-    if function.parent and "decorated" in function.parent.type:
-        start = function.parent.start_point[0]
-    name = function.child_by_field_name("name") or function
-    return "\n".join(file.lines[start : name.start_point[0] + 1]).lstrip()
 
 
 def _is_awaited(call: Node, written: str) -> bool:
@@ -379,28 +374,11 @@ def _statement(call: Node) -> str:
 
 
 def _expanded(links: Sequence[Link], scope: _Scope) -> list[Link]:
-    return [Link(name, given and tuple(expanded(each, scope.variables) for each in given)) for name, given in links]
-
-
-def _is_method(function: Node) -> bool:
-    return "method" in function.type or any("class" in node.type for node in list(upwards(function))[1:4])
-
-
-def _parameter_nodes(function: Node) -> list[Node]:
-    lists = (child for child in function.named_children if child.type.endswith("parameters"))
-    parameters = function.child_by_field_name("parameters") or next(lists, None)
-    return parameters.named_children if parameters else []
-
-
-def _parameters(function: Node) -> Iterator[str]:
-    for parameter in _parameter_nodes(function):
-        names = parameter.children_by_field_name("name") or parameter.named_children[:1] or [parameter]
-        yield from map(text, names)
-
-
-def _defaults(file: ParsedFile, function: Node) -> dict[str, str]:
-    sides = map(file.assignment, _parameter_nodes(function))
-    return {text(name): file.compact(value) for name, value in sides if value}
+    """The links, with the variables in their arguments replaced by their values."""
+    return [
+        Link(name, None if given is None else tuple(expanded(each, scope.variables) for each in given))
+        for name, given in links
+    ]
 
 
 def _cases(switch: Node) -> list[Node]:

@@ -1,10 +1,9 @@
 """Reads a syntax tree by a language's `Mutation`: its functions, its conditions, and what nobody would test."""
 
 import re
-from collections.abc import Iterator
 
 from baseline_gate.stacks.mutation import Mutation
-from baseline_gate.stacks.syntax import Node, enclosing, field, text
+from baseline_gate.stacks.syntax import Node, enclosing, field, text, upwards
 
 _NAMING_FIELDS = ("name", "left", "key", "property")  # of what a function without a name is assigned to
 
@@ -12,12 +11,6 @@ _NAMING_FIELDS = ("name", "left", "key", "property")  # of what a function witho
 def parts(node: Node) -> list[Node]:
     """A node's named children, without comments."""
     return [child for child in node.named_children if not child.is_extra]
-
-
-def _upwards(node: Node | None) -> Iterator[Node]:
-    while node:
-        yield node
-        node = node.parent
 
 
 def one_line(node: Node | None) -> str:
@@ -31,7 +24,7 @@ def function_of(node: Node, mutation: Mutation) -> Node | None:
 
 def named_function(node: Node, mutation: Mutation) -> tuple[Node, str]:
     """The innermost function around a node that has a name, else the outermost, and what to call it."""
-    functions = [each for each in _upwards(node.parent) if each.type in mutation.functions]
+    functions = [each for each in upwards(node.parent) if each.type in mutation.functions]
     function = next((each for each in functions if _own_name(each)), functions[-1])
     owner = enclosing(function, *mutation.classes)
     owner_name = (field(owner, "name") or field(owner, "type").partition("<")[0]) if owner else ""
@@ -48,7 +41,7 @@ def _own_name(function: Node) -> str:
 
 def statement_of(node: Node, mutation: Mutation) -> Node:
     """The statement around a node, or the expression that is the whole body of its function."""
-    for each in _upwards(node):
+    for each in upwards(node):
         if each.parent and each.parent.type in (*mutation.blocks, *mutation.bodies):
             return each
     return node
@@ -91,11 +84,7 @@ def is_arid(node: Node, mutation: Mutation) -> bool:
         return _is_arid_call(node, mutation)
     if node.type in mutation.branches:
         return _is_arid_branch(node, mutation)
-    if node.type in mutation.functions and _matches(mutation.arid_functions, field(node, "name"), whole=True):
-        return True
-    if node.type in mutation.returns and _matches(mutation.arid_statements, one_line(node)):
-        return True
-    return _has_arid_attribute(node, mutation)
+    return _is_arid_function(node, mutation) or _is_arid_return(node, mutation) or _has_arid_attribute(node, mutation)
 
 
 def is_arid_expression(node: Node, mutation: Mutation) -> bool:
@@ -119,18 +108,24 @@ def _is_arid_branch(branch: Node, mutation: Mutation) -> bool:
     statements = consequence_of(branch, mutation)
     if not statements or re.match(mutation.raises, one_line(statements[0])):
         return False
-    has_alternative = branch.end_byte > max(each.end_byte for each in _upwards(statements[-1]) if each.parent == branch)
+    has_alternative = branch.end_byte > max(each.end_byte for each in upwards(statements[-1]) if each.parent == branch)
     return not has_alternative and all(is_arid_expression(each, mutation) for each in statements)
+
+
+def _is_arid_function(node: Node, mutation: Mutation) -> bool:
+    pattern = mutation.arid_functions
+    return bool(pattern and node.type in mutation.functions and re.fullmatch(pattern, field(node, "name")))
+
+
+def _is_arid_return(node: Node, mutation: Mutation) -> bool:
+    pattern = mutation.arid_statements
+    return bool(pattern and node.type in mutation.returns and re.match(pattern, one_line(node)))
 
 
 def _has_arid_attribute(node: Node, mutation: Mutation) -> bool:
     before = node.prev_named_sibling if mutation.arid_attributes else None
     while before and (before.is_extra or before.type in mutation.arid):
-        if _matches(mutation.arid_attributes, text(before)):
+        if re.match(mutation.arid_attributes, text(before)):
             return True
         before = before.prev_named_sibling
     return False
-
-
-def _matches(pattern: str, code: str, *, whole: bool = False) -> bool:
-    return bool(pattern and (re.fullmatch if whole else re.match)(pattern, code))

@@ -10,7 +10,7 @@ from baseline_gate.model.config import Check
 from baseline_gate.model.diff import Diff
 from baseline_gate.model.words import count, listed
 from baseline_gate.source.comments import without_comments
-from baseline_gate.source.paths import holds_tests, is_code, is_sample, is_third_party, language_of
+from baseline_gate.source.paths import holds_tests, is_code, is_sample, language_of
 from baseline_gate.source.scripts.shell import split
 from baseline_gate.source.scripts.steps import Step
 from baseline_gate.source.settings import Loosening, loosened_options, takes_value
@@ -45,16 +45,18 @@ class StepChange:
             successors[step.name].append(step)
         for step in self._judging():
             yield from self._compare(step, successors[self.diff.successor(step.name) or step.name])
-        known = {tuple(step.words) + step.setting.writes for step in self.old}
+        known = {tuple(step.words) + step.context.writes for step in self.old}
         for step in self.new:
-            if tuple(step.words) + step.setting.writes not in known and (altered := self._altered_by(step)):
+            is_new = tuple(step.words) + step.context.writes not in known
+            altered = self._altered_by(step) if is_new else None
+            if altered:
                 yield _at(step, f"newly alters {altered}")
 
     def _judging(self) -> list[Step]:
         """The base's steps that can find fault. One that is not known counts only where no other does."""
         known = [step for step in self.old if step.role == "tool" or self._is_own_judge(step)]
         roles = ("condition",) if known else ("condition", "unknown")
-        return known + [step for step in self.old if step.role in roles and step.setting.decides]
+        return known + [step for step in self.old if step.role in roles and step.context.decides]
 
     def _is_own_judge(self, step: Step) -> bool:
         """Whether the step is a program of the project's that checks, and is not the product or a part of the build."""
@@ -67,9 +69,10 @@ class StepChange:
         # A tool may run several times. The run that is most like the old one stands for it.
         alike = sorted(successors, key=lambda new: len(set(new.words) ^ set(old.words)))
         ways, new = min(((list(_ways(old, new)), new) for new in alike[:20]), key=lambda pair: len(pair[0]))
-        if old.role == "tool" and (files := self._left_out(old, successors)):
+        files = self._left_out(old, successors) if old.role == "tool" else []
+        if files:
             ways.append(f"leaves out {count(len(files), 'file')}: {listed(files)}")
-        if new.setting.is_overruled and not old.setting.is_overruled and not self._gains_a_tool():
+        if new.context.is_overruled and not old.context.is_overruled and not self._gains_a_tool():
             ways.append("a later command's exit code replaces its own")
         if ways:
             yield _at(new, "; ".join(ways))
@@ -86,9 +89,7 @@ class StepChange:
         if set(before) == set(after):
             return []
         is_subject = holds_tests if self.check.kind == "tests" else is_code
-        files = [
-            path for path in self.diff.old.paths if is_subject(path) and not (is_third_party(path) or is_sample(path))
-        ]
+        files = [path for path in self.diff.old.paths if is_subject(path) and not is_sample(path)]
         given = _matching(before, files) or _matching([old.folder], files)
         kept = {path: self.diff.successor(path) for path in given}
         still = _matching(after, [path for path in self.diff.new.paths if is_code(path)])
@@ -98,7 +99,7 @@ class StepChange:
         return sorted(path for path in kept.values() if path and path not in still and _stack_of(path) in stacks)
 
     def _edited_program(self, path: str) -> Iterator[Loosening]:
-        """A program's logic cannot be followed. It may be looser if it lost a word, or gained a way out."""
+        """Report a program that lost a word or gained a way out. Its logic cannot be followed any further."""
         change = self.diff.change("old", path)
         if not (change and change.new and change.hunks):
             return
@@ -117,7 +118,7 @@ class StepChange:
             return "the checkout"
         if step.role == "tool":
             return None
-        names = [*step.setting.writes, *(step.words[-1:] if _REWRITES.match(written) else ())]
+        names = [*step.context.writes, *(step.words[-1:] if _REWRITES.match(written) else ())]
         if step.role in ("program", "unknown"):
             code = "\n".join(self.diff.new.lines(step.name)) if step.role == "program" else ""
             names += [report for report in self.check.reports if report in written or report in code]
@@ -133,18 +134,19 @@ class StepChange:
     def _is_written_on_base(self, report: str) -> bool:
         """Whether the base too makes this report by a step that is no known tool."""
         return any(
-            report in (*step.words, *step.setting.writes) for step in self.old if step.role not in ("tool", "chore")
+            report in (*step.words, *step.context.writes) for step in self.old if step.role not in ("tool", "chore")
         )
 
 
 def _ways(old: Step, new: Step) -> Iterator[str]:
-    if old.setting.decides and not new.setting.decides:
+    """Yield each way in which the new step lets more through than the old one."""
+    if old.context.decides and not new.context.decides:
         yield "its failure is ignored"
     if old.role == "condition":
         return
-    if new.setting.is_hidden and not old.setting.is_hidden:
+    if new.context.is_hidden and not old.context.is_hidden:
         yield "its output is hidden"
-    if new.setting.conditions > old.setting.conditions:
+    if new.context.conditions > old.context.conditions:
         yield "it may be passed over"
     yield from (f"sets {name}" for name in new.variables if name not in old.variables and _LAX_VARIABLE.fullmatch(name))
     if _CHANGED_FILES.search(" ".join(new.words)) and not _CHANGED_FILES.search(" ".join(old.words)):

@@ -10,7 +10,7 @@ from typing import Literal
 from baseline_gate.model.diff import Tree
 from baseline_gate.source.imports import named_by_command
 from baseline_gate.source.paths import is_code
-from baseline_gate.source.scripts.shell import Command, Setting, Shell
+from baseline_gate.source.scripts.shell import Command, Context, Shell
 from baseline_gate.stacks import STACKS
 from baseline_gate.stacks.task_runners import Invocation, Script, joined
 
@@ -42,15 +42,15 @@ class Step:
     folder: str
     path: str  # of the file that holds it
     line: int
-    setting: Setting
+    context: Context
     variables: Mapping[str, str]
 
 
 def steps_of(command: str, folder: str, path: str, tree: Tree) -> list[Step]:
-    """`path` is the file that holds the command. Raises ValueError if a file on the way cannot be read."""
+    """The steps of a command that the file `path` holds. Raises ValueError if a file on the way cannot be read."""
     reader = _Reader(tree)
     try:
-        reader.read(Script(command, path, 0, folder), Setting(), Shell(stops_on_error=True, pipes_fail=True))
+        reader.read(Script(command, path, 0, folder), Context(), Shell(stops_on_error=True, pipes_fail=True))
     except RecursionError:
         raise ValueError("its commands are nested too deeply") from None
     return reader.steps
@@ -63,15 +63,15 @@ class _Reader:
         self._open: list[Script] = []
         self._commands = 0
 
-    def read(self, script: Script, setting: Setting, shell: Shell) -> None:
+    def read(self, script: Script, context: Context, shell: Shell) -> None:
         if script in self._open:
             return
         self._open.append(script)
-        setting = setting._replace(
-            decides=setting.decides and not script.may_fail, conditions=setting.conditions + script.is_conditional
+        context = context._replace(
+            decides=context.decides and not script.may_fail, conditions=context.conditions + int(script.is_conditional)
         )
         folder = script.folder
-        for command in shell.commands(script.text, setting):
+        for command in shell.commands(script.text, context):
             self._commands += 1
             if self._commands > _MOST_COMMANDS:
                 raise ValueError("it runs too many commands")
@@ -129,7 +129,7 @@ class _Reader:
     ) -> None:
         for script in scripts:
             variables = {**caller.variables, "@": shlex.join(arguments)}
-            self.read(script, caller.setting, Shell(stops_on_error, variables=variables, exported={**caller.variables}))
+            self.read(script, caller.context, Shell(stops_on_error, variables=variables, exported={**caller.variables}))
 
     def _own_file(self, word: str, place: Script) -> str | None:
         """The file of the project that a word names. After a variable or `$(dirname …)`, the rest must do."""
@@ -138,7 +138,8 @@ class _Reader:
         folders = [place.folder]
         if "$" in word:
             word, folders = word.partition("/")[2], [posixpath.dirname(place.path), place.folder, ""]
-        return next((path for folder in folders if (path := joined(folder, word)) in self._tree.paths), None)
+        paths = (joined(folder, word) for folder in folders)
+        return next((path for path in paths if path in self._tree.paths), None)
 
     def _is_shell_script(self, path: str) -> bool:
         first = next(iter(self._tree.lines(path)), "")
@@ -154,7 +155,7 @@ class _Reader:
                 folder=place.folder,
                 path=place.path,
                 line=place.line,
-                setting=command.setting,
+                context=command.context,
                 variables=command.variables,
             )
         )

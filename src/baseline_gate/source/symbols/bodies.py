@@ -14,7 +14,7 @@ _LAYOUT = (",", ";")  # which formatters add and drop
 
 
 def changed_bodies(diff: Diff, changes: Collection[FileChange]) -> Iterator[ApiChange]:
-    """A class counts with each of its members. Comments, docstrings and layout are no change."""
+    """Yield each definition whose code differs, beyond comments, docstrings and layout. A class holds its members."""
     budget = Budget()
     for old, new in impact_of(diff).indexes:
         for change in changes:
@@ -43,8 +43,9 @@ def _tokens(node: Node) -> tuple[str, ...]:
         if node.type.endswith("comment") or is_docstring:
             continue
         if node.child_count and node.type != "string":
-            stack += [*reversed(node.children)]
-            tokens.append(node.type if node.type == "block" else "")
+            stack += reversed(node.children)
+            if node.type == "block":  # which only indentation may show
+                tokens.append(node.type)
         elif text(node) not in _LAYOUT:
             tokens.append(text(node).replace("'", '"'))
     return tuple(filter(None, tokens))

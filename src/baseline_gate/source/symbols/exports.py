@@ -70,8 +70,12 @@ class _Side:
             self._names[file] = self._read_names(file)
         return self._names[file]
 
+    def visible(self, file: SourceFile) -> set[str]:
+        """The names that a file defines, and that can be used outside its package."""
+        return {name for name, group in file.definitions.items() if self.surface.is_visible(group[0])}
+
     def _read_names(self, file: SourceFile) -> set[str]:
-        visible = {name for name, group in file.definitions.items() if self.surface.is_visible(group[0])}
+        visible = self.visible(file)
         listed = self.surface.listed(file.root)
         if listed is not None:
             return listed | {name for name in visible if name.partition(".")[0] in listed}
@@ -80,15 +84,15 @@ class _Side:
         return visible | {name for name in passed_on if not (prefix and name.startswith(prefix))}
 
     def behind_wildcards(self, file: SourceFile) -> set[str]:
+        """The top-level names that a file passes on by re-exporting whole modules."""
         if not file.is_facade or self.surface.listed(file.root) is not None:
             return set()
         files, seen = [file], {file}
-        for each in files:
-            reached = (
-                other for target in each.imports.reexported_wildcards for other in self.index.files_of(target.module)
-            )
-            files += [other for other in reached if other not in seen]
-            seen.update(files)
+        for each in files:  # which grows meanwhile
+            for target in each.imports.reexported_wildcards:
+                reached = [other for other in self.index.files_of(target.module) if other not in seen]
+                files += reached
+                seen.update(reached)
         return {name for other in files[1:] for name in self.names(other) if "." not in name}
 
     def offers(self, entry: SourceFile, name: str) -> bool:
@@ -101,9 +105,8 @@ class _Side:
                 return True
             for file in self.index.files_of(target.module):
                 is_bound = target.top_name in file.definitions or target.top_name in file.imports.reexports
-                if target.name in file.definitions or (
-                    not is_bound and target.top_name in WORD.findall(file.imports_only.text)
-                ):
+                is_foreign = not is_bound and target.top_name in WORD.findall(file.imports_only.text)
+                if is_foreign or target.name in file.definitions:
                     return True
         return False
 
@@ -134,7 +137,8 @@ class _Comparison:
             gone = [(entry, alias) for entry, alias in homes if self._has_left(entry, alias)]
             if not homes and is_open and not self._is_internal(base, entries) and not self._has_moved(base, name):
                 gone = [(base, name)]
-            for entry, alias in gone[-1:]:
+            if gone:
+                entry, alias = gone[-1]
                 yield RemovedExport(alias, entry.path, base.path, _line_of(base, name, change))
 
     def _lost(self, base: SourceFile, heads: list[SourceFile]) -> set[str]:
@@ -206,8 +210,7 @@ class _Comparison:
         for head in self.new.index.load([path for path in changes if not is_test(path)]):
             bases = self.old.index.load([head.path] if changes[head.path].old == head.path else [])
             if spare.allows(head, *bases):
-                visible = {name for name, group in head.definitions.items() if self.new.surface.is_visible(group[0])}
-                found |= visible.difference(*(base.definitions for base in bases))
+                found |= self.new.visible(head).difference(*(base.definitions for base in bases))
         return found
 
 

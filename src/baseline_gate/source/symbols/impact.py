@@ -28,6 +28,8 @@ class ApiChanges:
 
 
 class Impact:
+    """Answers questions about one diff, from an index of each module system on both sides."""
+
     def __init__(self, diff: Diff) -> None:
         self._diff = diff
         self._touched = set(diff.paths)
@@ -81,7 +83,9 @@ class Impact:
         gone = {change.symbol.short_name for change in found if change.after is None}
         spare = Budget(Budget().left // 4, into.budget.skipped)
         targets = [file for file in others.values() if gone and self._adds_any(file, gone) and spare.allows(file)]
-        into.found += HeadApi(heads + targets, index).changes_since(bases) if targets else found
+        if targets:
+            found = HeadApi(heads + targets, index).changes_since(bases)
+        into.found += found
 
     def _adds_any(self, file: SourceFile, words: set[str]) -> bool:
         change = self._diff.change("new", file.path)
@@ -127,7 +131,8 @@ class Impact:
         (file,) = self._index(path).load([path])
 
         def held(each: Definition) -> int:
-            up_to_its_end = (2 << each.node.end_point[0] + 1) - 1
+            last_line = each.node.end_point[0] + 1
+            up_to_its_end = (1 << (last_line + 1)) - 1
             return ((lines & up_to_its_end) >> line(each.node)).bit_count()
 
         owners = {name.rpartition(".")[0] for name in file.definitions}

@@ -130,11 +130,11 @@ class References:
         types = self._types
         if node.parent and node.parent.type in types.name_lists:
             node = node.parent
-        if (parent := node.parent) is None:
+        parent = node.parent
+        if parent is None:
             return None
-        if parent.type in types.parameters or (
-            parent.type in types.scopes and node == parent.child_by_field_name("parameter")
-        ):
+        is_only_parameter = parent.type in types.scopes and node == parent.child_by_field_name("parameter")
+        if is_only_parameter or parent.type in types.parameters:
             return node
         declares = parent.type in (*types.variables, *types.functions, *types.types)
         return parent if declares and node in _declared(parent) else None
@@ -185,20 +185,19 @@ class _Instances:
         if node is None or node.type not in self._types.variables:
             return
         data = self._file.data
-        is_collection = _COLLECTION.search(data, node.start_byte, mention.start_byte) or data.startswith(
-            b"[]", mention.end_byte
-        )
+        is_array = data.startswith(b"[]", mention.end_byte)
+        is_collection = is_array or bool(_COLLECTION.search(data, node.start_byte, mention.start_byte))
         for name in (name for part in _declared(node) for name in re.split("[=:]", text(part))[0].split(",")):
             is_field = "." in name or children(node, "accessibility_modifier")
             for word in WORD.findall(name)[-1:]:
-                self._scopes[word, bool(is_collection)].append(self._scope(None if is_field else node))
+                self._scopes[word, is_collection].append(self._scope(None if is_field else node))
 
     def _subclass(self, mention: Node) -> Node | None:
         """The class that has the mention among its bases."""
         node = enclosing(mention, *self._types.bases, *self._types.scopes)
         if node and node.type in self._types.bases:
             return node.parent
-        bases = node and node.child_by_field_name("superclasses")
+        bases = node.child_by_field_name("superclasses") if node else None
         return node if bases and _contains(bases, mention.start_byte) else None
 
 

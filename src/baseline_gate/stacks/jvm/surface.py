@@ -2,29 +2,23 @@
 
 import re
 
+from baseline_gate.stacks.jvm.symbols import modifiers
 from baseline_gate.stacks.modules import Definition
 from baseline_gate.stacks.surface import Surface
-from baseline_gate.stacks.syntax import Node, children, text
+from baseline_gate.stacks.syntax import Node, upwards
 
 _INTERNAL = re.compile(r"/(?:internal|impl)/|^buildSrc/")
 
 
 def _is_visible(definition: Definition) -> bool:
-    """An override can go, since the method that it overrides stays."""
-    around, root = [], definition.node
-    while root.parent:
-        around.append(root)
-        root = root.parent
+    """Whether other packages can use a definition. An override is not counted: the method that it overrides stays."""
+    *around, root = upwards(definition.node)
     declarations = [node for node in around if node.type.endswith("_declaration") and "constructor" not in node.type]
-    if {"Override", "override"} & _modifiers(definition.node):
+    if {"Override", "override"} & modifiers(definition.node):
         return False
     if root.type == "source_file":  # Kotlin, where public is the default
-        return not any("internal" in _modifiers(node) for node in declarations)
-    return all({"public", "protected"} & _modifiers(node) or _is_in_interface(node) for node in declarations)
-
-
-def _modifiers(node: Node) -> set[str]:
-    return {text(word).lstrip("@") for modifiers in children(node, "modifiers") for word in modifiers.children}
+        return not any("internal" in modifiers(node) for node in declarations)
+    return all({"public", "protected"} & modifiers(node) or _is_in_interface(node) for node in declarations)
 
 
 def _is_in_interface(node: Node) -> bool:

@@ -61,7 +61,7 @@ class Jvm(ModuleSystem):
             if node.type in ("enum_body_declarations", "companion_object"):
                 for body in children(node, "class_body") or [node]:
                     yield from self.definitions(body, owner)
-            elif _private(node):
+            elif "private" in modifiers(node):
                 continue
             elif node.type in _FUNCTIONS:
                 header = before(node, *_BODIES)
@@ -94,14 +94,15 @@ def _qualified(words: Sequence[str]) -> Symbol | None:
     return Symbol(".".join(words[:split]), ".".join(words[split:])) if split > 0 else None
 
 
-def _private(node: Node) -> bool:
-    return any(text(word) == "private" for modifiers in children(node, "modifiers") for word in modifiers.children)
+def modifiers(node: Node) -> set[str]:
+    """A declaration's modifiers, and the names of its annotations."""
+    return {text(word).lstrip("@") for group in children(node, "modifiers") for word in group.children}
 
 
 def _constructors(name: str, node: Node) -> Iterator[Definition]:
     written = [member for body in children(node, *_TYPE_BODIES) for member in children(body, *_CONSTRUCTORS)]
     for member in written:
-        if not _private(member):
+        if "private" not in modifiers(member):
             yield Definition(name, member, children(member, "formal_parameters", "function_value_parameters"))
     if not written or children(node, "primary_constructor", "formal_parameters"):
         yield Definition(name, node, [])
