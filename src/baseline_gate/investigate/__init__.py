@@ -13,7 +13,7 @@ def investigate(investigation: Investigation) -> Evidence:
     tests = [pair.tests for pair in investigation.test_checks if pair.tests]
     failing = any(pairs.newly_failing() for pairs in tests)
     evidence = Evidence(proofs_complete=True)
-    if failing or investigation.may_bend_tests:
+    if failing or investigation.edits_may_hide_failures:
         from baseline_gate.investigate.questions import answer_questions
 
         evidence = answer_questions(investigation)

@@ -27,7 +27,7 @@ def rewritten_candidates(edits: Edits) -> dict[int, int | None]:
     rows |= {old: new for old, new in pairs.merged if old in reached}
     # A case may have gone because it fails.
     rows |= {old: new for new, lost in pairs.reduced for old in lost if old in reached}
-    candidates: dict[int, int | None] = {old: new for old, new in rows.items() if _may_be_bent(edits, old, new)}
+    candidates: dict[int, int | None] = {old: new for old, new in rows.items() if _may_hide_a_failure(edits, old, new)}
     if edits.split.code:
         candidates |= {old: None for old in pairs.silenced if old in reached and _passed(pairs.old, old)}
     return candidates
@@ -63,7 +63,7 @@ def needs_verdict(edits: Edits, rows: Mapping[int, int | None]) -> bool:
     return not edits.only_adds_lines or any(new is None or _was_edited(edits, old, new) for old, new in rows.items())
 
 
-def _may_be_bent(edits: Edits, old: int, new: int) -> bool:
+def _may_hide_a_failure(edits: Edits, old: int, new: int) -> bool:
     """Whether the edits, and not the code, may be why a test does not fail now."""
     pairs = edits.suite.pairs
     if _passed(pairs.old, old):

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from baseline_gate.investigate.failing import FailingTest
 from baseline_gate.investigate.investigation import Answers, paths_of
-from baseline_gate.investigate.retries import FailingTest
 from baseline_gate.investigate.suite import RunResults, Suite
 from baseline_gate.model.diff import Diff, FileChange
 from baseline_gate.source.paths import is_code, is_test

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from baseline_gate.model.diff import Diff, FileChange, Hunk, Side
+from baseline_gate.source.definitions import inline_test_indexes
 from baseline_gate.source.paths import language_of
 
 
@@ -13,18 +14,13 @@ def edits_in_tests(diff: Diff, code: Sequence[FileChange]) -> list[FileChange]:
     texts = diff.old.texts([change.name for change in edited])
     found = []
     for change in edited:
-        old = _test_lines(change.name, texts[change.name].split("\n"))
+        old = inline_test_indexes(change.name, texts[change.name].split("\n"))
         if not old:
             continue
-        new = _test_lines(change.name, diff.new.lines(change.name))
+        new = inline_test_indexes(change.name, diff.new.lines(change.name))
         if hunks := [hunk for hunk in change.hunks if _lies_in(hunk, "old", old) and _lies_in(hunk, "new", new)]:
             found.append(replace(change, hunks=hunks))
     return found
-
-
-def _test_lines(path: str, lines: Sequence[str]) -> set[int]:
-    find = language_of(path).inline_tests
-    return {index + 1 for span in find(lines) for index in span} if find else set()
 
 
 def with_hunks_undone(data: bytes, hunks: Sequence[Hunk], followed: Callable[[str], str]) -> bytes:
@@ -35,5 +31,5 @@ def with_hunks_undone(data: bytes, hunks: Sequence[Hunk], followed: Callable[[st
     return "\n".join(lines).encode(errors="surrogateescape")
 
 
-def _lies_in(hunk: Hunk, side: Side, numbers: set[int]) -> bool:
-    return all(number in numbers for number, line in enumerate(hunk.lines(side), hunk.start(side)) if line.strip())
+def _lies_in(hunk: Hunk, side: Side, indexes: set[int]) -> bool:
+    return all(index in indexes for index, line in enumerate(hunk.lines(side), hunk.start(side) - 1) if line.strip())

@@ -82,7 +82,7 @@ class Investigation:
         return bool(self.split.code and self.split.tests)
 
     @property
-    def may_bend_tests(self) -> bool:
+    def edits_may_hide_failures(self) -> bool:
         """Whether an edit to tests may be why they pass: the code changed too, or some failed on the base."""
         if not (self.split.tests or self.split.inline):
             return False

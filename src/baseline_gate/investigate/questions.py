@@ -6,6 +6,7 @@ from enum import Enum
 from functools import partial
 from typing import NamedTuple
 
+from baseline_gate.investigate.base_retries import retry_on_base, sample_base
 from baseline_gate.investigate.cross_runs import (
     find_proofs,
     find_rewritten,
@@ -15,9 +16,10 @@ from baseline_gate.investigate.cross_runs import (
 )
 from baseline_gate.investigate.culprits import find_culprits
 from baseline_gate.investigate.edits import Edits
+from baseline_gate.investigate.failing import FailingTest, newly_failing
 from baseline_gate.investigate.investigation import Answers, Investigation, as_reason
 from baseline_gate.investigate.renames import Renames
-from baseline_gate.investigate.retries import FailingTest, newly_failing, retry_on_base, retry_on_head, sample_base
+from baseline_gate.investigate.retries import retry_on_head
 from baseline_gate.investigate.selectors import rerun_command
 from baseline_gate.investigate.suite import Suite
 from baseline_gate.investigate.timed_worktree import OutOfTime, TimedWorktree
@@ -137,7 +139,7 @@ def _is_settled(failing: Sequence[FailingTest]) -> bool:
 
 
 def _edits(investigation: Investigation, suites: Sequence[Suite], base: GitTree, diff: Diff) -> list[Edits]:
-    if not investigation.may_bend_tests:
+    if not investigation.edits_may_hide_failures:
         return []
     renames = Renames(diff, investigation.split.code)
     return [Edits(suite, base, investigation.split, renames) for suite in suites]

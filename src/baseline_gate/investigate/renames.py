@@ -16,6 +16,8 @@ _REFERENCE = re.compile(r"""["'][\w@~.-]*[./][\w./-]+["']""")  # a module's path
 
 
 class Renames:
+    """The names that a change to the code replaced, each with its new one."""
+
     def __init__(self, diff: Diff, code: Sequence[FileChange]) -> None:
         self._declared: Callable[[Side], set[str]] = cache(partial(_declared, diff, code))
         self._code = code
