@@ -68,6 +68,12 @@ def test_a_language_without_mutants_is_named():
     assert "no mutants in the language of `a.rb`" in run.unverified
 
 
+def test_a_language_without_mutants_is_not_named_outside_the_working_directory():
+    head = BASE.changed({"app/a.rb": "x = 2\n", "site/b.rb": "x = 2\n"})
+    run = judged(BASE, head, mutants=[], folder="app")
+    assert "no mutants in the language of `app/a.rb`." in run.unverified
+
+
 def with_test(body):
     return HEAD.changed({"test_b.py": f"def test_new():\n{textwrap.indent(body, '    ')}\n"})
 

@@ -13,7 +13,7 @@ from baseline_gate.pairing.cases import unexplained
 from baseline_gate.pairing.comparison import CheckPair
 from baseline_gate.pairing.diagnostics import is_on_changed_line
 from baseline_gate.pairing.drift import loses_untouched_lines
-from baseline_gate.rules import checks, coverage, diagnostics, missing_evidence, pinned_tests, tests
+from baseline_gate.rules import checks, coverage, diagnostics, missing_evidence, pinned_tests, removed_tests, tests
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.judge import judge
 from baseline_gate.rules.rule import Rule, Rulebook
@@ -163,9 +163,9 @@ _SIGNS: list[tuple[Rule, Callable[[Facts, CheckPair], bool]]] = [
     (checks.check_removed, _runs_as_before),
     (pinned_tests.tripwire_broken, _has_lapsed_test),
     (tests.test_failing, _has_untried_failure),
-    (tests.test_removed, _has_vanished_test),
+    (removed_tests.test_removed, _has_vanished_test),
     (tests.test_skipped, _has_idle_test),
-    (tests.test_cases_reduced, _has_idle_test),
+    (removed_tests.test_cases_reduced, _has_idle_test),
     (diagnostics.error_introduced, _has_untouched_error),
     (diagnostics.warning_introduced, _has_untouched_warning),
     (coverage.coverage_dropped, _has_untouched_loss),

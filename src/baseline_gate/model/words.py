@@ -17,6 +17,11 @@ def listed(names: Sequence[str], most: int = 3) -> str:
     return ", ".join(names[:most]) + (f" and {rest:,} more" if rest > 0 else "")
 
 
+def listed_as_code(names: Iterable[str], most: int = 3) -> str:
+    """List names as `listed` does, each in backticks and each once."""
+    return listed([f"`{name}`" for name in dict.fromkeys(names)], most)
+
+
 def nearest(word: str, known: Iterable[str]) -> str:
     """Find the known word that is most like a misspelled one."""
     return difflib.get_close_matches(word, list(known), n=1, cutoff=0)[0]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from baseline_gate.model.config import SETUP, Config
 from baseline_gate.model.report import Item
-from baseline_gate.model.words import count, listed
+from baseline_gate.model.words import count, listed, listed_as_code
 from baseline_gate.pairing.comparison import CheckPair
 from baseline_gate.pairing.failures import ends_alike
 from baseline_gate.rules.coverage import lost_its_coverage
@@ -148,14 +148,14 @@ def baseline_missing(facts: Facts) -> Findings:
     if unprepared:
         found = baseline_missing.finding(
             None,
-            f"The base could not be measured, so {listed([f'`{name}`' for name in unprepared])} went unjudged",
+            f"The base could not be measured, so {listed_as_code(unprepared)} went unjudged",
             [Item(name, detail=cause) for name, cause in unprepared.items()],
             severity="critical",
             advice="Mend the cause and run the gate again, or have a maintainer accept the change without a baseline.",
         )
         yield replace(found, inconclusive=True)
     if first := [name for name in lacking if name not in unprepared]:
-        which = f" for {listed([f'`{name}`' for name in first])}" if facts.baseline.checks else ""
+        which = f" for {listed_as_code(first)}" if facts.baseline.checks else ""
         why = "The base is broken" if facts.baseline.broken.keys() >= set(first) else "First assessment"
         yield baseline_missing.finding(None, f"{why}: there is no baseline{which}", [Item(name) for name in first])
     if lacking:

@@ -179,7 +179,8 @@ def _heirs(facts: Facts, pair: CheckPair) -> list[str]:
     for other in facts.pairs:
         is_old = facts.base_config is None or other.name in facts.base_config.checks
         had = other.base.coverage if other.base and is_old else None
-        if pair.base.coverage.keys() & (other.head.coverage or {}).keys() - (had or {}).keys():
+        gained = (other.head.coverage or {}).keys() - (had or {}).keys()
+        if not gained.isdisjoint(pair.base.coverage):
             heirs.append(other.name)
     return heirs
 

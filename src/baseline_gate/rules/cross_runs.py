@@ -1,16 +1,15 @@
 """Rules about running one commit's tests on the other commit's code."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 
 from baseline_gate.model.cases import Cases, Outcome
 from baseline_gate.model.diff import FileChange
-from baseline_gate.model.evidence import CrossRunFailure, TestKey
 from baseline_gate.model.report import Item
 from baseline_gate.model.words import count, listed
-from baseline_gate.pairing import names
 from baseline_gate.pairing.case_pairs import CasePairs
 from baseline_gate.rules.facts import Facts
+from baseline_gate.rules.listing import stable_names
 from baseline_gate.rules.missing_evidence import evidence_missing
 from baseline_gate.rules.rule import Findings, Rule, Unverified
 from baseline_gate.source.comments import is_comment
@@ -28,16 +27,15 @@ from baseline_gate.source.paths import is_product_code, is_test
 def test_rewritten(facts: Facts) -> Findings:
     if not facts.evidence.rewritten:
         return
-    unloaded = "Its base version does not load or compile with the new code."
     for pair, tests in facts.test_checks():
-        items = _items(facts, pair.name, tests.new, range(len(tests.new)), facts.evidence.rewritten, unloaded)
+        items = list(_rewritten_items(facts, pair.name, tests.new))
         if items:
             what = count(
                 len(items),
                 "edited test passes, but its base version fails",
                 "edited tests pass, but their base versions fail",
             )
-            yield test_rewritten.finding(pair.name, f"{what} on the new code", items, identities=_identities(items))
+            yield test_rewritten.finding(pair.name, f"{what} on the new code", items, identities=stable_names(items))
 
 
 @evidence_missing.also
@@ -64,6 +62,14 @@ def unproven_change(facts: Facts) -> Findings:
         yield f"No test tells this change from the base: outcomes are the same without the edits to {listed(paths)}."
 
 
+def _rewritten_items(facts: Facts, check: str, cases: Cases) -> Iterator[Item]:
+    for row in range(len(cases)):
+        failure = facts.evidence.rewritten.get((check, cases.id(row)))
+        if failure:
+            note = None if failure.loaded else "Its base version does not load or compile with the new code."
+            yield replace(facts.test_item(cases, row, after="passed", detail=failure.detail), note=note)
+
+
 def _changed_an_outcome(facts: Facts, check: str, tests: CasePairs) -> bool:
     """Whether the change itself made a test fail or pass."""
     retries = (facts.evidence.retries.get((check, tests.new.id(row))) for row in tests.newly_failing())
@@ -77,25 +83,3 @@ def _alters_source(change: FileChange) -> bool:
     """Whether a file is product code, and more than its comments and blank lines changed."""
     lines = (line for hunk in change.hunks for line in (*hunk.removed, *hunk.added))
     return is_product_code(change.name) and not all(is_comment(change.name, line) for line in lines)
-
-
-def _items(
-    facts: Facts,
-    check: str,
-    cases: Cases,
-    rows: Iterable[int],
-    failures: Mapping[TestKey, CrossRunFailure],
-    unloaded: str,
-) -> list[Item]:
-    """Make an item for each row that failed on the other code. `unloaded` is the note for one that never started."""
-    items = []
-    for row in rows:
-        failure = failures.get((check, cases.id(row)))
-        if failure:
-            item = facts.test_item(cases, row, after="passed", detail=failure.detail)
-            items.append(item if failure.loaded else replace(item, note=unloaded))
-    return items
-
-
-def _identities(items: Iterable[Item]) -> list[str]:
-    return [names.stable(item.name) for item in items]

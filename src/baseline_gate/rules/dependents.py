@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from baseline_gate.model.diff import Diff
 from baseline_gate.model.errors import ConfigError
 from baseline_gate.model.report import Item
-from baseline_gate.model.words import count, listed
+from baseline_gate.model.words import count, listed_as_code
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.rule import Findings, Rule
 from baseline_gate.source.bodies import beyond_bodies
@@ -47,7 +47,7 @@ def dependents_affected(facts: Facts) -> Findings:
     ranked = sorted(by_file, key=lambda path: (-len({item.path for item in by_file[path]}), path))
     if items := [item for path in ranked for item in by_file[path]]:
         files = count(len({item.path for item in items}), "untouched file uses", "untouched files use")
-        names = listed([f"`{name}`" for name in dict.fromkeys(item.name for item in items)])
+        names = listed_as_code(item.name for item in items)
         message = f"{files} what was removed or changed its signature: {names}"
         yield dependents_affected.finding(None, message, items, identities={f"{i.name} {i.path}" for i in items})
 
@@ -86,8 +86,8 @@ def contract_touched(facts: Facts) -> Findings:
             text = lines[number - 1].strip()
             items.append(Item(change.label, document, number, detail=text, note=_origin(change), at_base=moved))
     if items:
-        names = listed([f"`{name}`" for name in dict.fromkeys(item.name for item in items)])
-        documents = listed([f"`{path}`" for path in dict.fromkeys(item.path for item in items)])
+        names = listed_as_code(item.name for item in items)
+        documents = listed_as_code(item.path or "" for item in items)
         message = f"The change alters {names}, named in {documents}"
         yield contract_touched.finding(None, message, items, identities={f"{i.name} {i.path}" for i in items})
 
@@ -133,4 +133,4 @@ def _gaps(changes: ApiChanges) -> Iterator[str]:
 
 
 def _files(paths: list[str]) -> str:
-    return f"{count(len(paths), 'file')} ({listed([f'`{path}`' for path in paths])})"
+    return f"{count(len(paths), 'file')} ({listed_as_code(paths)})"

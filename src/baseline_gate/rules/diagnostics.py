@@ -31,7 +31,7 @@ _PREFIXES = {"types": "type ", "lint": "lint "}
 )
 def error_introduced(facts: Facts) -> Findings:
     for pair, found in _compared(facts):
-        errors = list(filter(_error_test(pair.head), found.new))
+        errors = list(filter(_error_filter(pair.head), found.new))
         yield from _introduced(facts, error_introduced, pair, errors, "error")
 
 
@@ -44,7 +44,7 @@ def error_introduced(facts: Facts) -> Findings:
 )
 def warning_introduced(facts: Facts) -> Findings:
     for pair, found in _compared(facts):
-        lesser = list(filterfalse(_error_test(pair.head), found.new))
+        lesser = list(filterfalse(_error_filter(pair.head), found.new))
         yield from _introduced(facts, warning_introduced, pair, lesser, "warning")
 
 
@@ -81,7 +81,7 @@ def diagnostic_fixed(facts: Facts) -> Findings:
 
 
 def _not_silenced(facts: Facts, pair: CheckPair, gone: Iterable[Diagnostic]) -> Iterator[Diagnostic]:
-    """Where the change loosens the judge or adds a suppression, only an edit to its own line mends a diagnostic."""
+    """Yield the mended diagnostics. Beside a loosened tool or a new suppression, their own lines must be edited."""
     if pair.diff is None or facts.diff is None:
         yield from gone
         return
@@ -94,15 +94,15 @@ def _not_silenced(facts: Facts, pair: CheckPair, gone: Iterable[Diagnostic]) -> 
     for diagnostic in gone:
         change = pair.diff.change("old", diagnostic.path)
         lines = silencers[change.name] if change else []
-        hunk = change.last_hunk("old", diagnostic.line) if change else None
-        if hunk and diagnostic.line < hunk.end("old"):
+        hunk = change.hunk_at("old", diagnostic.line) if change else None
+        if hunk:
             if not any(hunk.new_start <= line < hunk.end("new") for line in lines):
                 yield diagnostic
         elif not (is_loosened or lines):
             yield diagnostic
 
 
-def _error_test(result: CheckResult) -> Callable[[Diagnostic], bool]:
+def _error_filter(result: CheckResult) -> Callable[[Diagnostic], bool]:
     """What counts as an error among new diagnostics. A warning does where it is why its own tool failed."""
     if not result.exit_code or result.at_level("error"):
         return lambda diagnostic: result.level(diagnostic) == "error"

@@ -5,13 +5,12 @@ from functools import partial
 from baseline_gate.model.cases import Cases, Outcome
 from baseline_gate.model.report import Item
 from baseline_gate.model.words import count, listed
-from baseline_gate.pairing import names
 from baseline_gate.pairing.cases import pair_cases, unexplained
 from baseline_gate.pairing.drift import differences
 from baseline_gate.pairing.written import pair_written_tests
-from baseline_gate.rules import tests
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.listing import listing
+from baseline_gate.rules.removed_tests import test_removed
 from baseline_gate.rules.rule import Findings, Rule, Unverified
 
 _DRIFTED = "On the base, `{}` now gives another result than before"
@@ -32,7 +31,9 @@ def base_drifted(facts: Facts) -> Findings:
         now = baseline.incomplete.get(name) or baseline.checks[name]
         if items := differences(earlier, now):
             yield base_drifted.finding(name, _DRIFTED.format(name), items)
-        if earlier.cases and now.complete and now.cases is not None and (idle := _stopped(earlier.cases, now.cases)):
+        if not (earlier.cases and now.complete) or now.cases is None:
+            continue
+        if idle := _stopped(earlier.cases, now.cases):
             stopped = count(len(idle), "test no longer runs", "tests no longer run")
             yield f"In `{name}`, {stopped} on the base: {listed(idle)}."
 
@@ -51,7 +52,7 @@ def failing_since_stored(facts: Facts) -> Findings:
             yield failing_since_stored.finding(pair.name, _DRIFTED.format(pair.name), [item])
 
 
-@tests.test_removed.also
+@test_removed.also
 def removed_from_broken_base(facts: Facts) -> Findings:
     """Report the tests that the diff deletes, where the base is broken and no baseline lists its tests."""
     checks = [pair for pair, _ in facts.test_checks() if pair.head.complete]
@@ -65,7 +66,7 @@ def removed_from_broken_base(facts: Facts) -> Findings:
         yield removed_from_broken_base.finding(broken[0].name, message, found.items)
 
 
-@tests.test_removed.also
+@test_removed.also
 def removed_behind_drift(facts: Facts) -> Findings:
     """Report the tests that the diff deletes, and that the base has stopped running meanwhile."""
     for pair, paired in facts.test_checks():
@@ -80,8 +81,7 @@ def removed_behind_drift(facts: Facts) -> Findings:
         found = listing(old, rows, partial(facts.test_item, old, at_base=True))
         if found:
             message = f"{count(len(found), 'test was', 'tests were')} removed"
-            identities = map(names.stable, found.identities)
-            yield removed_behind_drift.finding(pair.name, message, found.items, identities=identities)
+            yield found.finding(removed_behind_drift, pair.name, message)
 
 
 @Unverified

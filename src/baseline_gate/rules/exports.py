@@ -1,7 +1,7 @@
 """The rule about a package's public surface."""
 
 from baseline_gate.model.report import Item
-from baseline_gate.model.words import count, listed
+from baseline_gate.model.words import count, listed_as_code
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.rule import Findings, Rule
 from baseline_gate.source.bodies import beyond_bodies
@@ -36,7 +36,7 @@ def export_removed(facts: Facts) -> Findings:
         for each in removed.found
     ]
     if items:
-        names = listed([f"`{name}`" for name in dict.fromkeys(item.name for item in items)])
+        names = listed_as_code(item.name for item in items)
         message = f"{count(len(items), 'name')} left the public surface: {names}"
         identities = [f"{each.offered_by} {each.name}" for each in removed.found]
         yield export_removed.finding(None, message, items, identities=identities)

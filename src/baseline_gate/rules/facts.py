@@ -17,6 +17,7 @@ from baseline_gate.pairing import names
 from baseline_gate.pairing.case_pairs import CasePairs
 from baseline_gate.pairing.comparison import CheckPair
 from baseline_gate.pairing.locate import locator
+from baseline_gate.source.paths import is_product_code
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -74,6 +75,12 @@ class Facts:
     def is_inside(self, path: str) -> bool:
         """Whether a file lies in the working directory."""
         return not self.folder or path.startswith(f"{self.folder}/")
+
+    def edited_sources(self) -> list[str]:
+        """The files of product code in the working directory to which the change adds lines."""
+        changes = self.diff.changes if self.diff else ()
+        edited = [change.name for change in changes if any(hunk.added for hunk in change.hunks)]
+        return [path for path in edited if is_product_code(path) and self.is_inside(path)]
 
     def command(self, command: str | None) -> str | None:
         """Write a check's command as it is typed at the repository's root."""

@@ -9,7 +9,7 @@ from typing import Any
 from baseline_gate.model.config import Config
 from baseline_gate.model.diff import Diff, FileChange, Tree
 from baseline_gate.model.report import Item
-from baseline_gate.model.words import listed
+from baseline_gate.model.words import listed, listed_as_code
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.loosened import Loosened, loosened
 from baseline_gate.rules.rule import Findings, Rule
@@ -36,10 +36,12 @@ _LOCAL_ACTION = re.compile(r"""\buses: *["']?\./([^\s"']*)""")
 )
 def gate_changed(facts: Facts) -> Findings:
     found = loosened(facts)
-    if unreadable := [f"`{path}`" for path in found.unreadable]:
-        yield f"{listed(unreadable)} could not be parsed, so it is unknown whether settings were loosened."
-    if unfollowed := [f"`{name}`" for name in found.unfollowed]:
-        yield f"The scripts behind {listed(unfollowed)} could not be read, so it is unknown whether they were loosened."
+    if found.unreadable:
+        files = listed_as_code(found.unreadable)
+        yield f"{files} could not be parsed, so it is unknown whether settings were loosened."
+    if found.unfollowed:
+        checks = listed_as_code(found.unfollowed)
+        yield f"The scripts behind {checks} could not be read, so it is unknown whether they were loosened."
     configuration = list(_configuration_edits(facts))
     workflows = list(_workflow_edits(facts.diff)) if facts.diff else []
     loosenings = {
@@ -55,7 +57,9 @@ def gate_changed(facts: Facts) -> Findings:
     finding = gate_changed.finding(None, _message(configuration, workflows, loosenings), items, identities=identities)
     only_tightens = not configuration or only_stricter(facts.base_config, facts.head_config)
     is_harmless = only_tightens and not loosening and all(map(_is_version_bump, workflows))
-    yield replace(finding, severity="note") if is_harmless and facts.policy.preset else finding
+    if is_harmless and facts.policy.preset:
+        finding = replace(finding, severity="note")
+    yield finding
 
 
 def _item(loosening: Loosening) -> Item:
@@ -132,10 +136,11 @@ def _workflow_lines(tree: Tree, path: str | None) -> list[str]:
 def _runs_gate(lines: list[str], tree: Tree) -> bool:
     """Whether a workflow runs the gate, itself or through an action of this repository."""
     text = "\n".join(lines)
+    if _RUNS_GATE.search(text):
+        return True
     local = (posixpath.join(folder, "action.yml") for folder in _LOCAL_ACTION.findall(text))
-    return bool(_RUNS_GATE.search(text)) or any(
-        line.startswith("name: baseline-gate") or _RUNS_GATE.search(line) for path in local for line in tree.lines(path)
-    )
+    in_actions = (line for path in local for line in tree.lines(path))
+    return any(line.startswith("name: baseline-gate") or _RUNS_GATE.search(line) for line in in_actions)
 
 
 def _configuration_edits(facts: Facts) -> Iterator[Item]:

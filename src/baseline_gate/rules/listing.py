@@ -5,14 +5,18 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
 from baseline_gate.model.cases import Cases
-from baseline_gate.model.report import Item
+from baseline_gate.model.report import Finding, Item
 from baseline_gate.model.words import listed
+from baseline_gate.pairing import names
+from baseline_gate.rules.rule import Rule
 
 _MOST_LEGS = 8  # that a note names
 
 
 @dataclass
 class Listing:
+    """The items of a finding about tests."""
+
     items: list[Item] = field(default_factory=list)
     identities: list[str] = field(default_factory=list)  # what the finding's id is made of
 
@@ -21,6 +25,15 @@ class Listing:
 
     def __add__(self, other: "Listing") -> "Listing":
         return Listing(self.items + other.items, self.identities + other.identities)
+
+    def finding(self, rule: Rule, check: str, message: str, reproduce: str | None = None) -> Finding:
+        identities = map(names.stable, self.identities)
+        return rule.finding(check, message, self.items, identities=identities, reproduce=reproduce)
+
+
+def stable_names(items: Iterable[Item]) -> list[str]:
+    """The names of tests' items without what differs between two runs, to make a finding's id of."""
+    return [names.stable(item.name) for item in items]
 
 
 def by_test(cases: Cases, rows: Iterable[int]) -> list[list[int]]:

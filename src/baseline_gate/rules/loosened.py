@@ -27,7 +27,7 @@ class Loosened:
 
 @lru_cache(maxsize=1)
 def loosened(facts: Facts) -> Loosened:
-    """Looks once, for all the rules that ask."""
+    """Find all that the change loosens. The answer is kept, since several rules ask."""
     found = Loosened()
     if facts.diff is None:
         return found

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 from baseline_gate.model.mutants import Mutant, unchecked_functions
 from baseline_gate.model.report import Item
-from baseline_gate.model.words import count, listed
+from baseline_gate.model.words import count, listed, listed_as_code
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.rule import Findings, Rule, Unverified
-from baseline_gate.source.paths import is_product_code, language_of
+from baseline_gate.source.paths import language_of
 
 
 @Rule(
@@ -27,7 +27,8 @@ def change_unchecked(facts: Facts) -> Findings:
         for function, survivors in sorted(functions.items())
     ]
     if items:
-        message = f"Tests run {count(len(items), 'changed function')}, and pass when {_they(items)} broken"
+        they_are = "it is" if len(items) == 1 else "they are"
+        message = f"Tests run {count(len(items), 'changed function')}, and pass when {they_are} broken"
         yield change_unchecked.finding(None, message, items, identities=[f"{i.path}:{i.name}" for i in items])
 
 
@@ -63,19 +64,13 @@ def mutants_not_tried(facts: Facts) -> Findings:
             by_reason[result.why or "no test was seen to run the altered code"].append(result.mutant)
     for reason, mutants in by_reason.items():
         yield f"{count(len(mutants), 'mutant has', 'mutants have')} no result, since {reason}: {_places(mutants)}."
-    changes = facts.diff.changes if facts.diff else ()
-    edited = [change.name for change in changes if any(hunk.added for hunk in change.hunks)]
-    foreign = [f"`{path}`" for path in edited if is_product_code(path) and not language_of(path).mutation]
+    foreign = [path for path in facts.edited_sources() if not language_of(path).mutation]
     if foreign:
-        yield f"The gate makes no mutants in the language of {listed(foreign)}."
+        yield f"The gate makes no mutants in the language of {listed_as_code(foreign)}."
 
 
 def _with_advice(survivors: list[Mutant]) -> str:
     return f"{count(len(survivors), 'mutant')} survived, and none was caught. {survivors[0].test_to_add}"
-
-
-def _they(items: list[Item]) -> str:
-    return "it is" if len(items) == 1 else "they are"
 
 
 def _places(mutants: Iterable[Mutant]) -> str:

@@ -8,10 +8,10 @@ from baseline_gate.model.coverage import Coverage, Ratio, bitmap, ranges
 from baseline_gate.model.diff import Diff, FileChange, Side
 from baseline_gate.model.report import Item
 from baseline_gate.model.snapshot import merged_coverage
-from baseline_gate.model.words import count, listed
+from baseline_gate.model.words import count, listed_as_code
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.rule import Findings, Rule, Unverified
-from baseline_gate.source.paths import is_product_code, is_test
+from baseline_gate.source.paths import is_test
 from baseline_gate.source.symbols.impact import impact_of
 from baseline_gate.source.symbols.index import Budget
 
@@ -29,12 +29,11 @@ _SUGGESTED_INPUTS = {"usual": "…", "boundary": "…", "empty": "", "error": "�
 )
 def change_untested(facts: Facts) -> Findings:
     coverage = _coverage(facts)
-    if facts.diff is None or facts.quick or not all(pair.head.complete for pair in facts.pairs if pair.head.coverage):
+    is_whole = all(pair.head.complete for pair in facts.pairs if pair.head.coverage)
+    if facts.diff is None or facts.quick or not (coverage and is_whole):
         return
-    if not coverage:
-        return
-    if unmentioned := [path for path in _edited_sources(facts) if path not in coverage]:
-        yield f"No coverage report mentions {listed([f'`{path}`' for path in unmentioned], 10)}."
+    if unmentioned := [path for path in facts.edited_sources() if path not in coverage]:
+        yield f"No coverage report mentions {listed_as_code(unmentioned, 10)}."
     ratio, missed = patch_coverage(facts)
     if ratio.percent is not None and ratio.percent < facts.policy.patch_coverage:
         budget = Budget()
@@ -52,18 +51,12 @@ def change_untested(facts: Facts) -> Findings:
 def coverage_unmeasured(facts: Facts) -> Findings:
     if facts.quick or _coverage(facts):
         return
-    if _edited_sources(facts):
+    if facts.edited_sources():
         yield "There is no coverage report, so it is unknown whether tests run the changed lines."
         return
     tests = [pair.head for pair in facts.pairs if pair.head.kind == "tests"]
     if tests and all(result.complete and not result.coverage for result in tests):
         yield "No check measures coverage."
-
-
-def _edited_sources(facts: Facts) -> list[str]:
-    changes = facts.diff.changes if facts.diff else ()
-    edited = [change.name for change in changes if any(hunk.added for hunk in change.hunks)]
-    return [path for path in edited if is_product_code(path) and facts.is_inside(path)]
 
 
 def _items(path: str, missed: int, executable: int, users: int) -> Iterator[Item]:
@@ -99,9 +92,9 @@ def patch_coverage(facts: Facts) -> tuple[Ratio, dict[str, int]]:
     moved = _old_untested(facts, facts.diff)
     covered, missed = 0, {}
     for change in facts.diff.changes:
-        if change.new is None or (file := coverage.get(change.new)) is None:
+        if change.new not in coverage:
             continue
-        lines = []
+        file, lines = coverage[change.name], []
         for number, text in _lines(change, "new"):
             if _has_line(file.covered, number):
                 covered += 1
@@ -110,7 +103,7 @@ def patch_coverage(facts: Facts) -> tuple[Ratio, dict[str, int]]:
                 if moved[text] < 0:
                     lines.append(number)
         if lines:
-            missed[change.new] = bitmap(lines)
+            missed[change.name] = bitmap(lines)
     return Ratio(covered, covered + sum(bits.bit_count() for bits in missed.values())), missed
 
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 from baseline_gate.model.cases import Cases
 from baseline_gate.model.report import Item
 from baseline_gate.model.words import count
-from baseline_gate.pairing import names
 from baseline_gate.pairing.locate import locator
 from baseline_gate.rules.facts import Facts
+from baseline_gate.rules.listing import stable_names
 from baseline_gate.rules.rule import Findings, Rule
 from baseline_gate.source.assertions import assertions, effective_lines
 from baseline_gate.stacks.recognition import TOOLS
@@ -30,14 +30,14 @@ def test_proves_change(facts: Facts) -> Findings:
         return
     for pair, tests in facts.test_checks():
         rows = list(tests.added())
-        on_base = {row: item for row in rows if (item := _failure_on_base(facts, pair.name, tests.new, row))}
+        failures = {row: _failure_on_base(facts, pair.name, tests.new, row) for row in rows}
+        on_base = {row: item for row, item in failures.items() if item}
         on_mutants = _catches(facts, pair.name, tests.new, [row for row in rows if row not in on_base])
         items = [item for _, item in sorted((on_base | on_mutants).items())]
         if items:
             when = "when this change is broken" if on_mutants else "without this change"
             message = f"{count(len(items), 'added test fails', 'added tests fail')} {when}"
-            identities = [names.stable(item.name) for item in items]
-            yield test_proves_change.finding(pair.name, message, items, identities=identities)
+            yield test_proves_change.finding(pair.name, message, items, identities=stable_names(items))
 
 
 def _failure_on_base(facts: Facts, check: str, cases: Cases, row: int) -> Item | None:

@@ -1,7 +1,7 @@
 """The rule that holds a change to the files that it says it is about."""
 
 from baseline_gate.model.report import Item
-from baseline_gate.model.words import count, listed
+from baseline_gate.model.words import count, listed_as_code
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.rule import Findings, Rule
 from baseline_gate.source.paths import matcher
@@ -24,5 +24,5 @@ def out_of_scope(facts: Facts) -> Findings:
     outside = [path for path in facts.diff.paths if not inside(path)]
     if outside:
         items = [Item(path, path, at_base=facts.diff.change("new", path) is None) for path in outside]
-        scope = listed([f"`{glob}`" for glob in facts.scope])
+        scope = listed_as_code(facts.scope)
         yield out_of_scope.finding(None, f"{count(len(items), 'file')} changed outside the scope {scope}", items)

@@ -54,7 +54,8 @@ def _added(diff: Diff) -> Iterator[_Added]:
         identity = f"{new.path} {new.kind} {sorted(new.codes)} {new.subject}"
         yield _Added(item, identity, gives_reason(new.path, new.whole_line))
     for cast in added_casts(diff):
-        yield _sighted(cast)._replace(has_reason=not cast.text.startswith("/") and gives_reason(cast.path, cast.text))
+        is_comment = cast.text.startswith("/")  # whose own words are no reason
+        yield _sighted(cast)._replace(has_reason=not is_comment and gives_reason(cast.path, cast.text))
     for cheat in added_cheats(diff):
         yield _sighted(cheat)._replace(is_cheat=True)
     for case, path, line in special_cases(diff):

@@ -1,21 +1,18 @@
-"""Rules about single tests. Each follows a test's pair, whatever it is called now."""
+"""Rules about the tests that ran. Each follows a test's pair, whatever it is called now."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 
-from baseline_gate.model.cases import Outcome, case_id
+from baseline_gate.model.cases import Outcome
 from baseline_gate.model.evidence import RetryResult
 from baseline_gate.model.report import Finding, Item
-from baseline_gate.model.words import clipped, count, listed
+from baseline_gate.model.words import clipped, count
 from baseline_gate.pairing import names
 from baseline_gate.pairing.case_pairs import CasePairs
 from baseline_gate.pairing.comparison import CheckPair
-from baseline_gate.pairing.legs import is_dropped
-from baseline_gate.pairing.locate import locator
-from baseline_gate.pairing.retired import retired_code
 from baseline_gate.pairing.subtests import parents_among
 from baseline_gate.rules.facts import Facts
-from baseline_gate.rules.listing import Listing, by_test, listing
+from baseline_gate.rules.listing import Listing, listing, stable_names
 from baseline_gate.rules.rule import Findings, Rule
 
 
@@ -47,7 +44,7 @@ def test_failing(facts: Facts) -> Findings:
             ]
             found.identities += map(tests.new.test_id, parents)
             command = facts.evidence.reproduce.get(pair.name) or pair.head.command
-            yield _finding(test_failing, pair, message, found, reproduce=facts.command(command))
+            yield found.finding(test_failing, pair.name, message, reproduce=facts.command(command))
 
 
 @Rule(
@@ -65,7 +62,7 @@ def test_still_failing(facts: Facts) -> Findings:
         old = sorted(set(tests.failing()) - set(tests.newly_failing()))
         if found := _listing(facts, pair, tests, old + _newly_failing(facts, pair, tests, "fails-on-base")):
             message = f"{count(len(found), 'test fails', 'tests fail')} on the base too"
-            yield _finding(test_still_failing, pair, message, found, reproduce=facts.command(pair.head.command))
+            yield found.finding(test_still_failing, pair.name, message, reproduce=facts.command(pair.head.command))
 
 
 @Rule(
@@ -79,51 +76,7 @@ def test_flaky(facts: Facts) -> Findings:
     for pair, tests in facts.test_checks():
         rows = tests.new.rows(Outcome.FLAKY) + _newly_failing(facts, pair, tests, "flaky")
         if found := _listing(facts, pair, tests, rows):
-            yield _finding(test_flaky, pair, f"{count(len(found), 'test')} failed, then passed on a retry", found)
-
-
-@Rule(
-    "test-removed",
-    "critical",
-    rank=80,
-    meaning="A test is gone from a complete run, and was not renamed, moved or merged into another. "
-    "Or a leg of a matrix is gone, and the change does not show why.",
-    advice="Restore the tests, or have a maintainer accept their removal.",
-)
-def test_removed(facts: Facts) -> Findings:
-    for pair, tests in _complete_runs(facts):
-        if found := _removed(facts, pair, tests):
-            yield found
-        if legs := [leg for leg in tests.lost_legs if not _is_given_up(pair, tests, leg)]:
-            advice = "Make every leg report, or have a maintainer accept the loss."
-            yield _lost_legs(test_removed, pair, tests, legs, advice)
-
-
-@Rule(
-    "test-cases-reduced",
-    "warning",
-    rank=160,
-    meaning="A parametrized test has fewer cases, or the change drops or replaces a leg of a matrix.",
-    advice="Confirm that the dropped cases are no longer needed.",
-    held_by_preset=True,
-)
-def test_cases_reduced(facts: Facts) -> Findings:
-    for pair, tests in _complete_runs(facts):
-        reduced = [(row, [rows[0] for rows in by_test(tests.old, lost)]) for row, lost in tests.reduced]
-        if legs := [leg for leg in tests.lost_legs if _is_given_up(pair, tests, leg)]:
-            yield _lost_legs(test_cases_reduced, pair, tests, legs, "Confirm that the legs are no longer needed.")
-        items = [
-            replace(
-                facts.test_item(tests.new, row, detail="\n".join(tests.old.names[old] for old in lost)),
-                name=case_id(tests.new.suites[row], names.family(tests.new.names[row])),
-                note=f"{count(len(lost), 'case')} fewer",
-            )
-            for row, lost in reduced
-        ]
-        if items:
-            lost_ids = [names.stable(tests.old.test_id(row)) for _, lost in reduced for row in lost]
-            message = f"{count(len(items), 'parametrized test')} lost {count(len(lost_ids), 'case')}"
-            yield test_cases_reduced.finding(pair.name, message, items, identities=lost_ids)
+            yield found.finding(test_flaky, pair.name, f"{count(len(found), 'test')} failed, then passed on a retry")
 
 
 @Rule(
@@ -149,7 +102,7 @@ def test_skipped(facts: Facts) -> Findings:
         rows = [row for row in rows if tests.partners[row] not in hidden]
         silenced = [row for row in silenced if row not in hidden]
         if found := _listing(facts, pair, tests, rows) + _silenced(facts, tests, silenced):
-            yield _finding(test_skipped, pair, f"{count(len(found), 'test is', 'tests are')} newly skipped", found)
+            yield found.finding(test_skipped, pair.name, f"{count(len(found), 'test is', 'tests are')} newly skipped")
 
 
 @Rule(
@@ -165,7 +118,7 @@ def test_renamed(facts: Facts) -> Findings:
             items = [replace(item, name=name) for item, (_, name) in zip(items, rows, strict=True)]
         if items:
             message = f"{count(len(items), 'test was', 'tests were')} renamed or moved"
-            yield _finding(test_renamed, pair, message, Listing(items, [item.name for item in items]))
+            yield test_renamed.finding(pair.name, message, items, identities=stable_names(items))
 
 
 @Rule("test-added", "improvement", rank=320, meaning="There is a new passing test.")
@@ -175,7 +128,7 @@ def test_added(facts: Facts) -> Findings:
             continue
         rows = [row for row in tests.added() if tests.new.outcomes[row] == Outcome.PASSED]
         if found := _listing(facts, pair, tests, rows):
-            yield _finding(test_added, pair, f"{count(len(found), 'test')} added", found)
+            yield found.finding(test_added, pair.name, f"{count(len(found), 'test')} added")
 
 
 @Rule("test-fixed", "improvement", rank=300, meaning="A test that failed on the base passes.")
@@ -184,7 +137,7 @@ def test_fixed(facts: Facts) -> Findings:
         passing = _now_passing(tests, Outcome.FAILED)
         rows = [row for row in passing if (pair.name, tests.new.id(row)) not in facts.evidence.rewritten]
         if found := _listing(facts, pair, tests, rows):
-            yield _finding(test_fixed, pair, f"{count(len(found), 'failing test')} fixed", found)
+            yield found.finding(test_fixed, pair.name, f"{count(len(found), 'failing test')} fixed")
 
 
 @Rule("test-unskipped", "improvement", rank=330, meaning="A test that was skipped on the base passes.")
@@ -192,12 +145,7 @@ def test_unskipped(facts: Facts) -> Findings:
     for pair, tests in facts.test_checks():
         if found := _listing(facts, pair, tests, _now_passing(tests, Outcome.SKIPPED)):
             message = count(len(found), "skipped test runs again", "skipped tests run again")
-            yield _finding(test_unskipped, pair, message, found)
-
-
-def _complete_runs(facts: Facts) -> Iterator[tuple[CheckPair, CasePairs]]:
-    """Yield the checks that ran all their tests. Only there does an absent test mean anything."""
-    return ((pair, tests) for pair, tests in facts.test_checks() if pair.head.complete and not facts.quick)
+            yield found.finding(test_unskipped, pair.name, message)
 
 
 def _retry_result(facts: Facts, pair: CheckPair, test: str) -> RetryResult:
@@ -240,31 +188,6 @@ def _changed_failure(tests: CasePairs, row: int) -> str | None:
     return f"On the base it fails differently: {clipped(old, 200) or 'with no message'}"
 
 
-def _removed(facts: Facts, pair: CheckPair, tests: CasePairs) -> Finding | None:
-    """Make the finding for the removed tests. It says which of them went with the code that they tested."""
-    if not tests.removed:
-        return None
-    old, retired = tests.old, pair.diff and retired_code(pair.diff)
-    with_code = []
-
-    def item(row: int) -> Item:
-        plain = facts.test_item(old, row, before=old.outcome(row).word, at_base=True)
-        block = locator(pair.diff.old, "").block(old, row) if pair.diff and retired else None
-        paths = retired.tested_by(block) if retired and block else []
-        if not paths:
-            return plain
-        with_code.append(row)
-        return replace(plain, note=f"The code that it tested is removed too, from {listed(paths)}.")
-
-    found = listing(old, tests.removed, item)
-    message = f"{count(len(found), 'test was', 'tests were')} removed"
-    if len(with_code) == len(found):
-        message += f", with the code that {'it' if len(found) == 1 else 'they'} tested"
-    elif with_code:
-        message += f", {len(with_code):,} of them with the code under test"
-    return _finding(test_removed, pair, message, found)
-
-
 def _silenced(facts: Facts, tests: CasePairs, rows: Iterable[int]) -> Listing:
     """List the tests of the base's rows that a skipped module or test of the head stands for."""
     old = tests.old
@@ -276,7 +199,9 @@ def _silenced(facts: Facts, tests: CasePairs, rows: Iterable[int]) -> Listing:
 def _hidden_failures(facts: Facts, pair: CheckPair, tests: CasePairs) -> dict[int, str]:
     """The base's rows of the tests that are switched off and would fail, with their failures."""
     known = facts.evidence.hidden_failures
-    failures = ((row, known.get((pair.name, tests.old.id(row)))) for row in range(len(tests.old) if known else 0))
+    if not known:
+        return {}
+    failures = ((row, known.get((pair.name, tests.old.id(row)))) for row in range(len(tests.old)))
     return {row: failure.detail for row, failure in failures if failure}
 
 
@@ -290,23 +215,5 @@ def _hiding_skips(facts: Facts, pair: CheckPair, tests: CasePairs, hidden: dict[
 
     found = listing(tests.old, hidden, item)
     what = count(len(found), "test that this change breaks is", "tests that this change breaks are")
-    finding = _finding(test_skipped, pair, f"{what} skipped or expected to fail", found)
+    finding = found.finding(test_skipped, pair.name, f"{what} skipped or expected to fail")
     return replace(finding, severity="critical", advice="Fix the code, or have a maintainer accept the failure.")
-
-
-def _is_given_up(pair: CheckPair, tests: CasePairs, leg: str) -> bool:
-    """Whether a lost leg is meant to go: another takes its place, or the change takes its name out."""
-    if len(tests.gained_legs) >= len(tests.lost_legs):
-        return True
-    return pair.diff is not None and is_dropped(leg, {leg, *tests.old.namesakes.legs.values()}, pair.diff)
-
-
-def _lost_legs(rule: Rule, pair: CheckPair, tests: CasePairs, legs: list[str], advice: str) -> Finding:
-    items = [Item(leg, note=f"{count(len(tests.lost_legs[leg]), 'test')} ran on it.") for leg in legs]
-    message = f"{count(len(legs), 'leg of the matrix is', 'legs of the matrix are')} gone: {listed(legs)}"
-    return rule.finding(pair.name, message, items, advice=advice)
-
-
-def _finding(rule: Rule, pair: CheckPair, message: str, found: Listing, reproduce: str | None = None) -> Finding:
-    identities = map(names.stable, found.identities)
-    return rule.finding(pair.name, message, found.items, identities=identities, reproduce=reproduce)

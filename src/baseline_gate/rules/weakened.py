@@ -16,6 +16,7 @@ from baseline_gate.pairing.locate import locator
 from baseline_gate.pairing.tidying import Tidying
 from baseline_gate.pairing.touched import touched_tests
 from baseline_gate.rules.facts import Facts
+from baseline_gate.rules.listing import stable_names
 from baseline_gate.rules.rule import Findings, Rule
 from baseline_gate.source.outline import Block
 from baseline_gate.source.paths import may_hold_tests
@@ -40,7 +41,7 @@ _MOST_SHOWN = 5  # assertions of one test
 def test_weakened(facts: Facts) -> Findings:
     if facts.diff is None:
         return
-    # Not so where a check is compared with an ancestor, whose tests may differ from the base's.
+    # A check that is compared with an ancestor is left out, since its tests may differ from the base's.
     compared = {
         pair.name: tests
         for pair, tests in facts.test_checks()
@@ -70,10 +71,13 @@ class _EditedTests:
         self._facts, self._diff, self._check, self._tests, self._weakenings = facts, diff, check, tests, weakenings
         self._old, self._new = locator(diff.old, facts.folder), locator(diff.new, facts.folder)
         self._rows: dict[Version, list[int]] = defaultdict(list)
-        self._unread: list[int] = []
+        self._unread: list[int] = []  # rows whose definitions could not be parsed
         for block, rows in self._affected():
             version = None if block.example else weakenings.new.version(block.path, block.line)
-            (self._rows[version] if version else self._unread).extend(rows)
+            if version:
+                self._rows[version] += rows
+            else:
+                self._unread += rows
         self._merged = defaultdict(list)
         for old, new in tests.merged:
             self._merged[new].append(old)
@@ -133,9 +137,10 @@ class _EditedTests:
     def _is_new(self, version: "Version", rows: Sequence[int]) -> bool:
         """Whether the change wrote a test, and did not just make an old definition run somewhere else."""
         change = self._diff.change("new", version.file.path)
-        hunk = change.last_hunk("new", version.node.end_point[0] + 1) if change else None
-        is_written = hunk is not None and hunk.end("new") > version.node.start_point[0] + 1
-        return is_written and all(self._tests.partners[row] == UNPAIRED and row not in self._merged for row in rows)
+        first, last = version.node.start_point[0] + 1, version.node.end_point[0] + 1
+        if not (change and change.hunk_at("new", first, last)):
+            return False
+        return all(self._tests.partners[row] == UNPAIRED and row not in self._merged for row in rows)
 
     def _is_reduced(self, rows: Sequence[int], losses: Sequence["Loss"]) -> bool:
         """Whether all that a test lost are rows which its report lacks too. Other rules say so."""
@@ -147,6 +152,7 @@ class _EditedTests:
         return any(names.family(tests.old.names[old]).partition("/")[0] in family for old in gone)
 
     def _emptied_by_lines(self) -> list[Item]:
+        """The unparsed tests that lost every line which asserts."""
         tests, paths = self._tests, files_losing_assertions(self._diff)
         added = {line.strip() for change in self._diff.changes for hunk in change.hunks for line in hunk.added}
         items = {}
@@ -164,8 +170,7 @@ class _EditedTests:
         return self._facts.test_item(self._tests.new, row, detail=detail)
 
     def _finding(self, message: str, items: Sequence[Item], advice: str | None = None) -> Finding:
-        identities = [names.stable(item.name) for item in items]
-        return test_weakened.finding(self._check, message, items, identities=identities, advice=advice)
+        return test_weakened.finding(self._check, message, items, identities=stable_names(items), advice=advice)
 
 
 def _edits(losses: Sequence["Loss"]) -> str:
