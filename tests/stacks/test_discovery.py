@@ -43,6 +43,24 @@ def test_nothing_to_discover_even_with_tools_on_the_path(files):
     assert chosen(files, ["pytest", "ruff", "mypy", "uv", "npm"]) is None
 
 
+NESTED = "a = " + "[" * 5000
+PYTHON = {"tests/test_a.py": "def test_a(): ..."}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"Cargo.toml": NESTED},
+        PYTHON | {"tox.toml": NESTED},
+        PYTHON | {"pytest.toml": NESTED},
+        package("jest") | {"pnpm-workspace.yaml": "[" * 600},
+        {"pyproject.toml": "tool.uv.workspace.members = 1", "a/setup.py": "", "a/test_a.py": "def test_a(): ..."},
+    ],
+)
+def test_a_settings_file_that_makes_no_sense_is_left_to_its_tool(files):
+    assert chosen(files).checks
+
+
 @pytest.mark.parametrize(
     ("files", "check"),
     [

@@ -9,7 +9,7 @@ from baseline_gate.model.discovery import Omissions
 from baseline_gate.stacks import STACKS
 from baseline_gate.stacks.recipe import CheckSpec, Project, Recipe
 from baseline_gate.stacks.recognition import RUNNERS, runner_of
-from baseline_gate.stacks.subprojects import alike, from_root, joined, recipes_of
+from baseline_gate.stacks.subprojects import as_one_check, from_root, recipes_of, with_usual_runner
 from baseline_gate.stacks.toolchain import Toolchain
 
 
@@ -61,11 +61,11 @@ def discover(root: Project) -> Discovered | None:
 def _join_tests(checks: dict[str, CheckSpec], project: Project, recipe: Recipe) -> None:
     """Replaces the test checks of the recipe's `joined_folders` by one of the project's own."""
     names = {folder: f"{recipe.name}-tests:{folder}" for folder in recipe.joined_folders}
-    parts = alike({folder: checks[name] for folder, name in names.items() if name in checks})
+    parts = with_usual_runner({folder: checks[name] for folder, name in names.items() if name in checks})
     for folder in parts:
         del checks[names[folder]]
     if parts:
-        check = joined(parts)
+        check = as_one_check(parts)
         checks[_name(project, recipe, check)] = check
 
 

@@ -1,9 +1,14 @@
-"""Reads settings files into nested dicts and lists. Each reader raises ValueError for what it cannot read."""
+"""Reads settings files into nested dicts and lists.
+
+Each `read_` function raises ValueError for what it cannot read. Each `_table` function gives an empty table instead,
+and leaves it to the file's own tool to name the mistake.
+"""
 
 import configparser
 import json
 import re
 import tomllib
+from collections.abc import Callable
 from typing import Any
 
 from baseline_gate.stacks.lexer import DOUBLE_QUOTED, SINGLE_QUOTED, SLASH_COMMENT, Lexer
@@ -53,17 +58,41 @@ def read_ignore_file(text: str) -> Any:
     }
 
 
-def table(value: object) -> dict[str, Any]:
-    """A value of a settings file if it is a table, else an empty one."""
-    return value if isinstance(value, dict) else {}
+def toml_table(text: str) -> dict[str, Any]:
+    return table(_read_or_none(read_toml, text))
+
+
+def json_table(text: str) -> dict[str, Any]:
+    return table(_read_or_none(read_json, text))
+
+
+def ini_table(text: str) -> dict[str, dict[str, str]]:
+    return table(_read_or_none(read_ini, text))
 
 
 def yaml_table(text: str) -> dict[str, Any]:
-    """A YAML file's first document if that is a table, else an empty one."""
+    """The table in a YAML file's first document."""
+    documents = _read_or_none(read_yaml, text) if text else None
+    return table(documents[0]) if documents else {}
+
+
+def _read_or_none(read: Callable[[str], Any], text: str) -> Any:
     try:
-        return table(next(iter(read_yaml(text)), None)) if text else {}
+        return read(text)
     except (ValueError, RecursionError):
-        return {}
+        return None
+
+
+def table(value: object, *keys: str) -> dict[str, Any]:
+    """The table that a value of a settings file is, or that the keys lead to within it. Empty if there is none."""
+    for key in keys:
+        value = table(value).get(key)
+    return value if isinstance(value, dict) else {}
+
+
+def tables(value: object) -> list[dict[str, Any]]:
+    """The tables in a value of a settings file that is a list."""
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
 def strings(value: object) -> list[str]:

@@ -56,7 +56,7 @@ def _recipe(project: Project) -> Recipe | None:
     if not targets:
         return None
     target, *others = targets
-    root = project.root or project
+    root = project.top
     members = _members(project, target) if solutions else [posixpath.join(project.folder, target)]
     settings = _msbuild_text(root, members)
     has_tests = bool(_TEST_PROJECT.search(settings))
@@ -84,7 +84,7 @@ def _members(project: Project, solution: str) -> list[str]:
 def _unlisted_projects(project: Project) -> list[str]:
     """The project files in a folder that no solution of the repository lists."""
     own = project.matching(_PROJECT)
-    root = project.root or project
+    root = project.top
     solutions = root.matching(f"(?:.*/)?{_SOLUTION}") if own else []
     listed = {path for solution in solutions for path in _members(root, solution)}
     return [path for path in own if posixpath.join(project.folder, path) not in listed]
@@ -109,9 +109,7 @@ def _vstest_tests(project: Project, target: str, settings: str) -> CheckSpec:
 
 def _is_platform_mode(project: Project) -> bool:
     """Whether `dotnet test` itself takes the options of Microsoft.Testing.Platform, and no longer VSTest's."""
-    return "Microsoft.Testing.Platform" in (
-        project.text("global.json") or (project.root or project).text("global.json")
-    )
+    return "Microsoft.Testing.Platform" in (project.text("global.json") or project.top.text("global.json"))
 
 
 def _uses_testing_platform(project: Project, settings: str) -> bool:

@@ -1,11 +1,13 @@
 """Reads a Makefile's targets and variables, and a justfile's, as far as that is possible without running anything."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from baseline_gate.stacks.task_runners import Invocation, Script, TaskRunner
 
+MAKEFILES = ("GNUmakefile", "makefile", "Makefile")  # in the order in which make looks for them
+JUSTFILES = ("justfile", "Justfile", ".justfile", ".Justfile")
 _RULE = re.compile(r"(?P<targets>[^\s:=#][^:=#]*)(?P<colons>::?)(?![:=])(?P<needs>[^#;=]*)(?:$|#|;(?P<command>.*))")
 _ASSIGNMENT = re.compile(r"(?P<export>export +)?(?:override +)?(?P<name>[\w.-]+) *(?P<how>[:?+]*)= *(?P<value>[^#]*)")
 _INCLUDE = re.compile(r"[-s]?include +(.+)")
@@ -43,13 +45,14 @@ class Makefile:
     included: list[str] = field(default_factory=list)
 
     def read(self, lines: Sequence[str], path: str = "") -> None:
+        """Add the rules and the variables of one file."""
         current: list[Target] = []
         replaced: list[Target] = []  # a second recipe takes the place of the first
         depth = 0
         for number, line in _joined(lines):
             command = line.strip() if line.startswith("\t") else None
             if command is None:
-                depth += bool(re.match(r" *ifn?(?:eq|def)\b", line)) - bool(re.match(r" *endif\b", line))
+                depth += _depth_change(line)
                 rule = self._declare(line.strip())
                 if rule is None:
                     continue
@@ -102,6 +105,13 @@ class Makefile:
                 yield name
 
 
+def _depth_change(line: str) -> int:
+    """1 for a line that opens a conditional, and -1 for one that closes it."""
+    if re.match(r" *ifn?(?:eq|def)\b", line):
+        return 1
+    return -1 if re.match(r" *endif\b", line) else 0
+
+
 def _joined(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
     """Yield each line with its continuations, after the number of its first."""
     pieces: list[str] = []
@@ -115,12 +125,12 @@ def _joined(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
 def _make(call: Invocation) -> list[Script] | None:
     folder = call.path(call.value_of("-C", "--directory"))
     inside = Invocation(call.program, call.arguments, folder, call.tree)
-    names = [call.value_of("-f", "--file"), "GNUmakefile", "makefile", "Makefile"]
+    names = [call.value_of("-f", "--file"), *MAKEFILES]
     paths = [path for path in map(inside.path, filter(None, names)) if path in call.tree.paths][:1]
     if not paths:
         return None
     makefile = Makefile(variables={"MAKE": "make"})
-    for path in paths:
+    for path in paths:  # which grows meanwhile
         makefile.read(call.tree.lines(path), path)
         included = dict.fromkeys(map(inside.path, makefile.included))
         paths += [each for each in included if each in call.tree.paths and each not in paths]
@@ -133,7 +143,7 @@ def _make(call: Invocation) -> list[Script] | None:
 
 
 def _just(call: Invocation) -> list[Script] | None:
-    path = next((path for path in map(call.path, ("justfile", "Justfile", ".justfile")) if path in call.tree.paths), "")
+    path = next((path for path in map(call.path, JUSTFILES) if path in call.tree.paths), "")
     if not path:
         return None
     makefile = Makefile()
@@ -157,7 +167,7 @@ def _scripts(makefile: Makefile, call: Invocation) -> list[Script]:
             command.path,
             number,
             call.folder,
-            may_fail=command.may_fail or _ignores_errors(name, makefile.targets, makefile.variables, call),
+            may_fail=command.may_fail or _ignores_errors(makefile, name, call),
             is_conditional=command.is_conditional,
         )
         for name in makefile.in_order(call.arguments)
@@ -165,8 +175,9 @@ def _scripts(makefile: Makefile, call: Invocation) -> list[Script]:
     ]
 
 
-def _ignores_errors(name: str, targets: Mapping[str, Target], variables: Mapping[str, str], call: Invocation) -> bool:
-    ignored = targets.get(".IGNORE")
+def _ignores_errors(makefile: Makefile, name: str, call: Invocation) -> bool:
+    """Whether a target passes whatever its commands do."""
+    ignored, variables = makefile.targets.get(".IGNORE"), makefile.variables
     if ignored and (name in ignored.needs or not ignored.needs):
         return True
     flags = [*call.arguments, *variables.get("MAKEFLAGS", "").split()]

@@ -187,10 +187,3 @@ class ModuleSystem(ABC):
         """The folder and the text of each file that has one of these names."""
         paths = sorted(path for path in self.paths if path.rpartition("/")[2] in names)
         return [(posixpath.dirname(path), "\n".join(self.tree.lines(path))) for path in paths]
-
-
-def folders(path: str) -> Iterator[str]:
-    """Those that hold `path`, innermost first, down to the root, which is empty."""
-    while path:
-        path = posixpath.dirname(path)
-        yield path

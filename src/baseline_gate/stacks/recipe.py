@@ -29,12 +29,19 @@ class Project:
         up = "../" * len(self.folder.split("/"))
         return f"{up}{PROJECTS}/{re.sub(r'[^A-Za-z0-9_./-]', '-', self.folder)}"
 
+    @property
+    def top(self) -> "Project":
+        """The project of the working directory, which may be this one."""
+        return self.root or self
+
     def below(self, folder: str) -> "Project":
-        """The project in one of this project's folders."""
+        """The project in one of this project's folders. The empty path gives this one."""
+        if not folder:
+            return self
         prefix = f"{folder}/"
         paths = {path.removeprefix(prefix) for path in self.paths if path.startswith(prefix)}
         from_root = posixpath.join(self.folder, folder)
-        return Project(paths, lambda path: self.read(prefix + path), self.which, from_root, self.root or self)
+        return Project(paths, lambda path: self.read(prefix + path), self.which, from_root, self.top)
 
     def has(self, *names: str) -> bool:
         """Whether any of these files exists."""

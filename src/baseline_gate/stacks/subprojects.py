@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from baseline_gate.stacks import STACKS
+from baseline_gate.stacks.paths import joined
 from baseline_gate.stacks.recipe import CheckSpec, Project, Recipe
 from baseline_gate.stacks.stack import Stack
 from baseline_gate.stacks.toolchain import Toolchain
@@ -30,9 +31,9 @@ def recipes_of(stack: Stack, root: Project) -> Iterator[tuple[Project, Recipe]]:
     for folder in ["", *project_folders(root, stack.project_files)]:
         if any(f"{folder}/".startswith(prefix) for prefix in covered):
             continue
-        project = root.below(folder) if folder else root
+        project = root.below(folder)
         for recipe in filter(None, (find(project) for find in stack.discovery)):
-            covered += [_prefix(folder, each) for each in recipe.covers]
+            covered += [posixpath.join(joined(folder, each), "") for each in recipe.covers]
             yield project, recipe
 
 
@@ -44,25 +45,27 @@ def from_root(project: Project, recipe: Recipe) -> Recipe:
     # As a build of its own, a setup that fails stops only this sub-project's checks.
     setup = [CheckSpec("build", recipe.setup.strip(), name="setup")] if recipe.setup and recipe.checks else []
     causes = [recipe.obstacle.cause] if recipe.obstacle else []  # a change elsewhere still gets its verdict
+    obstacle = recipe.obstacle
+    if obstacle:
+        obstacle = replace(obstacle, cause=f"In {folder}: {obstacle.cause}", folder=folder)
     return replace(
         recipe,
         checks=[_check_from_root(check, folder) for check in [*setup, *recipe.checks]],
         setup=shlex.join(["mkdir", "-p", posixpath.normpath(f"{folder}/{project.scratch}")]),
         toolchains=[_toolchain_from_root(toolchain, folder) for toolchain in recipe.toolchains],
         unverified=[f"In {folder}: {line}" for line in [*causes, *recipe.unverified]],
-        obstacle=recipe.obstacle
-        and replace(recipe.obstacle, cause=f"In {folder}: {recipe.obstacle.cause}", folder=folder),
+        obstacle=obstacle,
     )
 
 
-def alike(checks: Mapping[str, CheckSpec]) -> dict[str, CheckSpec]:
+def with_usual_runner(checks: Mapping[str, CheckSpec]) -> dict[str, CheckSpec]:
     """Of test checks by their folders, those with the most usual runner, since a check has one way to select tests."""
     runners = Counter(check.runner for check in checks.values())
     usual = max(runners, key=lambda runner: (bool(runner), runners[runner]), default="")
     return {folder: check for folder, check in checks.items() if check.runner == usual}
 
 
-def joined(checks: Mapping[str, CheckSpec]) -> CheckSpec:
+def as_one_check(checks: Mapping[str, CheckSpec]) -> CheckSpec:
     """One check that runs these test checks of sub-projects, each whatever became of the one before."""
     # Selected files are named from the root, and a runner wants them from its own folder.
     reruns = [
@@ -93,16 +96,11 @@ def project_folders(root: Project, project_files: Sequence[str]) -> list[str]:
     )
 
 
-def _prefix(folder: str, covered: str) -> str:
-    path = posixpath.normpath(posixpath.join(folder, covered))
-    return "" if path == "." else f"{path}/"
-
-
 def _check_from_root(check: CheckSpec, folder: str) -> CheckSpec:
     return replace(
         check,
         run=_in_folder(check.run, folder),
-        rerun=check.rerun and _in_folder(check.rerun, folder),
+        rerun=_in_folder(check.rerun, folder) if check.rerun else None,
         reports=[posixpath.normpath(posixpath.join(folder, report)) for report in check.reports],
     )
 

@@ -1,11 +1,12 @@
 """Programs that run commands which a file of the project holds."""
 
-import posixpath
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from baseline_gate.model.diff import Tree
+from baseline_gate.stacks.paths import joined
 
 
 class Script(NamedTuple):
@@ -32,12 +33,7 @@ class Invocation:
         return joined(self.folder, *parts)
 
     def value_of(self, *options: str) -> str:
-        """The value of the first of these options; empty if none is given."""
-        for word, following in zip(self.arguments, [*self.arguments[1:], ""], strict=False):
-            option, equals, value = word.partition("=")
-            if option in options:
-                return value if equals else following
-        return ""
+        return value_of(self.arguments, *options)
 
     def text(self, path: str) -> str:
         return "\n".join(self.tree.lines(path)) if path in self.tree.paths else ""
@@ -55,7 +51,10 @@ class TaskRunner:
     scripts: Callable[[Invocation], list[Script] | None]
 
 
-def joined(*parts: str) -> str:
-    """A path from the repository's root, which itself is empty."""
-    path = posixpath.normpath(posixpath.join(*parts))
-    return "" if path == "." else path
+def value_of(words: Sequence[str], *options: str) -> str:
+    """The value of the first of these options; empty if none is given."""
+    for word, following in pairwise([*words, ""]):
+        option, equals, value = word.partition("=")
+        if option in options:
+            return value if equals else following
+    return ""

@@ -15,7 +15,7 @@ from baseline_gate.source.scripts.shell import split
 from baseline_gate.source.scripts.steps import Step
 from baseline_gate.source.settings import Loosening, loosened_options, takes_value
 from baseline_gate.stacks import STACKS
-from baseline_gate.stacks.task_runners import joined
+from baseline_gate.stacks.paths import joined
 
 _OPTIONS_VARIABLE = re.compile(r"\w*(?:OPTS|OPTIONS|FLAGS)")
 _LAX_VARIABLE = re.compile(r"\w*(?:SKIP|IGNORE|OPTIMIZE|UPDATE|BLESS)\w*")

@@ -6,6 +6,7 @@ import shlex
 from collections.abc import Sequence
 
 from baseline_gate.model.discovery import Obstacle
+from baseline_gate.stacks.paths import folders, joined
 from baseline_gate.stacks.recipe import CheckSpec, Project, Recipe, command
 from baseline_gate.stacks.tasks.own_commands import OwnCommand, not_run_lines, own_commands, shared_options
 from baseline_gate.stacks.toolchain import Toolchain
@@ -60,13 +61,7 @@ def recipe(project: Project) -> Recipe | None:
         else:
             checks.append(_golangci(project, variables, packages))
             toolchains.append(_GOLANGCI_TOOLCHAIN)
-    return Recipe(
-        "go",
-        checks,
-        toolchains=toolchains,
-        unverified=unverified,
-        programs=["go"],
-    )
+    return Recipe("go", checks, toolchains=toolchains, unverified=unverified, programs=["go"])
 
 
 def _without_module(project: Project) -> Recipe | None:
@@ -82,17 +77,15 @@ def _workspace_modules(project: Project) -> list[str]:
     """The modules of the project that its go.work lists."""
     uses = _USE.findall(re.sub(r"//.*", "", project.text("go.work")))
     words = [word for block, single in uses for word in re.findall(r'"[^"]*"|`[^`]*`|\S+', block or single)]
-    folders = sorted({posixpath.normpath(word.strip('"`')) for word in words})
-    return [folder for folder in folders if project.has(_in(folder, "go.mod"))]
+    modules = sorted({posixpath.normpath(word.strip('"`')) for word in words})
+    return [module for module in modules if project.has(_in(module, "go.mod"))]
 
 
 def _workspace_above(project: Project) -> Project | None:
     """The nearest folder around a sub-project that has a go.work."""
-    folder = project.folder
-    while project.root and folder:
-        folder = posixpath.dirname(folder)
-        if project.root.has(posixpath.join(folder, "go.work")):
-            return project.root.below(folder) if folder else project.root
+    for folder in folders(project.folder):
+        if project.top.has(joined(folder, "go.work")):
+            return project.top.below(folder)
     return None
 
 
@@ -126,7 +119,7 @@ def _uses_golangci(project: Project) -> bool:
 
 
 def _golangci_settings(project: Project) -> str:
-    return project.text(*_GOLANGCI_SETTINGS) or (project.root or project).text(*_GOLANGCI_SETTINGS)
+    return project.text(*_GOLANGCI_SETTINGS) or project.top.text(*_GOLANGCI_SETTINGS)
 
 
 def _why_no_golangci(project: Project) -> str | None:

@@ -49,9 +49,11 @@ class Go(ModuleSystem):
         for statement in children(root, "import_declaration"):
             imports.statements.append(statement)
             for spec in children((children(statement, "import_spec_list") or [statement])[0], "import_spec"):
-                if (folder := self._resolve(field(spec, "path")[1:-1])) is None:
+                folder = self._resolve(field(spec, "path")[1:-1])
+                if folder is None:
                     continue
-                if (name := field(spec, "name") or self._name(folder)) == ".":
+                name = field(spec, "name") or self._name(folder)
+                if name == ".":
                     imports.wildcards.append(Symbol(folder))
                 else:
                     imports.names[name] = Symbol(folder)
@@ -63,7 +65,7 @@ class Go(ModuleSystem):
         return None if root is None else f"{self._module_folders[root]}{imported.removeprefix(root)}".strip("/")
 
     def _name(self, folder: str) -> str:
-        """A package need not be called like its folder."""
+        """The name of the package in a folder, which need not be the folder's."""
         files = [path for path in self.paths_in(folder) if not path.endswith("_test.go")]
         match = _PACKAGE.search("\n".join(self.tree.lines(files[-1]))) if files else None
         return match[1] if match else posixpath.basename(folder)

@@ -4,11 +4,12 @@ import posixpath
 import re
 import shlex
 
-from baseline_gate.stacks.documents import read_json
+from baseline_gate.stacks.documents import json_table, table, tables
 from baseline_gate.stacks.node.package import Package
-from baseline_gate.stacks.node.shell_words import Words, has_option, value_of, without
+from baseline_gate.stacks.node.shell_words import Words, has_option, unquoted, without
 from baseline_gate.stacks.node.steps import COMPILERS, TYPE_CHECKERS, Step, shell_command
 from baseline_gate.stacks.recipe import CheckSpec
+from baseline_gate.stacks.task_runners import value_of
 
 _ESLINT_CONFIG = r"eslint\.config\.\w+|\.eslintrc(?:\.\w+)?"
 _FIXING = ("--fix", "--write", "--apply", "--apply-unsafe", "--unsafe")
@@ -28,7 +29,7 @@ def emits(package: Package, step: Step) -> bool:
     """Whether a step has the TypeScript compiler write files."""
     if step.program not in COMPILERS or has_option(step.arguments, "--noEmit"):
         return False
-    path = _config_path("", value_of(step.arguments, "--project", "-p") or "tsconfig.json")
+    path = _config_path("", unquoted(value_of(step.arguments, "--project", "-p")) or "tsconfig.json")
     return not _options(package, path).get("noEmit")
 
 
@@ -94,8 +95,7 @@ def configured_types(package: Package) -> CheckSpec | None:
 
 
 def _references(package: Package, path: str) -> list[str]:
-    entries = _config(package, path).get("references")
-    targets = [entry.get("path") for entry in entries if isinstance(entry, dict)] if isinstance(entries, list) else []
+    targets = [entry.get("path") for entry in tables(_config(package, path).get("references"))]
     return [_config_path(posixpath.dirname(path), target) for target in targets if isinstance(target, str)]
 
 
@@ -107,12 +107,12 @@ def _has_output_folder(package: Package, path: str) -> bool:
 def _options(package: Package, path: str, depth: int = 5) -> dict[str, object]:
     """A tsconfig's compiler options, with those of the project's files that it extends."""
     config = _config(package, path)
-    parent, own = config.get("extends"), config.get("compilerOptions")
+    parent = config.get("extends")
     inherited: dict[str, object] = {}
     if depth and isinstance(parent, str):
         file = re.sub(r"(?:\.json)?$", ".json", parent, count=1)
         inherited = _options(package, _config_path(posixpath.dirname(path), file), depth - 1)
-    return inherited | own if isinstance(own, dict) else inherited
+    return inherited | table(config, "compilerOptions")
 
 
 def _config_path(folder: str, target: str) -> str:
@@ -121,8 +121,4 @@ def _config_path(folder: str, target: str) -> str:
 
 
 def _config(package: Package, path: str) -> dict[str, object]:
-    try:
-        config = read_json(package.project.text(path))
-    except (ValueError, RecursionError):
-        return {}
-    return config if isinstance(config, dict) else {}
+    return json_table(package.project.text(path))

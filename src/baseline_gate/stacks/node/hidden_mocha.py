@@ -3,6 +3,7 @@
 import re
 import shlex
 
+from baseline_gate.stacks.makefile import MAKEFILES
 from baseline_gate.stacks.node.package import Package
 from baseline_gate.stacks.node.shell_words import unquoted
 from baseline_gate.stacks.node.steps import Step, shell_command
@@ -23,7 +24,7 @@ def hides_mocha(package: Package, step: Step) -> bool:
     """Whether the Makefile or shell script that a step runs has mocha's command line."""
     files = [unquoted(word).removeprefix("./") for word in step.words if unquoted(word).endswith(".sh")]
     if step.program == "make":
-        files = ["Makefile", "makefile", "GNUmakefile"]
+        files = list(MAKEFILES)
     return "mocha" in package.dependencies and bool(_STARTS_MOCHA.search(package.project.text(*files)))
 
 

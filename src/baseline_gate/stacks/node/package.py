@@ -8,8 +8,9 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Any
 
-from baseline_gate.stacks.documents import read_yaml
+from baseline_gate.stacks.documents import table, yaml_table
 from baseline_gate.stacks.node.managers import PackageManager, is_missing, package_manager
+from baseline_gate.stacks.paths import folders
 from baseline_gate.stacks.recipe import Project
 
 _TEST_FILE = r"(?:.*/)?(?:(?:tests?|__tests__|spec)/.*|(?:[^/]*[._-])?(?:test|spec)|test-[^/]*)\.[cm]?[jt]sx?"
@@ -23,12 +24,16 @@ class Package:
 
     @cached_property
     def scripts(self) -> dict[str, str]:
-        return {name: text for name, text in self._table("scripts").items() if isinstance(text, str)}
+        return {name: text for name, text in table(self.manifest, "scripts").items() if isinstance(text, str)}
 
     @cached_property
     def own_dependencies(self) -> dict[str, Any]:
         """Each package's name, with the versions that it may have."""
-        return self._table("optionalDependencies") | self._table("dependencies") | self._table("devDependencies")
+        return (
+            table(self.manifest, "optionalDependencies")
+            | table(self.manifest, "dependencies")
+            | table(self.manifest, "devDependencies")
+        )
 
     @cached_property
     def dependencies(self) -> dict[str, Any]:
@@ -42,9 +47,9 @@ class Package:
 
     @cached_property
     def workspace_globs(self) -> list[str]:
-        globs = self._table("workspaces").get("packages") or self.manifest.get("workspaces")
+        globs = table(self.manifest, "workspaces").get("packages") or self.manifest.get("workspaces")
         if self.project.has("pnpm-workspace.yaml"):
-            globs = _pnpm_globs(self.project.text("pnpm-workspace.yaml"))
+            globs = yaml_table(self.project.text("pnpm-workspace.yaml")).get("packages")
         if not isinstance(globs, list):
             return []
         return [glob.removeprefix("./").rstrip("/") for glob in globs if isinstance(glob, str)]
@@ -57,19 +62,18 @@ class Package:
 
     @cached_property
     def members(self) -> list["Package"]:
-        folders = map(posixpath.dirname, self.project.matching(r".+/package\.json"))
-        packages = [package_in(self.project.below(folder)) for folder in folders if self.has_member(folder)]
+        homes = map(posixpath.dirname, self.project.matching(r".+/package\.json"))
+        packages = [package_in(self.project.below(folder)) for folder in homes if self.has_member(folder)]
         return [package for package in packages if package]
 
     @cached_property
     def workspace(self) -> "Package | None":
         """The package that installs this one's dependencies, if that is another."""
-        root, folder = self.project.root, self.project.folder
-        while root and folder:
-            folder = posixpath.dirname(folder)
+        root = self.project.top
+        for folder in folders(self.project.folder):
             if not root.has(posixpath.join(folder, "package.json")):
                 continue
-            parent = package_in(root.below(folder) if folder else root)
+            parent = package_in(root.below(folder))
             if parent and parent.has_member(posixpath.relpath(self.project.folder, folder or ".")):
                 return parent
         return None
@@ -100,10 +104,6 @@ class Package:
         paths = [path for path in self.project.matching(_TEST_FILE) if not re.search("fixtures?|node_modules", path)]
         return {path: self.project.text(path) for path in paths[:_MOST_TEST_FILES]}
 
-    def _table(self, key: str) -> dict[str, Any]:
-        value = self.manifest.get(key)
-        return value if isinstance(value, dict) else {}
-
 
 def package_in(project: Project) -> Package | None:
     """None if there is no package.json that holds an object."""
@@ -112,14 +112,6 @@ def package_in(project: Project) -> Package | None:
     except (ValueError, RecursionError):
         return None
     return Package(project, manifest) if isinstance(manifest, dict) else None
-
-
-def _pnpm_globs(text: str) -> object:
-    try:
-        documents = read_yaml(text)
-    except ValueError:
-        return None
-    return documents[0].get("packages") if documents and isinstance(documents[0], dict) else None
 
 
 def _matches(folder: str, glob: str) -> bool:

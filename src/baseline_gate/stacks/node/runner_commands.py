@@ -52,7 +52,7 @@ def runner_check(package: Package, step: Step, name: str) -> tuple[CheckSpec, st
         "tests",
         command(f"mkdir -p {own_folder} &&", run, reporting.pipe),
         [report.replace(folder, own_folder, 1) for report in (reporting.report, measured.report) if report],
-        rerun and command(f"mkdir -p {own_folder} &&", rerun, reporting.pipe),
+        command(f"mkdir -p {own_folder} &&", rerun, reporting.pipe) if rerun else None,
         name=name,
         runner=step.program,
         adds_coverage=measured.is_added,

@@ -6,7 +6,7 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from baseline_gate.stacks.node.package import Package
-from baseline_gate.stacks.node.shell_words import VARIABLE, Words, chain, has_option, unquoted
+from baseline_gate.stacks.node.shell_words import Words, chain, has_option, unquoted
 from baseline_gate.stacks.node.steps import (
     LEFT_OUT,
     LINTERS,
@@ -17,6 +17,7 @@ from baseline_gate.stacks.node.steps import (
     Step,
     program_name,
 )
+from baseline_gate.stacks.tasks.task import ASSIGNMENT
 
 _RECOGNISED = RUNNERS | TYPE_CHECKERS | LINTERS | LEFT_OUT
 _WORKSPACE_OPTIONS = ("--workspaces", "--workspace", "-ws", "--ws", "-w", "--recursive", "-r", "--filter", "-F")
@@ -80,7 +81,7 @@ class _Reader:
     def _follow(self, step: Step, prefix: Words, context: Words) -> list[Step]:
         """The steps of the scripts that a step calls, or else the step itself."""
         if prefix:
-            joint = ("env",) if VARIABLE.fullmatch(step.words[0]) else ()
+            joint = ("env",) if ASSIGNMENT.fullmatch(step.words[0]) else ()
             step = step.with_words(prefix + joint + step.words)
         is_elsewhere = any(command.startswith("cd ") for command in context) or runs_members(step)
         names, arguments = ([], ()) if is_elsewhere else self._called(step)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Sequence
-from itertools import pairwise
 
 Words = tuple[str, ...]
 
@@ -11,7 +10,6 @@ _TOKEN = re.compile(rf"(?:{_PART})++|&&|\|\||\S", re.DOTALL)
 _SEPARATORS = ("&&", ";")
 # With one of these, the meaning of a part depends on its neighbours.
 _CONTROL = frozenset(("||", "&", "(", ")", "{", "'", '"', "`", "if", "for", "while", "case"))
-VARIABLE = re.compile(r"[A-Za-z_]\w*=.*", re.DOTALL)
 
 
 def chain(script: str) -> list[Words] | None:
@@ -33,15 +31,6 @@ def unquoted(word: str) -> str:
 
 def has_option(words: Sequence[str], *options: str) -> bool:
     return any(word.partition("=")[0] in options for word in words)
-
-
-def value_of(words: Sequence[str], *options: str) -> str | None:
-    """The value that the first of these options is given."""
-    for word, following in pairwise([*words, ""]):
-        option, equals, value = word.partition("=")
-        if option in options:
-            return unquoted(value if equals else following)
-    return None
 
 
 def without(words: Sequence[str], flags: Collection[str] = (), valued: Collection[str] = ()) -> Words:

@@ -8,8 +8,9 @@ from functools import cached_property
 from itertools import pairwise
 
 from baseline_gate.stacks.node.package import Package
-from baseline_gate.stacks.node.shell_words import VARIABLE, Words, has_option, unquoted
+from baseline_gate.stacks.node.shell_words import Words, has_option, unquoted
 from baseline_gate.stacks.recipe import command
+from baseline_gate.stacks.tasks.task import ASSIGNMENT
 
 NODE_TEST = "node:test"
 RUNNERS = frozenset(("vitest", "jest", "mocha", "ava", NODE_TEST, "tape", "tap"))
@@ -55,7 +56,7 @@ class Step:
     def position(self) -> int:
         """Where the program that does the work stands, behind variables and wrappers."""
         names = [program_name(word) for word in self.words]
-        start = next((at for at, word in enumerate(self.words) if not VARIABLE.fullmatch(word)), 0)
+        start = next((at for at, word in enumerate(self.words) if not ASSIGNMENT.fullmatch(word)), 0)
         if names[start] in MANAGERS and names[start + 1 : start + 2] in (["exec"], ["audit"]):
             start += 1
         elif names[start] not in _WRAPPERS:
@@ -123,7 +124,7 @@ def shell_command(package: Package, step: Step, arguments: str = "", wrapper: st
     if not manager.start:
         folders = [".", package.from_top("."), *folders]
     words = step.words[1:] if step.words[0] == "cross-env" and step.words[1:] else step.words
-    sets_variables = VARIABLE.fullmatch(words[0]) and (wrapper or manager.start)
+    sets_variables = ASSIGNMENT.fullmatch(words[0]) and (wrapper or manager.start)
     call = command(wrapper, manager.start, "env" if sets_variables else "", *words, arguments)
     return " && ".join([*_exports(package, folders, step.text), *step.context, call])
 

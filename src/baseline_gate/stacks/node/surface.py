@@ -7,10 +7,9 @@ from functools import lru_cache
 from typing import Any
 
 from baseline_gate.model.diff import Tree
-from baseline_gate.stacks.documents import read_json, table
-from baseline_gate.stacks.modules import folders
+from baseline_gate.stacks.documents import json_table, table
+from baseline_gate.stacks.paths import folders, joined
 from baseline_gate.stacks.surface import Surface
-from baseline_gate.stacks.task_runners import joined
 
 _ENDINGS = (".ts", ".tsx", ".mts", ".js", ".mjs", ".cjs", ".jsx", ".d.ts")
 _BUILT = re.compile(r"^(?:dist|lib|build|out)/(?:(?:esm?|cjs|types)/)?")
@@ -38,24 +37,20 @@ def _entries_of(home: str, tree: Tree) -> list[str]:
     manifest = _manifest(home, tree)
     named = [each for key in ("exports", "main", "module", "types", "source") for each in _paths(manifest.get(key))]
     stems = [re.sub(r"(?:\.d)?\.[cm]?[jt]sx?$", "", posixpath.normpath(each)) for each in named]
-    for options in (
-        [*stems, *(_BUILT.sub(start, stem) for stem in stems for start in ("src/", ""))],
-        ["", "src", "lib"],
-    ):
-        files = [
-            joined(home, *name) + end for stem in options for name in ([stem], [stem, "index"]) for end in _ENDINGS
-        ]
-        if found := [file for file in dict.fromkeys(files) if file in tree.paths]:
-            return found
-    return []
+    sources = [_BUILT.sub(start, stem) for stem in stems for start in ("src/", "")]
+    return _files_of(home, [*stems, *sources], tree) or _files_of(home, ["", "src", "lib"], tree)
+
+
+def _files_of(home: str, stems: list[str], tree: Tree) -> list[str]:
+    """The files that these paths without an ending stand for, as a module or as a folder."""
+    modules = [module for stem in stems for module in (joined(home, stem), joined(home, stem, "index"))]
+    files = dict.fromkeys(module + ending for module in modules for ending in _ENDINGS)
+    return [file for file in files if file in tree.paths]
 
 
 @lru_cache(maxsize=256)
 def _manifest(home: str, tree: Tree) -> dict[str, Any]:
-    try:
-        return table(read_json("\n".join(tree.lines(joined(home, "package.json")))))
-    except (ValueError, RecursionError):
-        return {}  # its own tool will complain
+    return json_table("\n".join(tree.lines(joined(home, "package.json"))))
 
 
 def _paths(value: object) -> Iterator[str]:

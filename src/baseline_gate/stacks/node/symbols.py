@@ -4,13 +4,13 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-from baseline_gate.stacks.documents import read_json
-from baseline_gate.stacks.modules import DEFAULT, Definition, Imports, ModuleSystem, NodeTypes, Symbol, folders
+from baseline_gate.stacks.documents import json_table, table
+from baseline_gate.stacks.modules import DEFAULT, Definition, Imports, ModuleSystem, NodeTypes, Symbol
 from baseline_gate.stacks.node.language import SCRIPTS
+from baseline_gate.stacks.paths import folders, joined
 from baseline_gate.stacks.syntax import Node, before, children, field, occurrences, text
 
 _ENDING = re.compile(r"(?:(?:^|/)index)?(?:(?:\.d)?\.[cm]?[jt]sx?)?$")
@@ -73,23 +73,28 @@ class JavaScript(ModuleSystem):
             for name, node in _declared(statement.child_by_field_name("declaration") or statement):
                 local[name].append(node)
         for name, value in _exported(root):
-            label = text(value) if value.type.endswith("identifier") else field(value, "name")
-            for node in local.get(label, [value]) if value.type.endswith("identifier") else [value]:
+            if value.type.endswith("identifier"):
+                label, nodes = text(value), local.get(text(value), [value])
+            else:
+                label, nodes = field(value, "name"), [value]
+            for node in nodes:
                 yield from _define(name, node, label if name == DEFAULT else "")
 
     def imports(self, path: str, root: Node, data: bytes) -> Imports:
         imports = Imports()
         for statement in children(root, "import_statement", "export_statement"):
             source = (children(statement, "import_require_clause") or [statement])[0].child_by_field_name("source")
-            if source and (module := self._resolve(path, text(source)[1:-1])) is not None:
+            module = self._resolve(path, text(source)[1:-1]) if source else None
+            if module is not None:
                 imports.statements.append(statement)
                 imports.loaded.append(Symbol(module))
                 _read_clauses(statement, module, imports)
         for word in ("require", "import"):
             for callee in occurrences(root, data, word):
                 call = callee.parent.parent if callee.parent and callee.parent.type == "import" else callee.parent
-                source = next(iter(children(call and call.child_by_field_name("arguments"), "string")), None)
-                if call and source and (module := self._resolve(path, text(source)[1:-1])) is not None:
+                sources = children(call.child_by_field_name("arguments"), "string") if call else []
+                module = self._resolve(path, text(sources[0])[1:-1]) if sources else None
+                if call and module is not None:
                     _read_call(call, Symbol(module), imports)
         for name, node in _exported(root):
             if node.type.endswith(("identifier", "call_expression")) and text(node) in imports.names:
@@ -103,8 +108,7 @@ class JavaScript(ModuleSystem):
         return next((module for module in options if module in self.paths_by_module), None)
 
     def _module_at(self, *parts: str) -> str:
-        path = posixpath.normpath(posixpath.join(*parts))
-        return "" if path == "." else self.module(path)
+        return self.module(joined(*parts))
 
     def _aliased(self, path: str, specifier: str) -> Iterator[str]:
         for folder in folders(path):
@@ -117,9 +121,9 @@ class JavaScript(ModuleSystem):
         """For each project's folder, the patterns of specifiers and the paths that they stand for."""
         aliases: dict[str, list[tuple[str, str]]] = defaultdict(list)
         for folder, document in self._documents(*_PROJECTS):
-            options = _mapping(document.get("compilerOptions"))
+            options = table(document, "compilerOptions")
             base = str(options.get("baseUrl", ""))
-            for pattern, targets in (*_mapping(options.get("paths")).items(), ("*", ["*"] if base else [])):
+            for pattern, targets in (*table(options, "paths").items(), ("*", ["*"] if base else [])):
                 if isinstance(targets, list):
                     aliases[folder] += [(pattern, posixpath.join(base, str(target))) for target in targets]
         return aliases
@@ -135,12 +139,7 @@ class JavaScript(ModuleSystem):
 
     def _documents(self, *names: str) -> Iterator[tuple[str, dict[str, Any]]]:
         for folder, source in self.manifests(*names):
-            with suppress(ValueError, RecursionError):  # its own tool will complain
-                yield folder, _mapping(read_json(source))
-
-
-def _mapping(value: object) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
+            yield folder, json_table(source)
 
 
 def _read_clauses(statement: Node, module: str, imports: Imports) -> None:
@@ -217,7 +216,8 @@ def _define(name: str, node: Node, label: str) -> Iterator[Definition]:
     yield Definition(name, node, header, label)
     if node.type in _FUNCTIONS:
         return
-    members = body.named_children if (body := node.child_by_field_name("body")) else []
+    body = node.child_by_field_name("body")
+    members = body.named_children if body else []
     constructors = [member for member in members if field(member, "name") == "constructor"]
     yield from (Definition(name, each, children(each, "formal_parameters"), label) for each in constructors or [node])
     for member in members:
@@ -226,4 +226,4 @@ def _define(name: str, node: Node, label: str) -> Iterator[Definition]:
         if key and key != "constructor" and not private and not key.startswith(("#", "_")):
             value = member.child_by_field_name("value") or member
             if value.type not in _CLASSES:
-                yield from _define(f"{name}.{key}", value, label and f"{label}.{key}")
+                yield from _define(f"{name}.{key}", value, f"{label}.{key}" if label else "")

@@ -6,7 +6,8 @@ import shlex
 from fnmatch import fnmatchcase
 
 from baseline_gate.stacks.documents import read_json, table
-from baseline_gate.stacks.task_runners import Invocation, Script, TaskRunner, joined
+from baseline_gate.stacks.paths import joined
+from baseline_gate.stacks.task_runners import Invocation, Script, TaskRunner
 
 _MANIFEST = "package.json"
 _FOLDER_OPTIONS = ("--prefix", "-C", "--dir", "--cwd")
@@ -39,7 +40,7 @@ def _sequencer(call: Invocation) -> list[Script] | None:
 
 
 def _scripts_in(call: Invocation, folder: str) -> dict[str, object]:
-    return table(table(read_json(call.text(joined(folder, _MANIFEST)))).get("scripts"))
+    return table(read_json(call.text(joined(folder, _MANIFEST))), "scripts")
 
 
 def _with_hooks(call: Invocation, folder: str, name: str, arguments: list[str]) -> list[Script]:

@@ -23,6 +23,8 @@ _WITH_VALUE |= {"--ignore-paths", "--package", "--module", "--cache-dir", "-p", 
 
 @dataclass(frozen=True)
 class Tool:
+    """An analyser that discovery knows how to run."""
+
     name: str  # ends the check's name
     kind: Kind
     package: str
@@ -83,8 +85,7 @@ class Analyser:
 def analysers_of(survey: Survey) -> list[Analyser]:
     """The tools that the project runs, then those that it only declares or configures."""
     found = [_as_called(survey, tool) for tool in _TOOLS]
-    called = {each.tool.name: each for each in reversed(found) if each}
-    chosen = dict(called)
+    chosen = {each.tool.name: each for each in reversed(found) if each}
     for tool in _TOOLS:
         if tool.name not in chosen and _is_implied(survey, tool, [each.tool for each in chosen.values()]):
             chosen[tool.name] = Analyser(tool, _default_targets(survey, tool))

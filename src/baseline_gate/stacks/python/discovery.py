@@ -6,14 +6,9 @@ from collections.abc import Iterator, Sequence
 from baseline_gate.model.words import clipped, listed
 from baseline_gate.stacks.python.analysers import Analyser, analysers_of
 from baseline_gate.stacks.python.dependencies import usable
-from baseline_gate.stacks.python.installation import (
-    Wanted,
-    installation,
-    isolated_installation,
-    manager_of,
-    setup_script,
-)
+from baseline_gate.stacks.python.installation import Wanted, installation, isolated_installation, setup_script
 from baseline_gate.stacks.python.layout import is_under, stands_alone
+from baseline_gate.stacks.python.managers import manager_of
 from baseline_gate.stacks.python.needs import Needs
 from baseline_gate.stacks.python.preparation import build_check, may_provide, steps_to_run
 from baseline_gate.stacks.python.suites import Suite, check_of, suite_of

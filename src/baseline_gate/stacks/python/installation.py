@@ -1,19 +1,17 @@
 """The setup that installs a Python project and its tools."""
 
 import posixpath
-import re
 import shlex
 from collections.abc import Sequence, Set
 from dataclasses import replace
 from typing import NamedTuple
 
-from baseline_gate.stacks.documents import table
 from baseline_gate.stacks.python.dependencies import completed
-from baseline_gate.stacks.python.layout import Layout, is_under
+from baseline_gate.stacks.python.layout import Layout
+from baseline_gate.stacks.python.managers import beyond_lock, has_uv_lock, install_by_manager, manager_of, uv_sync
 from baseline_gate.stacks.python.needs import Needs, requirement_name, requirement_names
 from baseline_gate.stacks.python.packages import Packages
 from baseline_gate.stacks.python.survey import Survey
-from baseline_gate.stacks.recipe import Project
 
 # uv does not read pip's settings, so it would ask the public index for what a private one holds.
 _FUNCTIONS = """\
@@ -61,23 +59,6 @@ class Wanted(NamedTuple):
     coverage: bool  # coverage.py, which the checks can do without
 
 
-def manager_of(survey: Survey) -> str | None:
-    """The program that alone can read the project's lock file or its sources of packages."""
-    project, packages = survey.project, survey.packages
-    if project.has("uv.lock") or _is_uv_member(project):
-        return "uv"
-    poetry = packages.table("tool", "poetry").keys() & {"group", "dev-dependencies", "source"}
-    if project.has("poetry.lock") or poetry or packages.poetry_dependencies:
-        return "poetry"
-    if project.has("pdm.lock") or packages.table("tool", "pdm").keys() & {"dev-dependencies", "source"}:
-        return "pdm"
-    if packages.table("tool", "uv").keys() & {"sources", "index", "workspace"}:
-        return "uv"
-    if project.has("Pipfile") and not (packages.files or packages.dependencies):
-        return "pipenv"
-    return None
-
-
 def installation(survey: Survey, wanted: Wanted) -> Installation:
     """Installs by the project's manager if it has one, else in a virtual environment of the gate's own."""
     manager = manager_of(survey)
@@ -97,13 +78,15 @@ def installation(survey: Survey, wanted: Wanted) -> Installation:
         locked=bool(manager),
     )
     venv = f"{survey.project.scratch}/venv"
-    if manager == "uv" and survey.project.which("uv") and _lock_file(survey.project):
+    if manager == "uv" and survey.project.which("uv") and has_uv_lock(survey.project):
         return _in_uv_environment(survey, needs, wanted)
     if manager:
-        steps = [*_by_manager(survey, manager, needs, venv), *_install(survey, venv, _beyond_lock(survey, needs))]
+        steps = [*install_by_manager(survey, manager, needs, venv), *_install(survey, venv, beyond_lock(survey, needs))]
     else:
         steps = _install(survey, venv, *_with_project(survey, needs))
-    steps = [f"new_venv {venv}", *steps, *([f"install_in {venv} coverage || true"] if wanted.coverage else [])]
+    steps.insert(0, f"new_venv {venv}")
+    if wanted.coverage:
+        steps.append(f"install_in {venv} coverage || true")
     if not manager:
         otherwise = _COVERAGE_BESIDE.format(folder=f"{survey.project.scratch}/packages") if wanted.coverage else ""
         needed = shlex.join(_needed(survey, needs, wanted))
@@ -121,7 +104,7 @@ def isolated_installation(survey: Survey, package: str, needs: Needs) -> Install
 def setup_script(survey: Survey, steps: Sequence[str]) -> str:
     """The steps, after the definitions that they use."""
     lines = []
-    if survey.project.has(".python-version") or (survey.project.root and survey.project.root.has(".python-version")):
+    if survey.project.has(".python-version") or survey.project.top.has(".python-version"):
         request = survey.packages.table("project").get("requires-python") or "python3"
         lines.append(_OTHER_VERSION.format(venv=f"{survey.project.scratch}/venv", request=shlex.quote(str(request))))
     if any("new_venv " in step for step in steps):
@@ -137,29 +120,8 @@ def _without_repeats(survey: Survey, later: Needs, earlier: Needs) -> Needs:
     )
 
 
-def _is_uv_member(project: Project) -> bool:
-    if project.root is None:
-        return False
-    workspace = Packages(project.root).table("tool", "uv", "workspace")
-    members, excluded = ([str(each) for each in workspace.get(key, [])] for key in ("members", "exclude"))
-    return is_under(project.folder, members) and not is_under(project.folder, excluded)
-
-
-def _lock_file(project: Project) -> bool:
-    return project.has("uv.lock") or bool(project.root and project.root.has("uv.lock") and _is_uv_member(project))
-
-
-def _uv_sync(survey: Survey, needs: Needs) -> list[str]:
-    words = ["sync", "--quiet", "--frozen", "--inexact"]
-    if survey.packages.table("tool", "uv", "workspace"):
-        words.append("--all-packages")
-    has_own_defaults = "default-groups" in survey.packages.table("tool", "uv")
-    words += [f"--group={name}" for name in needs.groups if name != "dev" or has_own_defaults]
-    return words + [f"--extra={name}" for name in needs.extras]
-
-
 def _in_uv_environment(survey: Survey, needs: Needs, wanted: Wanted) -> Installation:
-    rest = _beyond_lock(survey, needs)
+    rest = beyond_lock(survey, needs)
     lines = list(rest.requirements)
     if wanted.coverage and "coverage" not in survey.packages.names_in(needs):
         lines.append("coverage")
@@ -169,48 +131,7 @@ def _in_uv_environment(survey: Survey, needs: Needs, wanted: Wanted) -> Installa
         *(f"--with-requirements={path}" for path in rest.files),
     ]
     run = ["uv", "run", "--quiet", "--frozen", "--no-sync", *added, "python"]
-    return Installation([shlex.join(["uv", *_uv_sync(survey, needs)])], shlex.join(run))
-
-
-def _beyond_lock(survey: Survey, needs: Needs) -> Needs:
-    """What the project's manager does not install."""
-    packages = survey.packages
-    managed = packages.names_in(Needs(tuple(packages.dependencies), extras=needs.extras, groups=needs.groups))
-    managed |= packages.poetry_dependencies | table(packages.table("tool", "uv").get("sources")).keys()
-    lines = tuple(line for line in needs.requirements if requirement_name(line) not in managed)
-    return Needs(requirements=lines, files=needs.files, constraints=needs.constraints, indexes=needs.indexes)
-
-
-def _by_manager(survey: Survey, manager: str, needs: Needs, venv: str) -> list[str]:
-    """Has the manager install into the gate's environment, and leaves no new lock file."""
-    project = survey.project
-    steps, program = [], manager
-    if not project.which(manager):
-        own = f"{project.scratch}/tools/{manager}"
-        package = "'pdm[locked]'" if manager == "pdm" else manager  # with the versions that PDM was tested with
-        steps.append(f"new_venv {own}; install_in {own} {package}")
-        program = f"{own}/bin/{manager}"
-    extras = [f"--extras={name}" for name in needs.extras]
-    variables = f'VIRTUAL_ENV="$PWD/{venv}"'
-    if manager == "poetry":
-        # Poetry fails on a project that is no package, unless told not to install it.
-        root = [] if _is_installable(survey) else ["--no-root"]
-        words = ["install", "--quiet", "--no-interaction", *root, *extras, *(f"--with={name}" for name in needs.groups)]
-    elif manager == "pdm":
-        groups = [] if project.has("pdm.lock") else [f"--group={name}" for name in (*needs.extras, *needs.groups)]
-        words = ["sync", "--quiet"] if project.has("pdm.lock") else ["install", "--quiet", "--frozen-lockfile", *groups]
-        variables = f'PDM_PYTHON="$PWD/{venv}/bin/python" PDM_CHECK_UPDATE=0'
-    elif manager == "pipenv":
-        words = ["sync", "--dev"] if project.has("Pipfile.lock") else ["install", "--dev", "--skip-lock"]
-    else:
-        words = [word for word in _uv_sync(survey, needs) if word != "--frozen" or _lock_file(project)]
-        variables = f'UV_PROJECT_ENVIRONMENT="$PWD/{venv}"'
-    step = f"{variables} {program} {shlex.join(words)}"
-    if manager in ("poetry", "uv"):
-        up = posixpath.relpath("/", f"/{project.folder}") if manager == "uv" and _is_uv_member(project) else "."
-        lock = posixpath.normpath(f"{up}/{manager}.lock")
-        step = f"([ -e {lock} ] || trap 'rm -f {lock}' EXIT; {step})"
-    return [*steps, step]
+    return Installation([shlex.join(["uv", *uv_sync(survey, needs)])], shlex.join(run))
 
 
 def _with_project(survey: Survey, needs: Needs) -> tuple[Needs, list[str]]:
@@ -218,7 +139,7 @@ def _with_project(survey: Survey, needs: Needs) -> tuple[Needs, list[str]]:
     packages = survey.packages
     lines = [*packages.uv_tools] if "dev" in needs.groups else []
     editable = []
-    if _is_installable(survey):
+    if survey.is_installable:
         editable.append(f".[{','.join(needs.extras)}]" if needs.extras else ".")
     else:
         lines += [*packages.dependencies, *(line for name in needs.extras for line in packages.extra_lines[name])]
@@ -230,9 +151,9 @@ def _with_project(survey: Survey, needs: Needs) -> tuple[Needs, list[str]]:
 def _siblings(survey: Survey, names: set[str]) -> list[str]:
     """The folders of the repository's other projects that these names, or those projects in turn, require."""
     project = survey.project
-    root = project.root or project
+    root = project.top
     folders = [folder for folder in ["", *Layout(root).sub_projects] if folder != project.folder]
-    others = {folder: Packages(root.below(folder) if folder else root) for folder in folders}
+    others = {folder: Packages(root.below(folder)) for folder in folders}
     found: list[str] = []
     while required := [folder for folder, each in others.items() if each.name in names and folder not in found]:
         found += required
@@ -262,30 +183,11 @@ def _needed(survey: Survey, needs: Needs, wanted: Wanted) -> list[str]:
         *needs.requirements,
         *(word for path in needs.files for word in ("-r", path)),
     ]
-    if not _is_installable(survey):
+    if not survey.is_installable:
         return [*lines, *packages.dependencies] or ["pip"]
-    is_off_path = _has_src_layout(survey.project) and "pythonpath" not in survey.project.text(
-        "pyproject.toml", "pytest.ini"
-    )
+    sets_path = "pythonpath" in survey.project.text("pyproject.toml", "pytest.ini")
+    is_off_path = survey.layout.has_src_folder and not sets_path
     has_dependencies = packages.dependencies or "install_requires" in survey.project.text("setup.py")
     if is_off_path or has_dependencies:  # it would not work from its folder alone
         lines.append(packages.name or "the-project-itself")
     return lines or ["pip"]
-
-
-def _is_installable(survey: Survey) -> bool:
-    """Whether the project is a package, as opposed to a folder of scripts."""
-    project, packages = survey.project, survey.packages
-    poetry = packages.table("tool", "poetry")
-    if packages.table("tool", "uv").get("package") is False or poetry.get("package-mode") is False:
-        return False
-    if project.has("setup.py"):
-        return True
-    if poetry and "packages" not in poetry:
-        return bool(project.matching(rf"(?i)(?:src/)?{re.escape(packages.name.replace('-', '_'))}(?:/.*)?\.py"))
-    has_metadata = packages.name or packages.table("tool", "flit", "metadata")
-    return bool(has_metadata and (packages.table("build-system") or _has_src_layout(project)))
-
-
-def _has_src_layout(project: Project) -> bool:
-    return bool(project.matching(r"src/.*\.py"))

@@ -68,9 +68,13 @@ class Layout:
         return set(_IMPORT.findall(self._project.text(*paths)))
 
     @cached_property
+    def has_src_folder(self) -> bool:
+        return bool(self._project.matching(r"src/.*\.py"))
+
+    @cached_property
     def sources(self) -> list[str]:
         """The folders that hold the project's own code."""
-        if self._project.matching(r"src/.*\.py"):
+        if self.has_src_folder:
             return ["src"]
         packages = self._project.matching(rf"(?!{_NO_PRODUCT}/)\w+/__init__\.py")
         return [path.partition("/")[0] for path in packages] or ["."]

@@ -9,7 +9,7 @@ from typing import Any
 
 from packaging.utils import canonicalize_name
 
-from baseline_gate.stacks.documents import read_ini, read_toml, strings, table
+from baseline_gate.stacks.documents import ini_table, strings, table, toml_table
 from baseline_gate.stacks.python.literals import assignments, literal, parsed
 from baseline_gate.stacks.python.needs import Needs, needs_in_lines, requirement_names
 from baseline_gate.stacks.recipe import Project
@@ -26,17 +26,11 @@ class Packages:
 
     def __init__(self, project: Project) -> None:
         self._project = project
-        try:
-            self._pyproject = read_toml(project.text("pyproject.toml"))
-        except (ValueError, RecursionError):
-            self._pyproject = {}  # the tools will name the mistake
+        self._pyproject = toml_table(project.text("pyproject.toml"))
 
     def table(self, *keys: str) -> dict[str, Any]:
         """A table of pyproject.toml, or an empty one."""
-        value = self._pyproject
-        for key in keys:
-            value = table(value).get(key)
-        return table(value)
+        return table(self._pyproject, *keys)
 
     @cached_property
     def name(self) -> str:
@@ -116,10 +110,9 @@ class Packages:
     def names_in(self, needs: Needs) -> set[str]:
         """The packages that installing these would provide, as far as they are named."""
         lines = [*needs.requirements, *(line for path in needs.files for line in self.file_text(path).splitlines())]
-        lists = [self.extras.get(name, ()) for name in needs.extras] + [
-            self.groups.get(name, ()) for name in needs.groups
-        ]
-        return self._with_own_extras(lines).union(*lists)
+        extras = [self.extras.get(name, ()) for name in needs.extras]
+        groups = [self.groups.get(name, ()) for name in needs.groups]
+        return self._with_own_extras(lines).union(*extras, *groups)
 
     def _with_own_extras(self, lines: list[str]) -> set[str]:
         return requirement_names(lines).union(*(self.extras.get(name, ()) for name in self._own_extras(lines)))
@@ -133,10 +126,7 @@ class Packages:
     @cached_property
     def _setup(self) -> dict[str, Any]:
         """The arguments of setuptools, from setup.cfg and from the call in setup.py."""
-        try:
-            sections = read_ini(self._project.text("setup.cfg"))
-        except ValueError:
-            sections = {}
+        sections = ini_table(self._project.text("setup.cfg"))
         arguments: dict[str, Any] = sections.get("metadata", {}) | sections.get("options", {})
         arguments["extras_require"] = sections.get("options.extras_require", {})
         script = parsed(self._project.text("setup.py"))

@@ -4,11 +4,10 @@ import posixpath
 import re
 import shlex
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from baseline_gate.model.scratch import SCRATCH
-from baseline_gate.stacks.documents import read_ini, read_toml, strings, table
+from baseline_gate.stacks.documents import ini_table, strings, table, toml_table
 from baseline_gate.stacks.python.layout import is_under
 from baseline_gate.stacks.python.survey import Survey, kept, shell_words, variables_of
 from baseline_gate.stacks.python.tasks.calls import Call
@@ -17,20 +16,15 @@ from baseline_gate.stacks.tasks.task import is_known
 
 _SCRIPT = f"{SCRATCH}/run_tests.py"
 
-_PYTEST_VALUES = {"-m", "-k", "-c", "-p", "-o", "-W", "-n", "--cov", "--cov-config", "--cov-report", "--rootdir"}
-_PYTEST_VALUES |= {
-    "--ignore",
-    "--ignore-glob",
-    "--deselect",
-    "--junitxml",
-    "--junit-xml",
-    "--basetemp",
-    "--doctest-glob",
+_PYTEST_VALUES = {
+    *("-m", "-k", "-c", "-p", "-o", "-W", "-n", "--cov", "--cov-config", "--cov-report", "--rootdir"),
+    *("--ignore", "--ignore-glob", "--deselect", "--junitxml", "--junit-xml", "--basetemp", "--doctest-glob"),
 }
 # Reports, coverage and stopping early are the gate's to choose.
 _PYTEST_DROPPED = (
     r"--(?:no-)?cov.*|--junit.*|-[vqsx]+|--(?:verbose|exitfirst|maxfail|color|durations|basetemp|pdb|html|lf)"
 )
+_PYTEST_SECTIONS = {"setup.cfg": "tool:pytest", "tox.ini": "pytest", ".pytest.ini": "pytest", "pytest.ini": "pytest"}
 _ADDING = ("--doctest-modules", "--doctest-glob", "--pyargs")
 _UNITTEST_DROPPED = r"-f|--failfast|--parallel"
 _TEST_SCRIPT = re.compile(r"(?:.*/)?(?:run_?)?tests?\.py")
@@ -167,24 +161,13 @@ def _is_workspace_suite(survey: Survey) -> bool:
 
 
 def _pytest_settings(survey: Survey) -> dict[str, str]:
+    """pytest's settings from all of its files."""
+    project = survey.project
     tables = survey.packages.table("tool", "pytest") | survey.packages.table("tool", "pytest", "ini_options")
-    with suppress(ValueError):
-        tables |= table(
-            read_toml(survey.project.text("pytest.toml") or survey.project.text(".pytest.toml")).get("pytest")
-        )
+    tables |= table(toml_table(project.text("pytest.toml") or project.text(".pytest.toml")), "pytest")
     settings = {key: " ".join(strings(value)) for key, value in tables.items()}
-    for file, section in (
-        ("setup.cfg", "tool:pytest"),
-        ("tox.ini", "pytest"),
-        (".pytest.ini", "pytest"),
-        ("pytest.ini", "pytest"),
-    ):
-        try:
-            settings |= {
-                key: value or "" for key, value in read_ini(survey.project.text(file)).get(section, {}).items()
-            }
-        except ValueError:
-            continue  # pytest will name the mistake
+    for file, section in _PYTEST_SECTIONS.items():
+        settings |= {key: value or "" for key, value in table(ini_table(project.text(file)), section).items()}
     return settings
 
 
@@ -238,12 +221,8 @@ def _coverage_sources(survey: Survey) -> list[str]:
     texts = survey.project.text(".coveragerc", "setup.cfg", "tox.ini")
     run_sections = "".join(re.findall(r"^\[(?:coverage:)?run\].*?(?=^\[|\Z)", texts, re.MULTILINE | re.DOTALL))
     in_ini = re.search(r"^(?:source\w*|include)\s*=", run_sections, re.MULTILINE)
-    in_toml = survey.packages.table("tool", "coverage", "run").keys() & {
-        "source",
-        "source_pkgs",
-        "source_dirs",
-        "include",
-    }
+    keys = survey.packages.table("tool", "coverage", "run").keys()
+    in_toml = keys & {"source", "source_pkgs", "source_dirs", "include"}
     return [] if in_ini or in_toml else survey.layout.sources
 
 

@@ -4,7 +4,8 @@ import posixpath
 import re
 
 from baseline_gate.model.diff import Tree
-from baseline_gate.stacks.modules import Definition, folders
+from baseline_gate.stacks.modules import Definition
+from baseline_gate.stacks.paths import folders
 from baseline_gate.stacks.surface import Surface
 from baseline_gate.stacks.syntax import Node, children, text
 

@@ -36,6 +36,20 @@ class Survey:
     def calls(self) -> list[Call]:
         return declared_calls(self.project, self.packages)
 
+    @cached_property
+    def is_installable(self) -> bool:
+        """Whether the project is a package, as opposed to a folder of scripts."""
+        project, packages = self.project, self.packages
+        poetry = packages.table("tool", "poetry")
+        if packages.table("tool", "uv").get("package") is False or poetry.get("package-mode") is False:
+            return False
+        if project.has("setup.py"):
+            return True
+        if poetry and "packages" not in poetry:
+            return bool(project.matching(rf"(?i)(?:src/)?{re.escape(packages.name.replace('-', '_'))}(?:/.*)?\.py"))
+        has_metadata = packages.name or packages.table("tool", "flit", "metadata")
+        return bool(has_metadata and (packages.table("build-system") or self.layout.has_src_folder))
+
     def declares(self, package: str) -> bool:
         return package in self.packages.declared
 

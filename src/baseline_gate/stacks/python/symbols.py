@@ -6,7 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
-from baseline_gate.stacks.modules import Definition, Imports, ModuleSystem, NodeTypes, Symbol, folders
+from baseline_gate.stacks.modules import Definition, Imports, ModuleSystem, NodeTypes, Symbol
+from baseline_gate.stacks.paths import folders
 from baseline_gate.stacks.python.language import LANGUAGES, read_imports
 from baseline_gate.stacks.syntax import Node, before, children, field, text
 

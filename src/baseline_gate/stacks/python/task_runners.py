@@ -2,12 +2,12 @@
 
 import re
 import shlex
-from typing import Any
 
-from baseline_gate.stacks.documents import read_ini, read_toml, read_yaml, strings, table
+from baseline_gate.stacks.documents import read_ini, read_toml, read_yaml, strings, table, tables
 from baseline_gate.stacks.task_runners import Invocation, Script, TaskRunner
 
-_SCRIPT_TABLES = {"pdm": ("pdm", "scripts"), "poe": ("poe", "tasks"), "task": ("taskipy", "tasks")}
+# A program -> the keys of its scripts, below `tool` in pyproject.toml.
+SCRIPT_TABLES = {"pdm": ("pdm", "scripts"), "poe": ("poe", "tasks"), "task": ("taskipy", "tasks")}
 _HOOK_OPTIONS = {"exclude": "--exclude", "exclude_types": "--exclude", "files": "--include"}
 
 
@@ -33,18 +33,13 @@ def _project_script(call: Invocation) -> list[Script] | None:
     if not words:
         return None
     environment, _, name = words[0].rpartition(":")
-    keys = _SCRIPT_TABLES.get(call.program, ("hatch", "envs", environment or "default", "scripts"))
-    scripts = table(read_toml(call.text(path)).get("tool"))
-    for key in keys:
-        scripts = table(scripts.get(key))
+    keys = SCRIPT_TABLES.get(call.program, ("hatch", "envs", environment or "default", "scripts"))
+    scripts = table(read_toml(call.text(path)), "tool", *keys)
     if name not in scripts:
         return None
     script = scripts[name]
-    command = table(script).get("cmd") or table(script).get("shell")
-    if isinstance(command, list):
-        command = shlex.join(strings(command))
     found = []
-    for text in strings(command or table(script).get("composite") or table(script).get("sequence") or script):
+    for text in script_commands(script):
         first = text.lstrip("- ").partition(" ")[0]
         is_other_script = first in scripts and first != name
         line = f"{call.program} run {environment}:{first}" if is_other_script else _with_defaults(text.lstrip("- "))
@@ -53,7 +48,17 @@ def _project_script(call: Invocation) -> list[Script] | None:
     return found
 
 
+def script_commands(script: object) -> list[str]:
+    """The commands of a script in pyproject.toml, which may be a string, a list or a table."""
+    keys = table(script)
+    command = keys.get("cmd") or keys.get("shell")
+    if isinstance(command, list):
+        command = shlex.join(strings(command))
+    return strings(command or keys.get("composite") or keys.get("sequence") or script)
+
+
 def _with_defaults(command: str) -> str:
+    """The command, with the defaults of its placeholders for arguments."""
     return re.sub(r"\{(?:pos)?args(?::([^{}]*))?\}", r"\1", command)
 
 
@@ -61,7 +66,7 @@ def _pre_commit(call: Invocation) -> list[Script] | None:
     """Writes each hook as a command, with its choice of files as options."""
     path = call.path(".pre-commit-config.yaml")
     document = table(next(iter(read_yaml(call.text(path))), None))
-    hooks = [table(hook) for repo in _entries(document.get("repos")) for hook in _entries(table(repo).get("hooks"))]
+    hooks = [hook for repo in tables(document.get("repos")) for hook in tables(repo.get("hooks"))]
     found = []
     for hook in hooks:
         name = str(hook.get("id", ""))
@@ -75,10 +80,6 @@ def _pre_commit(call: Invocation) -> list[Script] | None:
         is_manual = strings(hook.get("stages")) == ["manual"]
         found.append(Script(text, path, call.line_of(path, f"id: {name}"), call.folder, is_conditional=is_manual))
     return found or None
-
-
-def _entries(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else []
 
 
 def _nox(call: Invocation) -> list[Script] | None:

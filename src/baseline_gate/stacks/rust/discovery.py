@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from baseline_gate.stacks.documents import table, toml_table
 from baseline_gate.stacks.recipe import CheckSpec, Project, Recipe, command
-from baseline_gate.stacks.rust.workspace import Workspace, settings
+from baseline_gate.stacks.rust.workspace import Workspace
 from baseline_gate.stacks.tasks.own_commands import OwnCommand, not_run_lines, own_commands, shared_options
 from baseline_gate.stacks.toolchain import Toolchain
 
@@ -117,8 +118,7 @@ def _cargo_test(workspace: Workspace, cargo: _Cargo, coverage: str) -> CheckSpec
 
 def _nextest(workspace: Workspace, cargo: _Cargo, coverage: str) -> list[CheckSpec]:
     project = workspace.project
-    store = settings(project, _NEXTEST_SETTINGS).get("store")
-    folder = store.get("dir") if isinstance(store, dict) else None
+    folder = table(toml_table(project.text(_NEXTEST_SETTINGS)), "store").get("dir")
     reports = [f"{folder or 'target/nextest'}/{_NEXTEST_PROFILE}/junit.xml"]
     profile = f'--tool-config-file "baseline-gate:$PWD/{project.scratch}/nextest.toml" --profile {_NEXTEST_PROFILE}'
     run = cargo.call("nextest run", profile, "--no-fail-fast --no-tests=pass")
@@ -153,7 +153,7 @@ def _uses_clippy(project: Project) -> bool:
 def _why_no_rustfmt(project: Project) -> str | None:
     if not project.which("cargo-fmt"):
         return "it is not on the PATH"
-    options = settings(project, *_RUSTFMT_SETTINGS)
+    options = toml_table(project.text(*_RUSTFMT_SETTINGS))
     unstable = [name for name in options if name == "comment_width" or not _STABLE_RUSTFMT.fullmatch(name)]
     if unstable and not _is_nightly(project):
         return f"its option `{unstable[0]}` needs a nightly toolchain"

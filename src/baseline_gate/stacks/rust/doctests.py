@@ -20,7 +20,8 @@ _MOST_ATTRIBUTES = 10  # lines between a comment and its item
 def find_doctests(lines: Sequence[str]) -> Iterator[Example]:
     docs = [_DOC.match(line) for line in lines]
     owner = ""  # the type or trait whose block is open
-    for marker, group in groupby(range(len(lines)), lambda index: (doc := docs[index]) and doc[1]):
+    markers = [doc[1] if doc else "" for doc in docs]
+    for marker, group in groupby(range(len(lines)), markers.__getitem__):
         indexes = list(group)
         if not marker:
             owner = _owner_after([lines[index] for index in indexes], owner)

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator
 
 from baseline_gate.model.diff import Tree
-from baseline_gate.stacks.modules import Definition, Imports, ModuleSystem, NodeTypes, Symbol, folders
+from baseline_gate.stacks.modules import Definition, Imports, ModuleSystem, NodeTypes, Symbol
+from baseline_gate.stacks.paths import folders
 from baseline_gate.stacks.rust.language import LANGUAGES
 from baseline_gate.stacks.surface import Surface
 from baseline_gate.stacks.syntax import WORD, Node, before, children, field, text

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from baseline_gate.stacks.documents import read_toml
+from baseline_gate.stacks.documents import table, toml_table
 from baseline_gate.stacks.recipe import Project
 
 
@@ -18,13 +18,13 @@ class Workspace:
     @cached_property
     def members(self) -> dict[str, dict[str, Any]]:
         """The manifest of each crate, by its folder. Cargo refuses one that is neither a member nor set apart."""
-        root = settings(self.project, "Cargo.toml")
+        root = toml_table(self.project.text("Cargo.toml"))
         members = {"": root}
         if "workspace" not in root:
             return members
-        apart = [f"{posixpath.normpath(str(folder))}/" for folder in entries(root, "workspace", "exclude")]
+        apart = [f"{posixpath.normpath(str(folder))}/" for folder in _entries(root, "workspace", "exclude")]
         for path in sorted(self.project.matching(r".+/Cargo\.toml"), key=len):
-            manifest = settings(self.project, path)
+            manifest = toml_table(self.project.text(path))
             if "workspace" in manifest:
                 apart.append(path.removesuffix("Cargo.toml"))
             if not path.startswith(tuple(apart)):
@@ -38,27 +38,17 @@ class Workspace:
             library = manifest.get("lib")
             if library is None and not self.project.has(posixpath.join(folder, "src/lib.rs")):
                 continue
-            kinds = entries(manifest, "lib", "crate-type") or ["lib"]
-            wanted = not isinstance(library, dict) or library.get("doctest", True)
-            if wanted and any(kind in ("lib", "rlib", "proc-macro") for kind in kinds):
+            kinds = _entries(manifest, "lib", "crate-type") or ["lib"]
+            if table(library).get("doctest", True) and any(kind in ("lib", "rlib", "proc-macro") for kind in kinds):
                 return True
         return False
 
     @property
     def features(self) -> set[str]:
-        return {str(name) for manifest in self.members.values() for name in entries(manifest, "features")}
+        return {str(name) for manifest in self.members.values() for name in _entries(manifest, "features")}
 
 
-def settings(project: Project, *names: str) -> dict[str, Any]:
-    """A TOML file's table. One that cannot be read is left for its own tool to complain about."""
-    try:
-        return dict(read_toml(project.text(*names)))
-    except ValueError:
-        return {}
-
-
-def entries(table: Any, *keys: str) -> list[Any]:
+def _entries(manifest: dict[str, Any], *keys: str) -> list[Any]:
     """The items of the list, or the keys of the table, that these keys lead to."""
-    for key in keys:
-        table = table.get(key) if isinstance(table, dict) else None
-    return list(table) if isinstance(table, list | dict) else []
+    value = table(manifest, *keys[:-1]).get(keys[-1])
+    return list(value) if isinstance(value, list | dict) else []

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from baseline_gate.stacks.documents import strings, table, yaml_table
+from baseline_gate.stacks.documents import strings, table, tables, yaml_table
 from baseline_gate.stacks.recipe import Project
 from baseline_gate.stacks.tasks.task import UNKNOWN, Task, commands_in
 
@@ -23,7 +23,7 @@ def jobs(project: Project) -> Iterator[Task]:
         lines = [*strings(table(job).get("before_script")), *strings(table(job).get("script"))]
         yield Task(_GITLAB, name, list(commands_in("\n".join(lines))))
     for name, job in table(yaml_table(project.text(_CIRCLE)).get("jobs")).items():
-        runs = [step.get("run") for step in _steps(table(job))]
+        runs = [step.get("run") for step in tables(table(job).get("steps"))]
         yield Task(_CIRCLE, name, [words for run in runs for words in _script(table(run).get("command", run))])
 
 
@@ -41,15 +41,10 @@ def _workflow_jobs(path: str, workflow: Mapping[str, Any]) -> Iterator[Task]:
 
 
 def _commands(job: Mapping[str, Any]) -> Iterator[list[str]]:
-    for step in _steps(job):
+    for step in tables(job.get("steps")):
         if "working-directory" not in step:
             variables = [f"{name}={value}" for name, value in _variables(step).items()]
             yield from ([*variables, *words] for words in _script(step.get("run")))
-
-
-def _steps(job: Mapping[str, Any]) -> list[dict[str, Any]]:
-    steps = job.get("steps")
-    return list(map(table, steps)) if isinstance(steps, list) else []
 
 
 def _script(run: object) -> Iterator[list[str]]:
@@ -63,4 +58,4 @@ def _variables(scope: Mapping[str, Any]) -> dict[str, str]:
 
 
 def _has_own_folder(scope: Mapping[str, Any]) -> bool:
-    return table(table(scope.get("defaults")).get("run")).get("working-directory", ".") not in (".", "./")
+    return table(scope, "defaults", "run").get("working-directory", ".") not in (".", "./")

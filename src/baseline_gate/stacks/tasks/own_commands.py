@@ -10,10 +10,8 @@ from itertools import dropwhile
 from baseline_gate.model.words import listed
 from baseline_gate.stacks.recipe import Project
 from baseline_gate.stacks.tasks.ci import jobs
-from baseline_gate.stacks.tasks.task import UNKNOWN
+from baseline_gate.stacks.tasks.task import ASSIGNMENT, UNKNOWN
 from baseline_gate.stacks.tasks.task_files import targets
-
-_VARIABLE = re.compile(r"[A-Za-z_]\w*=")
 
 
 @dataclass(frozen=True)
@@ -55,5 +53,5 @@ def not_run_lines(commands: Iterable[OwnCommand]) -> list[str]:
 
 def _text(words: Sequence[str]) -> str:
     """A command from its program on."""
-    shown = [word.replace(UNKNOWN, "…") for word in dropwhile(_VARIABLE.match, words)]
+    shown = [word.replace(UNKNOWN, "…") for word in dropwhile(ASSIGNMENT.match, words)]
     return " ".join(shlex.quote(word) if " " in word else word for word in shown)

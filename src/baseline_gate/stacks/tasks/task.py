@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 UNKNOWN = "$?"  # stands for a value that only the task's runner knows
+ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)  # a word that sets a variable
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from baseline_gate.stacks.documents import table, yaml_table
-from baseline_gate.stacks.makefile import Makefile, as_make
+from baseline_gate.stacks.makefile import JUSTFILES, MAKEFILES, Makefile, as_make
 from baseline_gate.stacks.recipe import Project
 from baseline_gate.stacks.tasks.task import UNKNOWN, Task, commands_in, is_known
 
@@ -12,12 +12,12 @@ _PROGRAM_VARIABLE = re.compile(r"^((?:\w+=\S* +)*)(\$[({](\w+)[)}])")
 
 
 def targets(project: Project) -> Iterator[Task]:
-    for path in project.matching(r"(?:GNUm|M|m)akefile"):
+    for path in filter(project.has, MAKEFILES):
         yield from _make_targets(path, project.text(path).splitlines())
-    for path in project.matching(r"\.?[Jj]ustfile"):
+    for path in filter(project.has, JUSTFILES):
         yield from _make_targets(path, list(map(as_make, project.text(path).splitlines())))
     for path in project.matching(r"Taskfile\.ya?ml"):
-        for name, task in table(yaml_table(project.text(path)).get("tasks")).items():
+        for name, task in table(yaml_table(project.text(path)), "tasks").items():
             if "dir" not in table(task):
                 yield Task(path, name, list(_taskfile_commands(task)))
 

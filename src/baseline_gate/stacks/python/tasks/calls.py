@@ -7,10 +7,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from baseline_gate.stacks.python.needs import Needs, needs_in
-from baseline_gate.stacks.tasks.task import is_known
+from baseline_gate.stacks.tasks.task import ASSIGNMENT, is_known
 
 _PYTHON = re.compile(r"python[\d.]*|pypy3?|py")
-_ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
 _MANAGERS = ("uv", "poetry", "pdm", "pipenv", "hatch", "rye", "pipx")
 _STARTERS = ("env", "time", "exec", "then", "do", "xvfb-run", "uvx")
 # Options of the starting programs that are followed by a value.
@@ -67,7 +66,7 @@ def task_calls(commands: Sequence[Sequence[str]], template: Call) -> list[Call]:
         if installed is not None:
             needs += installed
         elif call.program == "export":
-            env |= {found[1]: found[2] for found in map(_ASSIGNMENT.fullmatch, call.arguments) if found}
+            env |= {found[1]: found[2] for found in map(ASSIGNMENT.fullmatch, call.arguments) if found}
         elif call.program and is_known(call.program):
             calls.append(call)
     calls = [replace(call, needs=needs + call.needs) for call in calls]
@@ -75,10 +74,11 @@ def task_calls(commands: Sequence[Sequence[str]], template: Call) -> list[Call]:
 
 
 def _unwrapped(words: list[str], call: Call) -> Call:
+    """Fill `call` in from a command's words, passing over the programs that only start another."""
     while words:
         first = words.pop(0)
         name = first if first.endswith((".py", ".sh")) else posixpath.basename(first)
-        assignment = _ASSIGNMENT.fullmatch(first)
+        assignment = ASSIGNMENT.fullmatch(first)
         if assignment:
             call = replace(call, env={**call.env, assignment[1]: assignment[2]})
         elif name in (*_MANAGERS, "coverage") and words[:1] == ["run"]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from baseline_gate.stacks.documents import strings, table, yaml_table
+from baseline_gate.stacks.documents import strings, tables, yaml_table
 from baseline_gate.stacks.python.needs import Needs
 from baseline_gate.stacks.python.tasks.calls import Call, task_calls
 from baseline_gate.stacks.recipe import Project
@@ -34,9 +34,9 @@ def calls(project: Project) -> Iterator[Call]:
     text = project.text(SOURCE)
     settings = yaml_table(text)
     files = _selected(settings, project.matching(r".*\.pyi?"))
-    for repository in _tables(settings.get("repos")):
+    for repository in tables(settings.get("repos")):
         version = _version("".join(strings(repository.get("rev"))), text)
-        for hook in _tables(repository.get("hooks")):
+        for hook in tables(repository.get("hooks")):
             if repository.get("repo") != "meta" and strings(hook.get("stages")) != ["manual"]:
                 yield _call(hook, version, files)
 
@@ -62,10 +62,10 @@ def _call(hook: Mapping[str, Any], version: str, files: list[str]) -> Call:
 
 def _version(revision: str, text: str) -> str:
     """The version that a tag names. `pre-commit autoupdate --freeze` puts it in a comment after the commit."""
-    frozen = (
-        re.search(rf"""{re.escape(revision)}['"]?[ \t]+#[ \t]*(?:frozen:[ \t]*)?(\S+)""", text) if revision else None
-    )
-    found = _VERSION.fullmatch(revision) or (frozen and _VERSION.fullmatch(frozen[1]))
+    if not revision:
+        return ""
+    frozen = re.search(rf"""{re.escape(revision)}['"]?[ \t]+#[ \t]*(?:frozen:[ \t]*)?(\S+)""", text)
+    found = _VERSION.fullmatch(revision) or _VERSION.fullmatch(frozen[1] if frozen else "")
     return found[1] if found else ""
 
 
@@ -77,7 +77,3 @@ def _selected(scope: Mapping[str, Any], files: list[str]) -> list[str]:
     except re.error:
         return files
     return [path for path in files if wanted.search(path) and not unwanted.search(path)]
-
-
-def _tables(value: object) -> list[dict[str, Any]]:
-    return list(map(table, value)) if isinstance(value, list) else []

@@ -1,13 +1,13 @@
 """The scripts of Hatch, PDM, Poe and taskipy, and the project's other tasks, where they check something."""
 
 import re
-import shlex
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from baseline_gate.stacks.documents import strings, table
 from baseline_gate.stacks.python.needs import Needs, needs_in_lines
 from baseline_gate.stacks.python.packages import Packages
+from baseline_gate.stacks.python.task_runners import SCRIPT_TABLES, script_commands
 from baseline_gate.stacks.python.tasks.calls import Call, task_calls
 from baseline_gate.stacks.recipe import Project
 from baseline_gate.stacks.tasks.ci import WORKFLOWS, jobs
@@ -18,7 +18,6 @@ _SOURCE = "pyproject.toml"
 _CHECKING = re.compile(
     r"(?:.*[-_:])?(?:(?:unit)?test|check|lint|typ|style|mypy|py(?:test|lint|right)|flake|ruff|qa|ci$).*"
 )
-_SCRIPT_TABLES = (("pdm", "scripts"), ("poe", "tasks"), ("taskipy", "tasks"))
 _STARTS_SCRIPT = ("", "task", "poe", "pdm", "pdm run", "hatch run", "poetry run poe")
 _MOST_SCRIPTS = 100  # that one script may call
 
@@ -26,10 +25,10 @@ _MOST_SCRIPTS = 100  # that one script may call
 def calls(project: Project, packages: Packages) -> Iterator[Call]:
     for name, environment in packages.table("tool", "hatch", "envs").items():
         yield from _hatch(name, table(environment), packages.table("tool", "hatch", "envs", "default"))
-    for keys in _SCRIPT_TABLES:
+    for keys in SCRIPT_TABLES.values():
         scripts = packages.table("tool", *keys)
         for name, script in scripts.items():
-            yield from _calls(Task(_SOURCE, name, _chain(name, scripts, set()), table(table(script).get("env"))))
+            yield from _calls(Task(_SOURCE, name, _chain(name, scripts, set()), table(script, "env")))
     for task in (*targets(project), *jobs(project)):
         yield from _calls(task)
 
@@ -61,10 +60,7 @@ def _chain(name: str, scripts: Mapping[str, Any], seen: set[str]) -> list[list[s
 
 def _script_text(script: object) -> str:
     """A script's commands, with the defaults of its placeholders."""
-    command = table(script).get("cmd") or table(script).get("shell")
-    if isinstance(command, list):
-        command = shlex.join(strings(command))
-    text = "\n".join(strings(command or table(script).get("composite") or table(script).get("sequence") or script))
+    text = "\n".join(script_commands(script))
     return re.sub(r"\{[^{}]*\}", UNKNOWN, re.sub(r"\{args(?::([^{}]*))?\}", r"\1", text))
 
 

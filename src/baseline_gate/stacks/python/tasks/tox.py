@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from typing import Any
 
-from baseline_gate.stacks.documents import read_ini, read_toml, strings, table
+from baseline_gate.stacks.documents import ini_table, strings, table, toml_table
 from baseline_gate.stacks.python.needs import Needs, needs_in, needs_in_lines, requirement_names
 from baseline_gate.stacks.python.packages import Packages
 from baseline_gate.stacks.python.tasks.calls import Call, task_calls
@@ -33,11 +32,9 @@ def calls(project: Project, packages: Packages) -> Iterator[Call]:
     legacy = "".join(strings(in_pyproject.get("legacy_tox_ini")))
     texts = {"tox.ini": project.text("tox.ini"), "setup.cfg": project.text("setup.cfg"), "pyproject.toml": legacy}
     for source, text in texts.items():
-        with suppress(ValueError):  # tox will name the mistake
-            yield from _from_ini(read_ini(text), source)
+        yield from _from_ini(ini_table(text), source)
     yield from _from_toml(in_pyproject, "pyproject.toml")
-    with suppress(ValueError):
-        yield from _from_toml(read_toml(project.text("tox.toml")), "tox.toml")
+    yield from _from_toml(toml_table(project.text("tox.toml")), "tox.toml")
 
 
 def _from_ini(sections: _Sections, source: str) -> Iterator[Call]:
@@ -136,7 +133,8 @@ def _calls(
     indexes = needs_in(" ".join(values.get("installcommand", [])).split()).indexes
     for option in ("index-url", "extra-index-url"):
         url = env.get(f"PIP_{option.upper().replace('-', '_')}")
-        indexes += (f"--{option}={url}",) if url else ()
+        if url:
+            indexes += (f"--{option}={url}",)
     needs = needs_in_lines(values.get("deps", [])) + Needs(
         extras=tuple(" ".join(values.get("extras", [])).replace(",", " ").split()),
         groups=tuple(" ".join(values.get("dependencygroups", [])).replace(",", " ").split()),
