@@ -8,9 +8,11 @@ from baseline_gate.model.config import SETUP, Check, Config
 from baseline_gate.model.diff import Diff
 from baseline_gate.rules.facts import Facts
 from baseline_gate.source.scripts.loosened import StepChange
+from baseline_gate.source.scripts.own_ci import ignored_failures
 from baseline_gate.source.scripts.steps import steps_of
 from baseline_gate.source.settings import Loosening, loosenings
 from baseline_gate.source.shortcuts import added_hooks
+from baseline_gate.stacks.task_runners import Script
 
 
 @dataclass
@@ -18,6 +20,7 @@ class Loosened:
     settings: list[Loosening] = field(default_factory=list)
     scripts: dict[str, list[Loosening]] = field(default_factory=dict)  # by check
     hooks: list[Loosening] = field(default_factory=list)
+    own_ci: list[Loosening] = field(default_factory=list)  # what no check runs
     unreadable: list[str] = field(default_factory=list)  # settings files
     unfollowed: list[str] = field(default_factory=list)  # checks
 
@@ -44,6 +47,8 @@ def loosened(facts: Facts) -> Loosened:
             found.scripts[name] = _loosened_steps(facts, facts.diff, old, new)
         except ValueError:
             found.unfollowed.append(name)
+    told = {each.path for group in (found.settings, *found.scripts.values()) for each in group}
+    found.own_ci = [each for each in ignored_failures(facts.diff, facts.folder) if each.path not in told]
     return found
 
 
@@ -66,8 +71,8 @@ def _with_setup(config: Config) -> dict[str, Check]:
 def _loosened_steps(facts: Facts, diff: Diff, old: Check, new: Check) -> list[Loosening]:
     if old.run == new.run and old.run in (None, "true"):
         return []
-    before = steps_of(old.run or "", facts.folder, facts.config_path, diff.old)
-    after = steps_of(new.run or "", facts.folder, facts.config_path, diff.new)
+    before = steps_of(Script(old.run or "", facts.config_path, 0, facts.folder), diff.old)
+    after = steps_of(Script(new.run or "", facts.config_path, 0, facts.folder), diff.new)
     if facts.omissions is not None:
         # Discovery wrote these commands. Its own conditions, and its choice of tools, are no edit of the project's.
         kept = {step.name for step in after if step.role == "tool"}

@@ -185,4 +185,4 @@ def _ignores_errors(makefile: Makefile, name: str, call: Invocation) -> bool:
     return has_no_shell or any(flag in ("-i", "--ignore-errors", "-n", "--dry-run") for flag in flags)
 
 
-TASK_RUNNERS = (TaskRunner("g?make", _make), TaskRunner("just", _just))
+TASK_RUNNERS = (TaskRunner("g?make", _make, ("make test", "make check", "make lint")), TaskRunner("just", _just))

@@ -49,6 +49,7 @@ class TaskRunner:
     program: str  # a pattern
     # What a call runs. None if the project has no such task. It raises ValueError for a file that it cannot read.
     scripts: Callable[[Invocation], list[Script] | None]
+    usual_calls: tuple[str, ...] = ()  # with which people check a project
 
 
 def value_of(words: Sequence[str], *options: str) -> str:

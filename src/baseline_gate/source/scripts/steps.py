@@ -17,7 +17,7 @@ from baseline_gate.stacks.task_runners import Invocation, Script
 
 Role = Literal["tool", "program", "condition", "chore", "unknown"]
 
-_RUNNERS = [runner for stack in STACKS for runner in stack.settings.task_runners]
+TASK_RUNNERS = [runner for stack in STACKS for runner in stack.settings.task_runners]
 _TOOL = rf"(?:{'|'.join(stack.settings.judges for stack in STACKS if stack.settings.judges)})(?= |$)"
 _CHORES = r"""(?x:
     (?: echo|printf|cd|pushd|popd|set|trap|true|:|mkdir|rm|cp|mv|ln|touch|chmod|cat|tee|sed|awk|ls|sleep|which|type
@@ -47,11 +47,11 @@ class Step:
     variables: Mapping[str, str]
 
 
-def steps_of(command: str, folder: str, path: str, tree: Tree) -> list[Step]:
-    """The steps of a command that the file `path` holds. Raises ValueError if a file on the way cannot be read."""
+def steps_of(script: Script, tree: Tree) -> list[Step]:
+    """The steps of a script. Raises ValueError if a file on the way cannot be read."""
     reader = _Reader(tree)
     try:
-        reader.read(Script(command, path, 0, folder), Context(), Shell(stops_on_error=True, pipes_fail=True))
+        reader.read(script, Context(), Shell(stops_on_error=True, pipes_fail=True))
     except RecursionError:
         raise ValueError("its commands are nested too deeply") from None
     return reader.steps
@@ -119,7 +119,7 @@ class _Reader:
         return True
 
     def _runs_task(self, call: Invocation, command: Command) -> bool:
-        runner = next((runner for runner in _RUNNERS if re.fullmatch(runner.program, call.program)), None)
+        runner = next((runner for runner in TASK_RUNNERS if re.fullmatch(runner.program, call.program)), None)
         scripts = runner.scripts(call) if runner else None
         if scripts is not None:
             self._enter(scripts, command)

@@ -53,6 +53,6 @@ def _with_hooks(call: Invocation, folder: str, name: str, arguments: list[str]) 
 
 
 TASK_RUNNERS = (
-    TaskRunner("npm|pnpm|yarn|bun|turbo|lerna", _package_manager),
+    TaskRunner("npm|pnpm|yarn|bun|turbo|lerna", _package_manager, ("npm test", "npm run lint")),
     TaskRunner("run-[sp]|npm-run-all2?|concurrently", _sequencer),
 )

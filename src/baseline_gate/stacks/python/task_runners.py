@@ -88,7 +88,7 @@ def _nox(call: Invocation) -> list[Script] | None:
 
 
 TASK_RUNNERS = (
-    TaskRunner("tox", _tox),
+    TaskRunner("tox", _tox, ("tox",)),
     TaskRunner("hatch|pdm|poe|task", _project_script),
     TaskRunner("pre[-_]commit|prek", _pre_commit),
     TaskRunner("nox", _nox),

@@ -6,6 +6,7 @@ from typing import Any
 
 from baseline_gate.stacks.documents import strings, table, tables, yaml_table
 from baseline_gate.stacks.recipe import Project
+from baseline_gate.stacks.task_runners import Script
 from baseline_gate.stacks.tasks.task import UNKNOWN, Task, commands_in
 
 WORKFLOWS = ".github/workflows/"
@@ -29,6 +30,15 @@ def jobs(project: Project) -> Iterator[Task]:
 
 def is_ci_file(path: str) -> bool:
     return path.startswith(WORKFLOWS) or path in (_GITLAB, _CIRCLE)
+
+
+def workflow_scripts(path: str, text: str) -> Iterator[Script]:
+    """The `run` steps of a workflow."""
+    for job in map(table, table(yaml_table(text).get("jobs")).values()):
+        for step in tables(job.get("steps")):
+            script = _EXPRESSION.sub("VALUE", "".join(strings(step.get("run"))))
+            may_fail = "true" in (job.get("continue-on-error"), step.get("continue-on-error"))
+            yield Script(script, path, 0, "", may_fail)
 
 
 def _workflow_jobs(path: str, workflow: Mapping[str, Any]) -> Iterator[Task]:
