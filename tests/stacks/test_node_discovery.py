@@ -10,6 +10,7 @@ from baseline_gate.stacks.recipe import Project
 from tests.stacks.test_discovery import chosen
 
 MANAGERS = ("node", "npm", "pnpm", "yarn", "bun")
+ANALYSERS = ("eslint", "prettier", "@biomejs/biome", "typescript", "tsd")
 TEST_FILE = {"test/sum.test.js": "require('node:test')"}
 
 
@@ -23,7 +24,8 @@ def checks(files):
 
 
 def scripted(files=None, **scripts):
-    return package("left-pad", scripts={name.replace("_", ":"): text for name, text in scripts.items()}) | (files or {})
+    named = {name.replace("_", ":"): text for name, text in scripts.items()}
+    return package(*ANALYSERS, scripts=named) | (files or {})
 
 
 def bare(command):
@@ -32,7 +34,8 @@ def bare(command):
 
 
 def unverified(files):
-    return "\n".join(discover(Project(files, files.get, lambda name: name)).omissions.unverified)
+    project = Project(files, files.get, lambda name: name if name in MANAGERS else None)
+    return "\n".join(discover(project).omissions.unverified)
 
 
 @pytest.mark.parametrize(
@@ -199,7 +202,30 @@ def test_tests_that_load_the_build_get_one(source, built):
     ],
 )
 def test_analysers_keep_their_targets_and_edit_nothing(scripts, name, run):
-    assert {key: bare(check.run) for key, check in checks(package(scripts=scripts)).items()} == {name: run}
+    assert {key: bare(check.run) for key, check in checks(scripted(**scripts)).items()} == {name: run}
+
+
+@pytest.mark.parametrize("scripts", [{"test:style": "standard"}, {"lint": "standard"}, {"pretest": "standard"}])
+def test_an_analyser_that_nothing_installs_is_named_and_is_no_check(scripts):
+    files = package("mocha", scripts={"test": "mocha"} | scripts)
+    assert list(checks(files)) == ["node-tests"]
+    assert f"`standard` from the `{next(iter(scripts))}` script, since no dependency provides" in unverified(files)
+
+
+@pytest.mark.parametrize(
+    ("script", "tools", "files", "programs"),
+    [
+        ("eslint .", ["@npmcli/eslint-config"], {}, ()),
+        ("eslint .", ["gts"], {"package-lock.json": '{"packages": {"node_modules/eslint": {}}}'}, ()),
+        ("eslint .", ["gts"], {"yarn.lock": "# yarn lockfile v1\n\neslint@^8.0.0:\n"}, ()),
+        ("eslint .", ["gts"], {"pnpm-lock.yaml": "packages:\n  /eslint/8.0.0:\n"}, ()),
+        ("npx eslint .", [], {}, ()),
+        ("eslint .", [], {}, ("eslint",)),
+    ],
+)
+def test_an_analyser_need_not_be_a_dependency_itself(script, tools, files, programs):
+    config = chosen(package(*tools, scripts={"lint": script}) | files, (*MANAGERS, *programs))
+    assert list(config.checks) == ["node-lint"]
 
 
 @pytest.mark.parametrize(
@@ -242,8 +268,8 @@ def test_a_missing_package_manager_is_fetched_in_the_projects_version(fields, re
 
 
 MEMBERS = (
-    package(folder="packages/a", name="a", main="dist/a.js", scripts={"test": "vitest", "lint": "eslint src"})
-    | package("a", folder="packages/b", scripts={"test": "tsd && mocha"})
+    package("eslint", folder="packages/a", name="a", main="dist/a.js", scripts={"test": "vitest", "lint": "eslint src"})
+    | package("a", "tsd", folder="packages/b", scripts={"test": "tsd && mocha"})
     | package(folder="packages/c", scripts={"test": "echo none"})
 )
 MEMBER_CHECKS = {"node-tests:packages/a", "node-lint:packages/a", "node-tests:packages/b", "node-tsd:packages/b"}

@@ -171,6 +171,8 @@ def _install(package: Package) -> str:
 
 def _unverified(plan: Plan) -> list[str]:
     lines = [not_run(step.text, f"the `{step.script}` script") for step in plan.left_out]
+    for step in plan.unsupplied:
+        lines.append(not_run(step.text, f"the `{step.script}` script, since no dependency provides {step.program}"))
     if any(map(has_thresholds, plan.runners)):
         lines.append("The test script's coverage thresholds are not applied; the gate compares coverage with the base.")
     return lines

@@ -40,6 +40,10 @@ class Package:
         """With those of its workspace, whose programs its scripts can start too."""
         return self.top.own_dependencies | self.own_dependencies
 
+    @property
+    def peer_dependencies(self) -> dict[str, Any]:
+        return table(self.manifest, "peerDependencies")
+
     def major_version(self, name: str) -> int | None:
         """The lowest major version of a dependency, if package.json states one."""
         number = re.match(r"[\^~>= v]*(\d+)", str(self.dependencies.get(name, "")))

@@ -8,6 +8,7 @@ from baseline_gate.stacks.node.package import Package
 from baseline_gate.stacks.node.scripts import runs_members, steps_of, uses_node_test
 from baseline_gate.stacks.node.shell_words import has_option
 from baseline_gate.stacks.node.steps import LEFT_OUT, LINTERS, RUNNERS, TYPE_CHECKERS, Step
+from baseline_gate.stacks.node.supply import is_supplied
 
 _TEST_SCRIPTS = ("test", "test:unit", "test-unit", "unit", "tests", "test:run", "test:ci")
 _PLACEHOLDER = re.compile(r"no test specified|^\s*(?:echo\b[^&;|]*|exit \d|true|:)?\s*(?:&& exit \d)?\s*$")
@@ -26,6 +27,7 @@ class Plan:
     other_tests: list[Step] = field(default_factory=list)  # which only their output or exit code judges
     analysers: list[Step] = field(default_factory=list)
     left_out: list[Step] = field(default_factory=list)
+    unsupplied: list[Step] = field(default_factory=list)  # analysers that nothing installs
     handovers: list[Step] = field(default_factory=list)  # by which the workspace's packages run their tests
 
 
@@ -41,6 +43,8 @@ def plan_of(package: Package) -> Plan:
     for name in package.scripts:
         if _is_further_check(package, name):
             _add_further_script(package, plan, name)
+    plan.unsupplied = [step for step in plan.analysers if not is_supplied(package, step)]
+    plan.analysers = [step for step in plan.analysers if step not in plan.unsupplied]
     scripted = {step.program for step in plan.analysers}
     plan.analysers += [step for step in configured_linters(package) if step.program not in scripted]
     return plan
