@@ -8,6 +8,7 @@ EQUALITIES = {"==": "!=", "!=": "=="}
 LOGIC = {"&&": "||", "||": "&&"}
 ARITHMETIC = {"+": "-", "-": "+", "*": "/", "/": "*", "%": "*", "+=": "-=", "-=": "+=", "*=": "/=", "/=": "*="}
 LITERALS = {"true": "false", "false": "true", "0": "1"}
+ZERO_ASSIGNMENT = r"""[\w.]+ = (?:0|false|nil|null|undefined|"");?$"""
 
 # Calls that log, measure, wait or flush, by the names that they have in every language.
 ARID_CALLS = "|".join(
@@ -55,7 +56,7 @@ class Mutation:
     raises: str = r"throw\b"  # the pattern of a statement that raises an error
 
     effects: tuple[str, ...]  # statements that can be dropped
-    declaration: str = ""  # the pattern of one of those that the next lines need
+    kept: str = ""  # the pattern of those that the next lines need, or that set what is the default anyway
     dropped: str  # the template of a statement that does nothing
 
     returns: tuple[str, ...] = ("return_statement",)

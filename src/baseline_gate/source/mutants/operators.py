@@ -12,6 +12,7 @@ from baseline_gate.stacks.mutation import Mutation
 from baseline_gate.stacks.syntax import Node, field, text
 
 _SIMPLE = re.compile(r"[\w.]+(?:\([^()]*\))?")  # a name or a call, which a negation needs no parentheses for
+_FRACTION = re.compile(r"-?\d*\.\d*[1-9]\d*[fd]?")  # nobody tests that a computed float equals one exactly
 
 
 class Candidate(NamedTuple):
@@ -45,7 +46,8 @@ def _swaps(node: Node, mutation: Mutation) -> Iterator[Candidate]:
         if sign.is_named or left is None or right is None:
             continue
         a, b = _quoted(left), _quoted(right)
-        if word in mutation.boundaries and not _picks_an_operand(node, left, right, mutation):
+        is_inexact = any(_FRACTION.fullmatch(text(operand)) for operand in (left, right))
+        if word in mutation.boundaries and not (is_inexact or _picks_an_operand(node, left, right, mutation)):
             test = f"Add a test in which {a} equals {b}."
             yield Candidate(Operator.BOUNDARY, sign, mutation.boundaries[word], node, test)
         elif word in mutation.equalities:
@@ -74,7 +76,7 @@ def _conditions(branch: Node, mutation: Mutation) -> Iterator[Candidate]:
 def _drops(statement: Node, mutation: Mutation) -> Iterator[Candidate]:
     if nodes.unwrapped(statement).type not in mutation.effects or nodes.is_arid_expression(statement, mutation):
         return
-    if mutation.declaration and re.match(mutation.declaration, one_line(statement)):
+    if mutation.kept and re.match(mutation.kept, one_line(statement)):
         return
     test = f"Add a test that checks the effect of {_quoted(statement)}."
     yield Candidate(Operator.STATEMENT, statement, _fill(mutation.dropped, text(statement)), statement, test)

@@ -1,6 +1,6 @@
 """How Go is mutated. An edit keeps the code that it disables, since an unused variable or import does not compile."""
 
-from baseline_gate.stacks.mutation import ARID_CALLS, ARID_CONDITIONS, Marker, Mutation
+from baseline_gate.stacks.mutation import ARID_CALLS, ARID_CONDITIONS, ZERO_ASSIGNMENT, Marker, Mutation
 
 _FIRST = r"(?:\((?:\w+(?:, \w+)* )?)?"  # of several results, which may have names
 
@@ -11,7 +11,7 @@ MUTATION = Mutation(
     branches=("if_statement",),
     raises=r"panic\(|return\b.*\b(?:errors\.New|fmt\.Errorf|Err[A-Z]\w*)",
     effects=("call_expression", "assignment_statement"),
-    declaration=r"_ =",
+    kept=rf"_ =|{ZERO_ASSIGNMENT}",
     dropped="if false { {} }",
     return_type="result",
     values={

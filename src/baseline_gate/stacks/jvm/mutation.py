@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from baseline_gate.stacks.mutation import ARID_CALLS, ARID_CONDITIONS, EQUALITIES, Marker, Mutation
+from baseline_gate.stacks.mutation import ARID_CALLS, ARID_CONDITIONS, EQUALITIES, ZERO_ASSIGNMENT, Marker, Mutation
 
 _ARID_CALLS = rf"{ARID_CALLS}|^System\.(?:out|err)\.|\.(?:printStackTrace|ensureCapacity)$|(?:Exception|StringBuilder)$"
 _KOTLIN_MARK = 'java.io.File("{folder}").mkdir(); '
@@ -14,7 +14,7 @@ JAVA_MUTATION = Mutation(
     binary=("binary_expression", "assignment_expression"),
     branches=("if_statement", "ternary_expression"),
     effects=("method_invocation", "assignment_expression"),
-    declaration=r"(?:this\.)?(\w+) = \1;",  # it sets a field, which is mostly final
+    kept=rf"(?:this\.)?(\w+) = \1;|{ZERO_ASSIGNMENT}",  # a field that takes a parameter is mostly final
     dropped=";",
     return_type="type",
     values={"boolean": "!({})", "int|long|double|float": "({}) + 1", "[A-Z].*|.*]": "null"},
@@ -38,7 +38,7 @@ KOTLIN_MUTATION = replace(
     equalities=EQUALITIES | {"===": "!==", "!==": "==="},
     branches=("if_expression",),
     effects=("call_expression", "assignment"),
-    declaration="",
+    kept="",
     dropped="Unit",
     returns=("return_expression",),
     return_type="",

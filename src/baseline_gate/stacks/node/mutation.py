@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from baseline_gate.stacks.mutation import ARID_CALLS, ARID_CONDITIONS, EQUALITIES, Marker, Mutation
+from baseline_gate.stacks.mutation import ARID_CALLS, ARID_CONDITIONS, EQUALITIES, ZERO_ASSIGNMENT, Marker, Mutation
 
 # Inside `eval`, it needs no import and no types, in either module system.
 _MARK = """eval("(process.getBuiltinModule || require)('fs').mkdirSync('{folder}', { recursive: true })")"""
@@ -23,7 +23,7 @@ MUTATION = Mutation(
     equalities=EQUALITIES | {"===": "!==", "!==": "==="},
     branches=("if_statement", "ternary_expression"),
     effects=("call_expression", "await_expression", "assignment_expression", "augmented_assignment_expression"),
-    declaration=r"super\(",
+    kept=rf"super\(|{ZERO_ASSIGNMENT}",
     dropped=";",
     values={".*": "undefined"},
     no_value=("undefined", "null"),

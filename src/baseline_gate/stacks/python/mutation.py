@@ -16,7 +16,7 @@ MUTATION = Mutation(
     raises=r"raise\b",
     effects=("call", "await", "assignment", "augmented_assignment", "delete_statement"),
     # A bare annotation, or names that get their first value here.
-    declaration=r"[\w.]+\s*:[^=]*$|(\w+)[\w\s,*]*(?::[^=]*)?=(?!.*\b\1\b)|[(\[]",
+    kept=r"[\w.]+\s*:[^=]*$|(\w+)[\w\s,*]*(?::[^=]*)?=(?!.*\b\1\b)|[(\[]",
     dropped="pass",
     literals={"True": "False", "False": "True", "0": "1"},
     values={".*": "None"},
