@@ -54,6 +54,8 @@ class Locator:
 
     def definitions(self, cases: Cases, row: int) -> Sequence[Block]:
         """The definitions that fit the test best: in its own files, or else in any file of tests."""
+        if headed := self._headed(cases, row):
+            return headed
         files = self.files_of(cases, row)
         name, around = cases.names[row], f"{cases.suites[row]} {cases.contexts[row].group}"
         if cases.files[row] in files or any(map(_may_hold_tests, files)):
@@ -63,6 +65,15 @@ class Locator:
                 return ()  # only a method is inherited from another file
         found = best_blocks(self._everywhere, name, around) or best_blocks(self._index(files), name, around)
         return [block for block in found if block.path.startswith(f"{cases.contexts[row].package}/")] or found
+
+    def _headed(self, cases: Cases, row: int) -> Sequence[Block]:
+        """The test around a row that is only one of its assertions, and has the test's title as its group."""
+        title = cases.contexts[row].group
+        if not title or cases.suites[row] or cases.files[row]:
+            return ()
+        found = self._everywhere.by_term.get(title, ())
+        is_defined_inside = any(block.parent in found for block in self._everywhere.by_term.get(cases.names[row], ()))
+        return () if is_defined_inside else found
 
     def suite_block(self, cases: Cases, row: int) -> Block | None:
         """The class that the test's suite names."""

@@ -6,12 +6,15 @@ from dataclasses import dataclass, field
 from baseline_gate.formats.cases.wording import detail, problem
 from baseline_gate.formats.limits import MAX_TAP_DEPTH
 from baseline_gate.formats.report_text import ReportText
-from baseline_gate.model.cases import Cases, Outcome
+from baseline_gate.model.cases import NO_CONTEXT, Cases, Outcome
 from baseline_gate.model.errors import ReportError
+from baseline_gate.model.namesakes import Context
 from baseline_gate.model.parsed import Parsed
 from baseline_gate.model.words import count
 
 _POINT = re.compile(r"(not )?ok(?: +(\d+))?(?: +-)?(?: +(?! *\t)(.*))?")
+# A point may stand for one assertion. Its test is then named by the comment above it, and it has no dash.
+_ASSERTION = re.compile(r"(?:not )?ok \d+ (?!- )")
 _PLAN = re.compile(r"1\.\.(\d{1,9})\s*(?:#.*)?")
 _DIRECTIVE = re.compile(r"(?:^|\s)#\s*(skip|todo|time=)\S*\s*(.*)", re.IGNORECASE)
 _MESSAGE = re.compile(r"^(?:message|error): *(?:[|>][-+]?\n)?(.+)", re.MULTILINE)
@@ -25,6 +28,7 @@ class _Point:
     outcome: Outcome
     notes: list[str]
     children: list["_Point"] = field(default_factory=list)
+    context: Context = NO_CONTEXT
 
 
 @dataclass(slots=True)
@@ -46,6 +50,7 @@ class _Stream:
         self.last: _Point | None = None  # the point that further lines describe
         self.yaml: int | None = None  # the indentation of the open YAML block
         self.bailed = False
+        self.heading = NO_CONTEXT  # from the last comment that is not indented
 
     def take(self, line: str) -> None:
         text = line.strip()
@@ -64,7 +69,8 @@ class _Stream:
             self.bailed = True
             self.cases.problems.append(problem("unfinished", "The run bailed out", text[len("bail out!") :]))
         elif not uneven and (point := _POINT.fullmatch(text)):
-            self._add(depth, _point(point), number=point[2])
+            context = self.heading if _ASSERTION.match(line) else NO_CONTEXT
+            self._add(depth, _point(point, context), number=point[2])
         elif not uneven and (plan := _PLAN.fullmatch(text)):
             block = self._block(depth)
             block.planned = (block.planned or 0) + int(plan[1])  # streams that were joined have a plan each
@@ -75,7 +81,10 @@ class _Stream:
         elif text.startswith("# Subtest"):
             self.last = None
         else:
-            self._note(text.removeprefix("#").strip())
+            comment = text.removeprefix("#").strip()
+            if line.startswith("# "):
+                self.heading = Context(group=comment)
+            self._note(comment)
 
     def finish(self) -> Cases:
         top = self.blocks[0]
@@ -136,17 +145,17 @@ class _Stream:
             notes = "\n".join(point.notes)
             found = _MESSAGE.search(notes)
             message = found[1].strip("'\"") if found else ""
-            self.cases.add(suite, point.name, point.outcome, detail(message, notes))
+            self.cases.add(suite, point.name, point.outcome, detail(message, notes), context=point.context)
 
 
-def _point(match: re.Match[str]) -> _Point:
+def _point(match: re.Match[str], context: Context) -> _Point:
     name, notes = (match[3] or "").removesuffix(" {"), []
     outcome = Outcome.FAILED if match[1] else Outcome.PASSED
     if directive := _DIRECTIVE.search(name):
         name, word = name[: directive.start()], directive[1].lower()
         if word == "skip" or (word == "todo" and match[1]):
             outcome, notes = Outcome.SKIPPED, [directive[2]]
-    return _Point(re.sub(r"\\([#\\])", r"\1", name.strip()), outcome, notes)
+    return _Point(re.sub(r"\\([#\\])", r"\1", name.strip()), outcome, notes, context=context)
 
 
 def read(report: ReportText) -> Parsed:
