@@ -240,6 +240,16 @@ def test_references_are_built_only_into_output_folders(referenced, words):
     assert words in checks(files)["node-types"].run
 
 
+@pytest.mark.parametrize("root", [{"extends": "./part/tsconfig"}, {"references": [{"path": "part"}]}])
+@pytest.mark.parametrize("only_declares", [True, False])
+def test_the_type_check_undoes_an_option_that_excludes_no_emit(root, only_declares):
+    files = package("typescript") | {
+        "tsconfig.json": json.dumps(root),
+        "part/tsconfig.json": json.dumps({"compilerOptions": {"emitDeclarationOnly": only_declares}}),
+    }
+    assert ("--noEmit --emitDeclarationOnly false" in checks(files)["node-types"].run) == only_declares
+
+
 @pytest.mark.parametrize(
     ("fields", "files", "install", "run"),
     [

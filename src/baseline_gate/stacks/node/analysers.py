@@ -83,15 +83,25 @@ def configured_types(package: Package) -> CheckSpec | None:
     compiler = "vue-tsc" if "vue-tsc" in package.dependencies else "tsc"
     references = _references(package, "tsconfig.json")
     if not references:
-        return CheckSpec("types", shell_command(package, Step((compiler, "--noEmit"), ""), "--pretty false"))
+        return CheckSpec(
+            "types", shell_command(package, Step((compiler,), ""), _only_check(package, ["tsconfig.json"]))
+        )
     # tsc refuses `--build --noEmit` where one project needs another's declarations, and before 5.6 everywhere.
     if any(_references(package, path) or _has_output_folder(package, path) for path in references):
         return CheckSpec("types", shell_command(package, Step((compiler, "--build"), ""), "--pretty false"))
     root = _config(package, "tsconfig.json")
     own = [] if root.get("files") == [] and not root.get("include") else ["tsconfig.json"]
-    each = shell_command(package, Step((compiler, "--project", '"$config"'), ""), "--noEmit --pretty false")
-    loop = f"for config in {shlex.join([*own, *references])}; do ({each}) || status=$?; done"
+    configs = [*own, *references]
+    each = shell_command(package, Step((compiler, "--project", '"$config"'), ""), _only_check(package, configs))
+    loop = f"for config in {shlex.join(configs)}; do ({each}) || status=$?; done"
     return CheckSpec("types", f"status=0; {loop}; exit $status")
+
+
+def _only_check(package: Package, configs: list[str]) -> str:
+    """The options with which the compiler writes nothing. Older ones refuse `noEmit` beside `emitDeclarationOnly`."""
+    if any(_options(package, path).get("emitDeclarationOnly") for path in configs):
+        return "--noEmit --emitDeclarationOnly false --pretty false"
+    return "--noEmit --pretty false"
 
 
 def _references(package: Package, path: str) -> list[str]:
