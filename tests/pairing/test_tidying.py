@@ -102,6 +102,18 @@ def test_an_unrelated_new_test_hides_no_deletion(files):
     assert judged(PYTHON, head).names("test-removed") == ["test_total::test_empty"]
 
 
+@pytest.mark.parametrize(("stack", "rule"), [("Fifo", "test-renamed"), ("Lifo", "test-removed")])
+def test_a_test_may_move_to_a_mixin_that_gets_its_subject_from_the_class(stack, rule):
+    body = "(self):\n        stack = {}(size=3)\n        stack.push(7)\n        assert stack.pop() == 7\n"
+    head = "from mixin import Mixin\n\n\nclass TestFifo(Mixin):\n    Stack = {}\n"
+    own = head.format("Fifo") + "\n    def test_fifo_order" + body.format("Fifo")
+    files = {"tests/mixin.py": "class Mixin:\n    pass\n", "tests/test_a.py": own}
+    base = Commit(files, tests=ran("tests.test_a.TestFifo::test_fifo_order"))
+    shared = "class Mixin:\n    def test_pops_back" + body.format("self.Stack")
+    moved = {"tests/mixin.py": shared, "tests/test_a.py": head.format(stack)}
+    assert rule in judged(base, base.changed(moved, tests=ran("tests.test_a.TestFifo::test_pops_back"))).rules()
+
+
 def test_a_class_that_inherits_its_tests_is_removed_though_they_are_edited():
     mixin = "class Mixin:\n    def test_adds(self):\n        assert self.add(1, 2) == 3\n"
     classes = "\n\nclass TestInt(Mixin):\n    add = int.__add__\n"

@@ -45,10 +45,12 @@ class Likeness:
         self._renames = RenamedCode(diff)
         self.offers = Offers(diff)
 
-    def fit(self, old: Block, new: Block, *, survivor: bool) -> Fit | None:
+    def fit(self, old: Block, new: Block, *, survivor: bool, same_suite: bool) -> Fit | None:
         """Judge a candidate. The more its title and place agree, the less of the content has to."""
         checks, offer = self.checks(old), self.offers.of(new)
         content = offer.to(checks.words)
+        if same_suite and old.parent and new.parent and old.parent.chain != new.parent.chain:  # it is inherited now
+            content |= self.offers.attributes_of(old.parent)
         kept = self._kept(checks, content)
         near, in_place = self._diff.successor(old.path) == new.path, self._overlaps(old, new)
         whole = self._is_whole(checks, content, kept, near=near)

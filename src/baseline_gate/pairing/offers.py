@@ -100,6 +100,16 @@ class Offers:
             self._offers[block] = self._offer(block)
         return self._offers[block]
 
+    def attributes_of(self, old_class: Block) -> Content:
+        """What the head's version of a class sets outside its methods, for the tests that it inherits."""
+        path = self._diff.successor(old_class.path)
+        namesakes = locator(self._diff.new, "").outline(path).with_chain(old_class.chain) if path else ()
+        if not namesakes:
+            return Content()
+        new_class = namesakes[0]
+        methods = {index for block in new_class.outline.blocks if block.parent is new_class for index in block.span()}
+        return _read(new_class.outline, set(new_class.span()) - methods)
+
     def _offer(self, block: Block) -> Offer:
         outline, span, added = block.outline, block.span(), self._added_indexes(block.path)
         groups = {each.line - 1 for each in block.ancestors() if not each.is_template}

@@ -134,7 +134,7 @@ class Successors:
         # A definition that still stands was left out of the run. Only its own new name can account for that.
         if likeness.stands(before) and (survivor or before.chain != after.chain):
             return None
-        fit = likeness.fit(before, after, survivor=survivor)
+        fit = likeness.fit(before, after, survivor=survivor, same_suite=old.scope == new.scope)
         if fit and old.scope == new.scope:
             return Fit(fit.score + _SAME_SUITE, fit.whole)
         return fit
