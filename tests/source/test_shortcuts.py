@@ -113,6 +113,11 @@ def test_lookalikes_are_nothing(review, path, text):
     assert review(suppression_added, {}, {path: text}) == ([], "")
 
 
+def test_any_is_the_usual_type_of_forwarded_arguments(review):
+    before, after = ({"a.py": f"def f(**options: {kind}): ...\n"} for kind in ("Dict[str, Any]", "Any"))
+    assert review(suppression_added, before, after) == ([], "")
+
+
 TESTS = {
     "tests/test_a.py": "def test_a():\n    assert total([4, 6]) == 10\n    assert total([]) == 0\n",
     "a.test.js": 'test("a", () => {\n  expect(slug("Hi There")).toBe("hi-there");\n});\n',

@@ -84,7 +84,9 @@ SIGNS = Signs(
             words=("cast(", "no_type_check"),
         ),
         Sign(signs.ERASES_TYPE, rf"(?m)^[ \t]+\w+: *{_ANY}[\"']? *= *(?!None\b)[a-z_]\w*$", words=("Any",)),
-        Sign(signs.ERASES_TYPE, rf"\b(?P<name>\w+): *{_ANY}", replaces=r"\b{name}: *(?![\w.]*Any\b|object\b)\w"),
+        Sign(
+            signs.ERASES_TYPE, rf"(?<![\w*])(?P<name>\w+): *{_ANY}", replaces=r"\b{name}: *(?![\w.]*Any\b|object\b)\w"
+        ),
         Sign(
             signs.ERASES_TYPE, rf"\bdef (?P<name>\w+)\(.*-> *{_ANY}", replaces=r"\bdef {name}\(.*-> *(?![\w.]*Any\b)\w"
         ),
