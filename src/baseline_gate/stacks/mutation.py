@@ -45,6 +45,7 @@ class Mutation:
 
     binary: tuple[str, ...] = ("binary_expression",)  # an operator between two operands
     boundaries: Mapping[str, str] = field(default_factory=BOUNDARIES.copy)
+    lenient_loops: tuple[str, ...] = ()  # loops whose one more turn mostly reads nothing and changes nothing
     equalities: Mapping[str, str] = field(default_factory=EQUALITIES.copy)
     logic: Mapping[str, str] = field(default_factory=LOGIC.copy)
     arithmetic: Mapping[str, str] = field(default_factory=ARITHMETIC.copy)

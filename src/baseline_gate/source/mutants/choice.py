@@ -16,6 +16,7 @@ from baseline_gate.stacks.mutation import Mutation
 from baseline_gate.stacks.syntax import Node, line, text
 
 _GENERATED = re.compile(rb"@generated|DO NOT EDIT")
+_BENCHMARK = re.compile(r"[._-]bench(?:mark)?s?\.\w+$")
 _HEADER = 1000  # bytes in which a file says that it is generated
 _LONGEST_LINE = 500  # bytes; a longer one is minified or data
 
@@ -23,7 +24,7 @@ _LONGEST_LINE = 500  # bytes; a longer one is minified or data
 def is_mutable(change: FileChange) -> bool:
     """Whether a changed file is the project's own code, in a language that has mutants."""
     path = change.name
-    is_own = is_product_code(path) and not (is_sample(path) or supports_tests(path))
+    is_own = is_product_code(path) and not (is_sample(path) or supports_tests(path) or _BENCHMARK.search(path))
     return is_own and language_of(path).mutation is not None
 
 

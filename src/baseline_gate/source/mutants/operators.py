@@ -46,8 +46,7 @@ def _swaps(node: Node, mutation: Mutation) -> Iterator[Candidate]:
         if sign.is_named or left is None or right is None:
             continue
         a, b = _quoted(left), _quoted(right)
-        is_inexact = any(_FRACTION.fullmatch(text(operand)) for operand in (left, right))
-        if word in mutation.boundaries and not (is_inexact or _picks_an_operand(node, left, right, mutation)):
+        if word in mutation.boundaries and _boundary_matters(node, left, right, mutation):
             test = f"Add a test in which {a} equals {b}."
             yield Candidate(Operator.BOUNDARY, sign, mutation.boundaries[word], node, test)
         elif word in mutation.equalities:
@@ -123,14 +122,19 @@ def _return_type(function: Node, mutation: Mutation) -> str:
     return one_line(types[0]) if types else ""
 
 
-def _picks_an_operand(comparison: Node, left: Node, right: Node, mutation: Mutation) -> bool:
-    """Whether a comparison only picks the larger or the smaller operand, so that equal ones give the same result."""
-    branch = comparison.parent
-    while branch and branch.type == "parenthesized_expression":
-        branch = branch.parent
-    if branch is None or branch.type not in mutation.branches:
-        return False
+def _boundary_matters(comparison: Node, left: Node, right: Node, mutation: Mutation) -> bool:
+    """Whether a test with equal operands is likely to be worth writing."""
     a, b = one_line(left), one_line(right)
+    owner = comparison.parent
+    while owner and owner.type == "parenthesized_expression":
+        owner = owner.parent
+    if owner is None or owner.type in mutation.lenient_loops or _FRACTION.fullmatch(a) or _FRACTION.fullmatch(b):
+        return False
+    return not (owner.type in mutation.branches and _picks_an_operand(owner, a, b, mutation))
+
+
+def _picks_an_operand(branch: Node, a: str, b: str, mutation: Mutation) -> bool:
+    """Whether a branch only picks the larger or the smaller operand, so that equal ones give the same result."""
     chosen = [one_line(each).rstrip(";") for each in nodes.consequence_of(branch, mutation) or parts(branch)[:1]]
     return len(chosen) == 1 and chosen[0] in (a, b, f"{a} = {b}", f"{b} = {a}", f"return {a}", f"return {b}")
 

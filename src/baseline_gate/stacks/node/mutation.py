@@ -20,6 +20,7 @@ MUTATION = Mutation(
     blocks=("statement_block",),
     bodies=("arrow_function",),
     binary=("binary_expression", "augmented_assignment_expression"),
+    lenient_loops=("for_statement", "while_statement", "do_statement"),
     equalities=EQUALITIES | {"===": "!==", "!==": "==="},
     branches=("if_statement", "ternary_expression"),
     effects=("call_expression", "await_expression", "assignment_expression", "augmented_assignment_expression"),
