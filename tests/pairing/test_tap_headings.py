@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from baseline_gate.model.cases import NO_CONTEXT
+from baseline_gate.pairing.cases import pair_cases
 from tests.formats.samples import read
 from tests.support.results import ran
 from tests.support.scenario import Commit, judged
@@ -62,6 +63,11 @@ def test_a_baseline_without_titles_still_pairs():
     stored.cases.contexts = [NO_CONTEXT] * len(stored.cases)
     base = Commit(source(TESTS, "test"), tests=stored)
     assert judged(base, base.changed({"README.md": "New."}, tests=run(TESTS))).rules("critical", "warning") == set()
+
+
+def test_an_assertion_that_starts_to_fail_keeps_its_place_among_its_namesakes():
+    old, new = ran("a::equal", "a::equal", "a::equal"), ran("a::equal", "a::equal", "a::equal fail")
+    assert list(pair_cases(old.cases, new.cases, None).partners) == [0, 1, 2]
 
 
 def test_a_comment_heads_no_point_that_has_a_dash():

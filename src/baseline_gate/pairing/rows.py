@@ -77,6 +77,8 @@ class RowMatcher:
         """Pair rows by what happened to them. In doubt, a failure is paired with a row that did not fail."""
         if len(olds) == len(news) == 1:
             return [(olds[0], news[0])]
+        if len(olds) == len(news) and all(self.old.outcomes[row] == Outcome.PASSED for row in olds):
+            return list(zip(olds, news, strict=True))  # an extra run finds a repeat by its place, so it keeps that
         rows = Pairing(olds, news)
 
         def by(key: Callable[[Cases, int], Hashable | None]) -> None:
