@@ -21,6 +21,7 @@ BASE = Commit(FILES, tests=ran("a::one"))
     [
         (WORKFLOW, "npm test\n", "npm test\n        continue-on-error: true\n", "vitest"),
         (WORKFLOW, "npm test\n", "npm test || true\n", "vitest"),
+        (WORKFLOW, "npm test\n", "npm test | tee log\n", "vitest"),
         ("tox.ini", "    pytest", "    - pytest", "pytest"),
         ("Makefile", "\truff", "\t-ruff", "ruff"),
     ],
@@ -28,6 +29,12 @@ BASE = Commit(FILES, tests=ran("a::one"))
 def test_a_failure_that_is_newly_ignored_is_reported(path, old, new, tool):
     (item,) = judged(BASE, BASE.edited(path, old, new)).finding("gate-changed")["items"]
     assert (item["name"].split()[0], item["path"], item["after"]) == (tool, path, "its failure is ignored")
+
+
+def test_a_pipe_loses_no_failure_under_the_named_shell():
+    assert (
+        judged(BASE, BASE.edited(WORKFLOW, "npm test\n", "npm test | tee log\n        shell: bash\n")).rules() == set()
+    )
 
 
 def test_a_further_job_that_may_fail_loosens_nothing():

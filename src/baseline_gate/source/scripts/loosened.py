@@ -56,7 +56,8 @@ class StepChange:
         """The base's steps that can find fault. One that is not known counts only where no other does."""
         known = [step for step in self.old if step.role == "tool" or self._is_own_judge(step)]
         roles = ("condition",) if known else ("condition", "unknown")
-        return known + [step for step in self.old if step.role in roles and step.context.decides]
+        others = [step for step in self.old if step.role in roles and step.context.decides]
+        return known + [step for step in others if not _always_fails(step)]
 
     def _is_own_judge(self, step: Step) -> bool:
         """Whether the step is a program of the project's that checks, and is not the product or a part of the build."""
@@ -136,6 +137,11 @@ class StepChange:
         return any(
             report in (*step.words, *step.context.writes) for step in self.old if step.role not in ("tool", "chore")
         )
+
+
+def _always_fails(step: Step) -> bool:
+    """Whether a step fails whatever the code is like, so that it judges nothing."""
+    return not step.context.conditions and bool(re.fullmatch(r"false|exit \d+", " ".join(step.words)))
 
 
 def _ways(old: Step, new: Step) -> Iterator[str]:

@@ -33,7 +33,7 @@ def _tools(tree: Tree, folder: str) -> list[Step]:
     steps = []
     for script in scripts:
         with suppress(ValueError):  # the gate does not run it, so it need not understand it
-            steps += steps_of(script, tree)
+            steps += steps_of(script, tree, pipes_fail=False)
     return [step for step in steps if step.role == "tool" and step.path]
 
 

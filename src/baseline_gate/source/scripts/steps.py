@@ -47,11 +47,11 @@ class Step:
     variables: Mapping[str, str]
 
 
-def steps_of(script: Script, tree: Tree) -> list[Step]:
+def steps_of(script: Script, tree: Tree, *, pipes_fail: bool = True) -> list[Step]:
     """The steps of a script. Raises ValueError if a file on the way cannot be read."""
     reader = _Reader(tree)
     try:
-        reader.read(script, Context(), Shell(stops_on_error=True, pipes_fail=True))
+        reader.read(script, Context(), Shell(stops_on_error=True, pipes_fail=pipes_fail))
     except RecursionError:
         raise ValueError("its commands are nested too deeply") from None
     return reader.steps

@@ -33,10 +33,14 @@ def is_ci_file(path: str) -> bool:
 
 
 def workflow_scripts(path: str, text: str) -> Iterator[Script]:
-    """The `run` steps of a workflow."""
-    for job in map(table, table(yaml_table(text).get("jobs")).values()):
+    """The `run` steps of a workflow. GitHub sets `pipefail` only where the shell is named as `bash`."""
+    workflow = yaml_table(text)
+    for job in map(table, table(workflow.get("jobs")).values()):
         for step in tables(job.get("steps")):
             script = _EXPRESSION.sub("VALUE", "".join(strings(step.get("run"))))
+            scopes = (step, table(job, "defaults", "run"), table(workflow, "defaults", "run"))
+            if next((scope["shell"] for scope in scopes if "shell" in scope), None) == "bash":
+                script = f"set -o pipefail\n{script}"
             may_fail = "true" in (job.get("continue-on-error"), step.get("continue-on-error"))
             yield Script(script, path, 0, "", may_fail)
 
