@@ -132,7 +132,8 @@ def test_a_base_whose_lfs_content_is_out_of_reach_is_no_baseline(hub, runner, tm
     job = lfs_job(hub, runner, tmp_path, with_lfs, content="*", edit=True)
     job.env |= with_lfs
     hub.faults.append(Fault("lfs_batch", 404))
-    assert judged(job)[1] is None and "Git LFS files are not available" in job.report["baseline_notes"][-1]
+    assert (job.start().finish().result, job.report["baseline"]) == ("error", None)
+    assert "Git LFS files are not available" in job.report["baseline_notes"][-1]
 
 
 @pytest.mark.parametrize("local", [True, False], ids=["lfs-true", "pulled-by-a-step"])
