@@ -48,6 +48,11 @@ def test_lines_added_to_a_newly_listed_file_are_charged():
     assert (item["path"], item["note"]) == ("b.js", "2 more lines missed")
 
 
+def test_a_total_that_falls_by_old_debt_is_explained():
+    run = judged(BASE, BASE.changed(NEW_TEST, tests=covering({"a.js": "+++ ", "b.js": "---+"})))
+    assert "Line coverage fell 42.9 points to 57.1%, as the reports list more old code" in run.unverified
+
+
 def test_newly_listed_debt_does_not_erode_the_next_change():
     base = merged(Commit(), Commit(FILES, tests=covering({"a.js": "+" * 1000})))
     base = merged(base, base.changed(NEW_TEST, tests=covering({"a.js": "+" * 1000, "b.js": "-" * 500})))

@@ -1,6 +1,5 @@
 """The real command, on a project with real pytest and coverage."""
 
-import json
 import re
 
 CONFIG = """
@@ -50,7 +49,7 @@ def test_a_change_that_silences_tools_and_alters_a_signature(project):
     assert run.finding("contract-touched")["items"][0]["detail"] == "Every sum goes through `cart_value`."
 
 
-def test_untested_files_rank_by_their_users_and_get_cases_to_fill_in(project):
+def test_untested_files_rank_by_their_users_and_their_functions_are_named(project):
     project.start(BASE)
     for name in USERS:
         project.edit(f"shop/{name}.py", "return a\n", f"return a\n\ndef {name}_new(a):\n    a += 1\n    return a\n")
@@ -62,11 +61,7 @@ def test_untested_files_rank_by_their_users_and_get_cases_to_fill_in(project):
         ("shop/alone.py", None),
     ]
     spans = re.findall("`([^`]+)`", untested["advice"])
-    assert spans[:6] == ["money_new", "shop/money.py", "cart_new", "shop/cart.py", "tax_new", "shop/tax.py"]
-    cases = [json.loads(span) for span in spans[6:]]
-    assert [case["id"] for case in cases] == [f"money_new-{kind}" for kind in ("usual", "boundary", "empty", "error")]
-    assert '"input": "…"' in untested["advice"]
-    assert all("input" in case for case in cases)
+    assert spans == ["money_new", "shop/money.py", "cart_new", "shop/cart.py", "tax_new", "shop/tax.py"]
 
 
 def test_a_quick_run_does_only_what_can_block(project):

@@ -98,6 +98,9 @@ def coverage_dropped(facts: Facts) -> Findings:
         if metric.is_loss and (metric.drop > tolerance or metric.drop >= limit)
     ]
     if not losses:
+        total = _line_metric(compared.stored, compared.new)
+        if total.drop > tolerance and compared.uncharged > 0:
+            yield f"{_sentence([total])}, as the reports list more old code than before. That is not charged."
         return
     worst = max(metric.drop for metric in losses)
     severity: Severity = "critical" if worst >= limit else "warning"
