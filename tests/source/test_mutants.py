@@ -105,6 +105,7 @@ def test_a_line_gets_one_mutant_by_the_first_operator_that_applies(path, code, a
         ("a.go", "c := make([]int, 0, a+b)"),
         ("a.go", "a.mu.Lock()"),
         ("a.go", "a.minor = 0"),
+        ("a.go", "return 0, false"),
         ("a.rs", "let c = Vec::with_capacity(a * 2);"),
         ("a.rs", "#[cfg(windows)]\ng(a + b);"),
         ("a.rs", "if let Some(c) = g(a) {}"),

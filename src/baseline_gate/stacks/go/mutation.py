@@ -29,7 +29,8 @@ MUTATION = Mutation(
     ),
     arid_conditions=rf"{ARID_CONDITIONS}|runtime\.GO(?:OS|ARCH)|^\w*[eE]rr\w* != nil$",
     arid_functions="GoString",
-    arid_statements=r"return\b.*, (?:err|errors\.New\(.*|fmt\.Errorf\(.*|Err[A-Z]\w*)$",  # the values beside an error
+    # Callers ignore the values that come with an error or with `false`.
+    arid_statements=r"return\b.*, (?:false|err|errors\.New\(.*|fmt\.Errorf\(.*|Err[A-Z]\w*)$",
     marker=Marker(
         statement='gatemarker.Mkdir("{folder}", 0700); ', header=("package_clause", '; import gatemarker "os"')
     ),
