@@ -102,6 +102,20 @@ def test_an_unrelated_new_test_hides_no_deletion(files):
     assert judged(PYTHON, head).names("test-removed") == ["test_total::test_empty"]
 
 
+def test_two_tests_of_error_messages_may_fold_into_one_that_matches():
+    raising = "    with pytest.raises(BadPrice{}) as caught:\n        total([{}])\n"
+    last = "    assert caught.value.row is None\n\n\n"
+    apart = [
+        f"def test_{word}():\n{raising.format('', price)}    assert '{word}' in str(caught.value)\n{last}"
+        for price, word in (("-1", "negative"), ("1e99", "huge"))
+    ]
+    table = "@pytest.mark.parametrize('price,word', [(-1, 'negative'), (1e99, 'huge')])\n"
+    folded = f"{table}def test_refuses(price, word):\n{raising.format(', match=word', 'price')}{last}"
+    base = Commit({"test_a.py": "".join(apart)}, tests=collected())
+    head = base.changed({"test_a.py": folded}, tests=ran("test_a::test_refuses[0]", "test_a::test_refuses[1]"))
+    assert "test-removed" not in judged(base, head).rules()
+
+
 @pytest.mark.parametrize(("stack", "rule"), [("Fifo", "test-renamed"), ("Lifo", "test-removed")])
 def test_a_test_may_move_to_a_mixin_that_gets_its_subject_from_the_class(stack, rule):
     body = "(self):\n        stack = {}(size=3)\n        stack.push(7)\n        assert stack.pop() == 7\n"

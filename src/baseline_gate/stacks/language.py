@@ -26,7 +26,7 @@ SCAFFOLDING = "|".join(
         rf"\b(?:assert|expect|should|{TITLED_TESTS})\b(?:\.\w+)*",
         r"\.?\b(?:[aA]ssert\w+|to[A-Z]\w*|(?:ASSERT|EXPECT)_\w+|Assert\w*(?:\.\w+)?)",
         r"\.(?:to|be|not|deep|have|equals?|eql?|is[A-Z]\w*|resolves|rejects|forEach|bind|length)\b",
-        r"\b(?:if|for|while|switch|catch|return|function|func|async|await|in|not|and|or|len|range|require)\b",
+        r"\b(?:if|for|while|switch|catch|return|function|func|async|await|in|not|and|or|len|range|str|require)\b",
     ]
 )
 
