@@ -115,6 +115,12 @@ def test_a_new_file_can_take_code_out_of_a_tools_sight(review, change, how):
     assert [item.after for item in items] == [how]
 
 
+def test_correcting_the_name_of_what_is_measured_loosens_nothing(review):
+    settings = '[tool.coverage.run]\nsource = ["%s"]\n'
+    base = {"pyproject.toml": settings % "other", "src/shop/cart.py": "\n"}
+    assert review(gate_changed, base, {"pyproject.toml": settings % "shop"}) == ([], "")
+
+
 def test_unreadable_settings_are_not_verified(review):
     names = ("pyproject.toml", "setup.cfg", "package.json", "jest.config.js", "conftest.py")
     base = {f"{number}/{name}": "\n" for number, name in enumerate(names)}

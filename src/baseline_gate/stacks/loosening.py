@@ -56,12 +56,17 @@ def shorter(change: SettingChange) -> str | None:
 
 def narrower(change: SettingChange) -> str | None:
     """Compares a list of what is checked, which is everything if there is none; `!` leaves out."""
-    return None if _takes_in(change.new, change.subjects().code) and not change.old else _narrowed(change)
+    return None if _newly_takes_in(change, change.subjects().code) else _narrowed(change)
 
 
 def fewer_tests(change: SettingChange) -> str | None:
     """Compares a list of the test files that run, as `narrower` does."""
-    return None if _takes_in(change.new, change.subjects().tests) and not change.old else _narrowed(change)
+    return None if _newly_takes_in(change, change.subjects().tests) else _narrowed(change)
+
+
+def _newly_takes_in(change: SettingChange, files: Sequence[str]) -> bool:
+    """Whether the list now names all the files. What it dropped for that, such as a wrong name, is no loss."""
+    return _takes_in(change.new, files) and not _takes_in(change.old, files)
 
 
 def _takes_in(values: Sequence[str], files: Sequence[str]) -> bool:
