@@ -74,7 +74,7 @@ def test_a_branch_run_asks_only_whether_failures_are_flaky(project, hiccup, caps
     repo = Repo.open(project.root, Host(environment(**hiccup), Progress()))
     change = working_tree_change(repo, project.git("rev-parse", "main"), ConfigChoice(), Options(branch_run=True))
     report = conclude(assess(change, LocalStore(repo)))
-    assert [found.rule for found in report.findings] == ["test-failing", "test-flaky"]
+    assert [found.rule for found in report.findings] == ["test-failing", "test-weakened", "test-flaky"]
     assert capsys.readouterr().err.count("finding out") == 1
 
 

@@ -109,7 +109,8 @@ def test_a_workspaces_one_check_tells_its_packages_apart(project):
 
 def test_what_standard_prints_is_read_as_diagnostics(project):
     printing = "echo '  sum.js:1:9: Extra semicolon. (semi)'; exit 1"
-    project.start(SUM | {"package.json": json.dumps({"scripts": {"lint": "echo && standard"}})})
+    manifest = {"scripts": {"lint": "echo && standard"}, "devDependencies": {"standard": "17"}}
+    project.start(SUM | {"package.json": json.dumps(manifest)})
     command = f"standard() {{ {printing}; }}; {discovered(project).checks['node-standard'].run}"
     output = subprocess.run(["bash", "-c", command], capture_output=True).stdout
     [diagnostic] = read_report(io.BytesIO(output), "output").diagnostics
