@@ -90,7 +90,7 @@ def against_other_tools(root: Path, runs: int) -> Cost:
     diff_cover = [str(BIN / "diff-cover"), "out/coverage.xml", "--compare-branch=main"]
     gate, load, cover = typical([CHECK, [sys.executable, "-c", JUNITPARSER], diff_cover], root, runs)
     others = Cost(load.seconds + cover.seconds, max(load.megabytes, cover.megabytes))
-    ratios("Scale 1 / junitparser and diff-cover", gate, others, (0.5, 0.6))
+    ratios("Scale 1 / junitparser and diff-cover", gate, others, (0.5, 0.4))
     return gate
 
 

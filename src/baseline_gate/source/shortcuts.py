@@ -111,8 +111,8 @@ def _may_hold(sign: Sign, path: str, change: FileChange, side: Side) -> bool:
 
 
 def _removes_like(change: FileChange, pattern: str) -> bool:
-    """Whether a removed line holds the pattern, with any name."""
-    removed = "\n".join(row for hunk in change.hunks for row in hunk.removed)
+    """Whether a removed line holds the pattern, with any name. Searching a minified line would take quadratic time."""
+    removed = "\n".join(row for hunk in change.hunks for row in hunk.removed if len(row) <= _LONGEST_LINE)
     return bool(_compiled(pattern.replace("{name}", r"\w+")).search(removed))
 
 
