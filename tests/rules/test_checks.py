@@ -1,4 +1,4 @@
-from tests.support.results import exited, linted, ran
+from tests.support.results import exited, linted, ran, unfinished
 from tests.support.scenario import Commit, judged
 
 BASE = Commit({"a.py": "x = 1\ny = 2\n"}, tests=ran("a::one", coverage={"a.py": "+-"}), lint=linted())
@@ -30,3 +30,12 @@ def test_losing_the_weaker_of_two_coverage_reports_is_a_removal_and_no_rise():
 def test_a_check_that_begins_to_report_coverage_lowers_nothing():
     base = BASE.changed({"b.js": "a\nb\n"}, web=ran("b::one"))
     assert judged(base, base.changed(web=ran("b::one", coverage={"b.js": "--"}))).rules() == set()
+
+
+def test_a_test_deleted_from_the_one_broken_check_of_two_is_removed():
+    files = {f"test_{name}.py": f"def test_{name}():\n    assert {name}(3) == 4\n" for name in ("api", "web")}
+    base = Commit(files, api=unfinished("it crashed"), web=ran("test_web::test_web"))
+    head = base.changed(dict.fromkeys(files, "\n"), api=ran("test_api::test_other"), web=ran("test_web::test_new"))
+    removed = [found for found in judged(base, head).report["findings"] if found["rule"] == "test-removed"]
+    names = {found["check"]: [item["name"] for item in found["items"]] for found in removed}
+    assert names == {"api": ["test_api"], "web": ["test_web::test_web"]}

@@ -7,6 +7,7 @@ from baseline_gate.model.report import Item
 from baseline_gate.model.words import count, listed
 from baseline_gate.pairing.cases import pair_cases, unexplained
 from baseline_gate.pairing.drift import differences
+from baseline_gate.pairing.locate import locator
 from baseline_gate.pairing.written import pair_written_tests
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.listing import listing
@@ -57,10 +58,15 @@ def removed_from_broken_base(facts: Facts) -> Findings:
     """Report the tests that the diff deletes, where the base is broken and no baseline lists its tests."""
     checks = [pair for pair, _ in facts.test_checks() if pair.head.complete]
     broken = [pair for pair in checks if pair.base is None and pair.name in facts.baseline.broken]
-    if facts.quick or facts.diff is None or not broken or len(broken) < len(checks):
+    if facts.quick or facts.diff is None or not broken:
         return
     written = pair_written_tests(facts.diff)
-    rows = [row for row in written.removed if facts.is_inside(written.old.files[row])]
+    # A file whose tests another check has a baseline for is that check's to judge.
+    found_in = locator(facts.diff.old, facts.folder)
+    known = (paired.old for pair, paired in facts.test_checks() if pair.base)
+    judged = {path for old in known for run in old.runs() for path in found_in.files_of(old, run.start)}
+    files = written.old.files
+    rows = [row for row in written.removed if facts.is_inside(files[row]) and files[row] not in judged]
     if found := listing(written.old, rows, partial(facts.test_item, written.old, at_base=True)):
         message = f"{count(len(found), 'test was', 'tests were')} removed"
         yield removed_from_broken_base.finding(broken[0].name, message, found.items)
