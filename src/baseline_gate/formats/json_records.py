@@ -17,7 +17,9 @@ _OPENING = r'(?=\{\s*(?:"|\Z)|\[\s*(?:\{|\Z))'  # of an object, or of an array o
 _NEXT_DOCUMENT = re.compile(rf"\s*{_OPENING}")
 _DOCUMENT_ON_A_LATER_LINE = re.compile(rf"\n[ \t]*{_OPENING}")
 _UNFINISHED_WORD = re.compile(r"[\w\\.+-]{0,12}\s*")
-_ONLY_PYTHON_READS = re.compile(r"[\0-\x1f]|(?<=\\u)[dD]")  # raw control characters, and halves of surrogate pairs
+# Only Python's parser reads raw control characters, and halves of surrogate pairs.
+_CONTROLS_AS_SPACES = dict.fromkeys(range(32), " ")
+_SURROGATE = re.compile(r"\\u[dD]")
 _SHALLOW = 500  # characters, too few to nest deeper than a parser follows
 
 
@@ -92,7 +94,7 @@ def _readable_part(text: str, start: int) -> object:
         end = error.pos
     except (ValueError, RecursionError):
         end = start + _SHALLOW
-    part = _ONLY_PYTHON_READS.sub(lambda found: "0" if found[0] in "dD" else " ", text[start:end])
+    part = _SURROGATE.sub(r"\\u0", text[start:end].translate(_CONTROLS_AS_SPACES))
     try:
         return from_json(part, allow_partial=True)
     except ValueError:
@@ -107,7 +109,9 @@ def _first_object(value: object) -> Record:
 
 def string(record: Record, key: str) -> str:
     value = record.get(key)
-    return printable(value) if isinstance(value, str) else ""
+    if not isinstance(value, str):
+        return ""
+    return value if value.isprintable() else printable(value)
 
 
 def strings(record: Record, key: str) -> list[str]:

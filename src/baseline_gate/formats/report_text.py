@@ -1,6 +1,7 @@
 """Streams a report's text, without its colours and with LF for every line end."""
 
 import codecs
+import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -28,7 +29,8 @@ class ReportText:
     @classmethod
     def open(cls, stream: BinaryIO) -> Self:
         # ASCII says nothing about the encoding, and leaving it out keeps a large report out of memory.
-        telling = b"".join(block for block in _blocks(stream, _BLOCK) if not block.isascii())
+        chunks = (io.BytesIO(chunk) for chunk in _blocks(stream, CHUNK) if not chunk.isascii())
+        telling = b"".join(block for chunk in chunks for block in _blocks(chunk, _BLOCK) if not block.isascii())
         return cls(stream, _declared_code_page(stream) or encoding_of(telling))
 
     def chunks(self) -> Iterator[str]:

@@ -47,14 +47,15 @@ class Merger:
     def diagnostics(self, reports: Reports) -> list[Diagnostic] | None:
         """Each diagnostic once, though shards and legs repeat each other, and a header has several spellings."""
         parts = [(name, parsed) for name, parsed in reports if parsed.diagnostics is not None]
-        resolve = cache(self.resolver.resolve)
         merged: list[Diagnostic] = []
         sources: dict[Diagnostic, tuple[int, str]] = {}  # the report and the spelling that first gave it
         for part, (name, parsed) in enumerate(parts):
-            for written, line, level, code, message in parsed.diagnostics or ():
-                path = resolve(written, parsed.roots, name) if written else ""
-                diagnostic = Diagnostic(path, line, level, code, self._portable(message))
-                if sources.setdefault(diagnostic, (part, written)) == (part, written):
+            resolve = cache(partial(self._file, roots=parsed.roots, near=name))
+            for diagnostic in parsed.diagnostics or ():
+                source, path = (part, diagnostic.path), resolve(diagnostic.path)
+                if path != diagnostic.path or self.root in diagnostic.message:
+                    diagnostic = diagnostic._replace(path=path, message=self._portable(diagnostic.message))
+                if sources.setdefault(diagnostic, source) == source:
                     merged.append(diagnostic)
         return merged if parts else None
 
@@ -69,8 +70,8 @@ class Merger:
                 versions.append(2)  # the first version took a package's file for its namesake at the root
         return max(versions, default=1)
 
-    def _file(self, written: str, near: str) -> str:
-        return self.resolver.resolve(written, near=near) if written else ""
+    def _file(self, written: str, near: str, roots: Sequence[str] = ()) -> str:
+        return self.resolver.resolve(written, roots, near) if written else ""
 
     def _contexts(self, report: str, contexts: list[Context], *, alone: bool) -> list[Context]:
         package = self._package(report)

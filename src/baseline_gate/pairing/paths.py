@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from urllib.parse import unquote
 
 from baseline_gate.model.scratch import in_own_project
@@ -57,10 +57,10 @@ class Resolver:
         imported = self._import_paths.local(path) if language_of(path).import_root else None
         if imported and imported in self._tracked and path not in self._tracked:
             return [imported]
-        folders = [*self._folders_around(near), self._folder, ""]
-        for spellings in (_under(roots, path), [path]):
+        folders = [*_folders_around(near, self._folder), self._folder, ""]
+        for spellings in (_under(roots, path), [path]) if roots else ([path],):
             for folder in folders if home is None else [home, *folders]:
-                options = (self._from_root(spelling, folder) for spelling in spellings)
+                options = [self._from_root(spelling, folder) for spelling in spellings]
                 found = [option for option in dict.fromkeys(options) if option in self._tracked]
                 if found:
                     return found
@@ -99,17 +99,8 @@ class Resolver:
         # Reports that are gathered in one place tend to be named for their packages, as in coverage/ui/lcov.info.
         words = _WORD.findall(near)
         named = [home for home in homes if posixpath.basename(home) in words]
-        preferred = [*self._folders_around(near), *(named if len(named) == 1 else ()), self._folder, ""]
+        preferred = [*_folders_around(near, self._folder), *(named if len(named) == 1 else ()), self._folder, ""]
         return next((home for home in preferred if home in homes), None)
-
-    def _folders_around(self, near: str) -> list[str]:
-        """The folders that hold a report and not the working directory, innermost first."""
-        folders = []
-        folder = "" if near.startswith("/") else posixpath.dirname(in_own_project(near))
-        while folder and not f"{self._folder}/".startswith(f"{folder}/"):
-            folders.append(folder)
-            folder = posixpath.dirname(folder)
-        return folders
 
     def _from_root(self, path: str, folder: str | None = None) -> str:
         if path.startswith("/"):
@@ -156,6 +147,17 @@ class Resolver:
         return dict(endings)
 
 
+@lru_cache(maxsize=16)  # asked for each path in the report
+def _folders_around(report: str, working_directory: str) -> Sequence[str]:
+    """The folders that hold a report and not the working directory, innermost first."""
+    folders = []
+    folder = "" if report.startswith("/") else posixpath.dirname(in_own_project(report))
+    while folder and not f"{working_directory}/".startswith(f"{folder}/"):
+        folders.append(folder)
+        folder = posixpath.dirname(folder)
+    return folders
+
+
 def _under(roots: Sequence[str], path: str) -> list[str]:
     return [posixpath.normpath(posixpath.join(_normalized(root), path)) for root in roots]
 
@@ -173,6 +175,7 @@ def _nearest(options: Sequence[str], ending: str, near: str) -> list[str]:
     return [option for option in options if ranks[option] == best]
 
 
+@lru_cache(maxsize=64)  # a report's roots come again with each of its paths
 def _normalized(path: str) -> str:
     if path.startswith("file:"):
         path = "/" + unquote(path.removeprefix("file:")).lstrip("/")

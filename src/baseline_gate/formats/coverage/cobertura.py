@@ -11,13 +11,27 @@ from baseline_gate.model.errors import ReportError
 from baseline_gate.model.parsed import Parsed
 
 _LINE = "^line"
+_MOST_SPELLINGS = 1 << 15
 _NUMBER = re.compile(r"""number\s*=\s*["'](-?\d{1,18})["']""")
 _HITS = re.compile(r"""hits\s*=\s*["']([^"']*)""")
 _CONDITIONS = re.compile(r"""condition-coverage\s*=\s*["'][^"'(]*\((\d{1,18})\s*/\s*(\d{1,18})\)""")
 
 
+class _Lines(dict[str, tuple[int, LineState]]):
+    """A line's number and state, by its attributes. The same few come again in file after file."""
+
+    def __missing__(self, attributes: str) -> tuple[int, LineState]:
+        if len(self) >= _MOST_SPELLINGS:
+            self.clear()
+        found = _CONDITIONS.search(attributes)
+        taken, total = (int(found[1]), int(found[2])) if found else (0, 0)
+        state = _state(ran(_HITS.findall(attributes)[0]), taken, total)
+        self[attributes] = int(_NUMBER.findall(attributes)[0]), state
+        return self[attributes]
+
+
 def read(report: ReportText) -> Parsed:
-    tally = Tally()
+    tally, known = Tally(), _Lines()
     roots = []
     for element in elements(report, "class", "source", rewrite=_lines_as_text):
         if element.tag == "source":
@@ -25,7 +39,7 @@ def read(report: ReportText) -> Parsed:
         else:
             # The lines under <methods> repeat these, or mark declarations.
             text = "".join(part for lines in element.iterfind("lines") for part in lines.itertext())
-            _add(tally, element.get("filename", ""), text)
+            _add(tally, known, element.get("filename", ""), text)
     return Parsed("cobertura", coverage=tally.files, roots=tuple(filter(None, roots)))
 
 
@@ -35,18 +49,16 @@ def _lines_as_text(xml: bytes) -> bytes:
     return xml.replace(b"<line", mark).replace(mark + b"s", b"<lines").replace(b"</line>", b"")
 
 
-def _add(tally: Tally, path: str, text: str) -> None:
+def _add(tally: Tally, known: _Lines, path: str, text: str) -> None:
     by_state = defaultdict(list)
     try:
-        for number, state in map(_line, text.split(_LINE)[1:]):
+        for number, state in map(known.__getitem__, text.split(_LINE)[1:]):
             by_state[state].append(number)
     except LookupError:
         raise ReportError(f"a line of {path} lacks its number or its hits") from None
     tally.add_by_state(path, by_state)
 
 
-@lru_cache(maxsize=1 << 15)  # the same few attributes come again in file after file
-def _line(attributes: str) -> tuple[int, LineState]:
-    found = _CONDITIONS.search(attributes)
-    outcomes = counted(int(found[1]), int(found[2])) if found else ()
-    return int(_NUMBER.findall(attributes)[0]), (ran(_HITS.findall(attributes)[0]), outcomes)
+@lru_cache(maxsize=256)  # states that are one object compare at once
+def _state(hit: bool, taken: int, total: int) -> LineState:
+    return hit, counted(taken, total)

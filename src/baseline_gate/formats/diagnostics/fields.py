@@ -1,5 +1,7 @@
 """Reads a diagnostic's level and line, as any tool writes them."""
 
+from functools import lru_cache
+
 from baseline_gate.formats.limits import MAX_LINE_NUMBER
 from baseline_gate.model.diagnostics import Level
 
@@ -23,6 +25,7 @@ _LEVELS: dict[str, Level] = {
 }
 
 
+@lru_cache(maxsize=32)
 def level(word: str | None) -> Level:
     return _LEVELS.get((word or "").strip().lower(), "unstated")
 

@@ -109,9 +109,7 @@ def _is_problem(result: Record) -> bool:
 
 
 def _result(record: Record) -> _Result:
-    locations = tables(record, "locations")
-    first = locations[0] if locations else {}
-    place = table(first, "physicalLocation") or table(first, "resultFile") or table(first, "analysisTarget")
+    place = _place(record.get("locations"))
     artifact = table(place, "artifactLocation") or place
     region, rule = table(place, "region"), table(record, "rule")
     level_word = string(record, "level")
@@ -126,9 +124,17 @@ def _result(record: Record) -> _Result:
         sys.intern(level_word),
         sys.intern(string(record, "ruleId") or string(rule, "id")),
         record.get("ruleIndex", rule.get("index")),
-        table(rule, "toolComponent").get("index"),
+        table(rule, "toolComponent").get("index") if rule else None,
         _message(record),
     )
+
+
+def _place(locations: object) -> Record:
+    """The file and region of the first location."""
+    for first in locations if isinstance(locations, list) else ():
+        if isinstance(first, dict):
+            return table(first, "physicalLocation") or table(first, "resultFile") or table(first, "analysisTarget")
+    return {}
 
 
 def _message(result: Record) -> str | Record:
