@@ -78,7 +78,7 @@ def analysed_files(facts: Facts, pair: CheckPair) -> set[str]:
 
 def _has_recovered_test(paired: CasePairs) -> bool:
     failed = {*paired.old.rows(Outcome.FAILED), *paired.old.rows(Outcome.FLAKY)}
-    return bool(failed) and any(old in failed and not paired.new.fails(row) for row, old in enumerate(paired.partners))
+    return not all(map(paired.new.fails, paired.paired_with(failed)))
 
 
 def _without_untouched_gains(pair: CheckPair) -> CheckPair:

@@ -23,7 +23,7 @@ from baseline_gate.workspace.trees import GitTree
 def rewritten_candidates(edits: Edits) -> dict[int, int | None]:
     """Old row to new row, for the tests that the edits may keep from failing. A skipped module's have no new row."""
     pairs, reached = edits.suite.pairs, set(edits.reached("old"))
-    rows = {old: new for new, old in enumerate(pairs.partners) if old in reached}
+    rows = {pairs.partners[new]: new for new in pairs.paired_with(reached)}
     rows |= {old: new for old, new in pairs.merged if old in reached}
     # A case may have gone because it fails.
     rows |= {old: new for new, lost in pairs.reduced for old in lost if old in reached}

@@ -1,7 +1,8 @@
 """How the cases of two runs belong together."""
 
-from collections.abc import MutableSequence
+from collections.abc import MutableSequence, Set
 from dataclasses import dataclass, field
+from itertools import compress, count
 
 from baseline_gate.model.cases import Cases, Outcome
 from baseline_gate.pairing.families import Family
@@ -34,9 +35,11 @@ class CasePairs:
         return None if partner == UNPAIRED else self.assumed.get(row, self.old.outcome(partner))
 
     def added(self) -> list[int]:
-        if UNPAIRED not in self.partners:
-            return []
-        return [row for row, partner in enumerate(self.partners) if partner == UNPAIRED]
+        return self.paired_with({UNPAIRED}) if UNPAIRED in self.partners else []
+
+    def paired_with(self, old_rows: Set[int]) -> list[int]:
+        """The new rows whose partners these are."""
+        return list(compress(count(), map(old_rows.__contains__, self.partners))) if old_rows else []
 
     def failing(self) -> list[int]:
         return [row for row in self.new.rows(Outcome.FAILED) if row not in self.echoes]

@@ -149,7 +149,7 @@ def _outside_skipped_modules(pairs: CasePairs, gone: Iterable[int], added: Itera
         return {suite, suite.rpartition(".")[0]}
 
     skipped = {new.names[row] for row in added if is_module(new, row)}
-    running = {module for suite in set(new.suites) for module in modules(suite)}
+    running = {module for run in new.runs() for module in modules(new.suites[run.start])}
     rest = []
     for row in gone:
         if skipped and skipped & modules(old.suites[row]):
@@ -221,7 +221,5 @@ def _lend_from_lost_legs(pairs: CasePairs, matcher: RowMatcher) -> None:
 
 def _unmask_parents(pairs: CasePairs) -> None:
     """Count a parent that only echoed a subtest's failure as passing on the base: it had none of its own."""
-    echoed = subtests.echoes(pairs.old)
-    if echoed:
-        rows = (row for row, partner in enumerate(pairs.partners) if partner in echoed and row not in pairs.echoes)
-        pairs.assumed.update(dict.fromkeys(rows, Outcome.PASSED))
+    rows = [row for row in pairs.paired_with(subtests.echoes(pairs.old)) if row not in pairs.echoes]
+    pairs.assumed.update(dict.fromkeys(rows, Outcome.PASSED))

@@ -1,8 +1,6 @@
 """Finds the file and line of a test, also where its report names no file."""
 
-import posixpath
-from collections import defaultdict
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Collection, Iterator, Sequence, Set
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -10,12 +8,14 @@ from baseline_gate.model.cases import Cases
 from baseline_gate.model.diff import Tree
 from baseline_gate.pairing import names
 from baseline_gate.pairing.blocks import Index, best_blocks
+from baseline_gate.pairing.layout import Layout, layout_of
 from baseline_gate.source.definitions import definition
 from baseline_gate.source.import_paths import ImportPaths
 from baseline_gate.source.outline import Block, Outline
-from baseline_gate.source.paths import is_code, is_prose, is_test, language_of
+from baseline_gate.source.paths import is_prose, is_test, language_of
 
 _MAX_FILES = 5000  # searched for a test whose suite names no file
+_FEW_FILES = 20  # are read faster one by one
 
 
 class Location(NamedTuple):
@@ -81,6 +81,12 @@ class Locator:
         blocks = self.outline(files[0]).by_term.get(names.parts(cases.suites[row])[-1]) if len(files) == 1 else None
         return blocks[0] if blocks else None
 
+    def read_ahead(self, cases: Cases, rows: Collection[int]) -> None:
+        """Read at once the files of tests that are about to be located."""
+        paths = {files[0] for row in rows if len(files := self.files_of(cases, row)) == 1}
+        if len(paths) > _FEW_FILES:
+            self._tree.texts(paths)
+
     def outline(self, path: str) -> Outline:
         if path not in self._outlines:
             self._outlines[path] = Outline(path, self._tree.lines(path))
@@ -103,25 +109,31 @@ class Locator:
         """The rows of the tests that these files define. Most are ruled out by their suite alone, which is cheap."""
         for rows in cases.runs():
             files = self.files(cases.suites[rows[0]], cases.files[rows[0]])
-            known = _is_own_file(files)
-            if not any(_is_own_file([path]) for path in files) or not paths.isdisjoint(files):
-                yield from (row for row in rows if known or self.locate(cases, row).path in paths)
+            if _is_own_file(files):
+                if files[0] in paths:
+                    yield from rows
+            elif not any(_is_own_file([path]) for path in files) or not paths.isdisjoint(files):
+                yield from (row for row in rows if self.locate(cases, row).path in paths)
 
     def files(self, suite: str, reported: str = "") -> Sequence[str]:
         """The files that a suite can mean: a module, a class, a path or a package."""
-        if reported in self._tree.paths:
+        if reported and reported in self._tree.paths:
             return [reported]
+        if suite not in self._suites:
+            self._suites[suite] = self._named_by(suite)
+        return self._suites[suite]
+
+    def _named_by(self, suite: str) -> Sequence[str]:
         if is_prose(suite) and suite in self._documents:
             return [self._documents[suite]]
-        if suite not in self._suites:
-            found = self._in_package(suite) or self._search(names.parts(suite))
-            self._suites[suite] = [path for path in found if path.startswith(self._folder)] or found
-        return self._suites[suite]
+        found = self._in_package(suite) or self._layout.files(suite)
+        return [path for path in found if path.startswith(self._folder)] or found
 
     def _in_package(self, suite: str) -> Sequence[str]:
         """The test files of the package whose import path the suite is."""
-        folder = self._import_paths.local(suite) if self._package_tests else None
-        return self._package_tests.get(folder, ()) if folder is not None else ()
+        tests = self._layout.package_tests
+        folder = self._import_paths.local(suite) if tests else None
+        return tests.get(folder, ()) if folder is not None else ()
 
     @cached_property
     def _documents(self) -> dict[str, str]:
@@ -129,32 +141,8 @@ class Locator:
         return {path.removeprefix(self._folder).replace("/", "."): path for path in self._tree.paths if is_prose(path)}
 
     @cached_property
-    def _package_tests(self) -> dict[str, list[str]]:
-        folders = defaultdict(list)
-        for path in filter(_is_package_test, self._code):
-            folders[posixpath.dirname(path)].append(path)
-        return dict(folders)
-
-    def _search(self, parts: tuple[str, ...]) -> Sequence[str]:
-        modules = (self._modules.get(parts[:size]) for size in range(len(parts), 0, -1))
-        packages = (self._packages.get(parts[start:]) for start in range(len(parts) + 1))
-        return next(filter(None, modules), None) or next(filter(None, packages), [])
-
-    @cached_property
-    def _code(self) -> list[str]:
-        return sorted(filter(is_code, self._tree.paths), key=lambda path: not is_test(path))
-
-    @cached_property
-    def _modules(self) -> dict[tuple[str, ...], list[str]]:
-        modules = [path for path in self._code if not language_of(path).package_test_suffix]
-        return _by_endings({path: names.file_parts(path) for path in modules})
-
-    @cached_property
-    def _packages(self) -> dict[tuple[str, ...], list[str]]:
-        tests = [path for path in self._code if _is_package_test(path)]
-        packages = _by_endings({path: names.parts(posixpath.dirname(path)) for path in tests})
-        packages[()] = [path for path in tests if "/" not in path.removeprefix(self._folder)]
-        return packages
+    def _layout(self) -> Layout:
+        return layout_of(tuple(self._tree.paths), self._folder)
 
     def _index(self, paths: Sequence[str]) -> Index:
         key = tuple(paths)
@@ -164,7 +152,7 @@ class Locator:
 
     @cached_property
     def _everywhere(self) -> Index:
-        paths = [path for path in self._code if _may_hold_tests(path)]
+        paths = [path for path in self._layout.code if _may_hold_tests(path)]
         paths.sort(key=lambda path: not path.startswith(self._folder))
         return Index.of([self.outline(path) for path in paths[:_MAX_FILES]], any_file=True)
 
@@ -182,16 +170,3 @@ def _may_hold_tests(path: str) -> bool:
 def _is_own_file(files: Sequence[str]) -> bool:
     """Whether a suite's tests surely belong to this one file. With inline tests, it may only share a crate's name."""
     return len(files) == 1 and is_test(files[0]) and not language_of(files[0]).has_inline_tests
-
-
-def _is_package_test(path: str) -> bool:
-    suffix = language_of(path).package_test_suffix
-    return bool(suffix) and path.endswith(suffix)
-
-
-def _by_endings(files: dict[str, tuple[str, ...]]) -> dict[tuple[str, ...], list[str]]:
-    endings = defaultdict(list)
-    for path, parts in files.items():
-        for start in range(len(parts)):
-            endings[parts[start:]].append(path)
-    return dict(endings)

@@ -17,7 +17,8 @@ def parents_among(cases: Cases, rows: Iterable[int], children: Iterable[int]) ->
 
 def possible_children(cases: Cases) -> list[int]:
     """Enough rows to find every parent by: one of each suite, and those whose names hold a path."""
-    return [*(run.start for run in cases.runs()), *(row for row, name in enumerate(cases.names) if "/" in name)]
+    with_path = [row for row, name in enumerate(cases.names) if "/" in name]
+    return [run.start for run in cases.runs()] + with_path
 
 
 def echoes(cases: Cases) -> set[int]:

@@ -99,7 +99,7 @@ def _changed_an_outcome(facts: Facts, check: str, tests: CasePairs) -> bool:
     if any(retry is None or retry.verdict == "real" for retry in retries):
         return True
     failed = set(tests.old.rows(Outcome.FAILED))
-    return any(old in failed and tests.new.outcomes[row] == Outcome.PASSED for row, old in enumerate(tests.partners))
+    return any(tests.new.outcomes[row] == Outcome.PASSED for row in tests.paired_with(failed))
 
 
 def _alters_source(change: FileChange) -> bool:

@@ -1,6 +1,6 @@
 """Rules about the tests that ran. Each follows a test's pair, whatever it is called now."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from baseline_gate.model.cases import Outcome
@@ -10,6 +10,7 @@ from baseline_gate.model.words import clipped, count
 from baseline_gate.pairing import names
 from baseline_gate.pairing.case_pairs import CasePairs
 from baseline_gate.pairing.comparison import CheckPair
+from baseline_gate.pairing.locate import locator
 from baseline_gate.pairing.subtests import parents_among
 from baseline_gate.rules.facts import Facts
 from baseline_gate.rules.listing import Listing, listing, stable_names
@@ -159,15 +160,14 @@ def _newly_failing(facts: Facts, pair: CheckPair, tests: CasePairs, verdict: str
 
 def _now_passing(tests: CasePairs, before: Outcome) -> list[int]:
     """Return the rows of the passing tests that had the outcome `before` on the base."""
-    were = set(tests.old.rows(before))
-    if not were:
-        return []
-    rows = (row for row, old in enumerate(tests.partners) if old in were and tests.new.outcomes[row] == Outcome.PASSED)
-    return [row for row in rows if tests.before(row) == before]
+    rows = tests.paired_with(set(tests.old.rows(before)))
+    return [row for row in rows if tests.new.outcomes[row] == Outcome.PASSED and tests.before(row) == before]
 
 
-def _listing(facts: Facts, pair: CheckPair, tests: CasePairs, rows: Iterable[int]) -> Listing:
+def _listing(facts: Facts, pair: CheckPair, tests: CasePairs, rows: Collection[int]) -> Listing:
     """List the tests of the head's rows, with their two outcomes and what the extra runs found."""
+    if facts.tree:
+        locator(facts.tree, facts.folder).read_ahead(tests.new, rows)
 
     def item(row: int) -> Item:
         before, after = tests.before(row), tests.new.outcome(row).word
@@ -206,7 +206,7 @@ def _hidden_failures(facts: Facts, pair: CheckPair, tests: CasePairs) -> dict[in
 
 
 def _hiding_skips(facts: Facts, pair: CheckPair, tests: CasePairs, hidden: dict[int, str]) -> Finding:
-    now = {old: new for new, old in enumerate(tests.partners) if old in hidden}
+    now = {tests.partners[row]: row for row in tests.paired_with(hidden.keys())}
 
     def item(row: int) -> Item:
         cases, place = (tests.new, now[row]) if row in now else (tests.old, row)

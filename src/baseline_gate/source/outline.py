@@ -97,7 +97,7 @@ class Outline:
             while around and around[-1][0] >= depth:
                 around.pop()
             found = self._titled(language, number) if patterns.call.search(line) else []
-            for title, spelling, terms in found or self._named(language, number):
+            for title, spelling, terms in found or self._named(language, patterns, number):
                 block = Block(self, number, title, spelling, around[-1][1] if around else None)
                 around.append((depth, block))
                 self.blocks.append(block)
@@ -125,9 +125,9 @@ class Outline:
             found.append((title, spelling, title if len(title) == 1 else ()))
         return found
 
-    def _named(self, language: Language, number: int) -> list[_Found]:
+    def _named(self, language: Language, patterns: "_Patterns", number: int) -> list[_Found]:
         line = self.lines[number - 1]
-        patterns, header = _patterns(language), line.strip()
+        header = line.strip()
         if header.startswith(("//", "/*", "* ", "# ")):
             return []
         found = patterns.named.search(line)
