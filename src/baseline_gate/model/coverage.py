@@ -95,14 +95,16 @@ def merge(parts: Iterable[tuple[str, FileCoverage]]) -> dict[str, FileCoverage]:
 
 
 def line_ratio(files: Collection[FileCoverage]) -> Ratio:
-    return Ratio(sum(f.covered.bit_count() for f in files), sum(f.lines.bit_count() for f in files))
+    return Ratio(_bits([f.covered for f in files]), _bits([f.lines for f in files]))
 
 
 def branch_ratio(files: Collection[FileCoverage]) -> Ratio:
-    return Ratio(
-        sum(plane.bit_count() for f in files for plane in f.taken),
-        sum(plane.bit_count() for f in files for plane in f.branches),
-    )
+    taken, present = [plane for f in files for plane in f.taken], [plane for f in files for plane in f.branches]
+    return Ratio(_bits(taken), _bits(present))
+
+
+def _bits(bitmaps: Iterable[int]) -> int:
+    return sum(map(int.bit_count, bitmaps))
 
 
 def with_hits_of(first: Coverage, second: Coverage) -> Coverage:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
 from baseline_gate.model.coverage import Coverage, Ratio, branch_ratio, line_ratio, shown_change
 from baseline_gate.model.history import best_coverage
@@ -56,11 +57,11 @@ class _Comparison:
     listed: Coverage  # the base's without that debt, so that a rise is one of the totals too
     stored: Coverage  # the base's as the branch's history counted it
 
-    @property
+    @cached_property
     def line(self) -> _Metric:
         return _line_metric(self.old, self.new)
 
-    @property
+    @cached_property
     def branch(self) -> _Metric:
         return _branch_metric(self.old, self.new)
 
@@ -188,6 +189,7 @@ def _heirs(facts: Facts, pair: CheckPair) -> list[str]:
     return heirs
 
 
+@lru_cache(maxsize=1)  # three rules ask
 def _compared(facts: Facts) -> _Comparison | None:
     """Merge the coverage that both sides measure. Return None where a side has none, or the head's is partial."""
     covered = [pair for pair in facts.pairs if pair.head.coverage or (pair.base and pair.base.coverage)]
