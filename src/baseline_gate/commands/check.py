@@ -21,7 +21,8 @@ def check(change: Change, scope: Sequence[str], requires: Sequence[str]) -> Repo
         change = replace(change, base=None)  # measured against itself, a commit would excuse all that it broke
     assessment = assess(change, LocalStore(change.repo, change.choice.config))
     report, results = conclude(assessment, scope, requires), assessment.head.checks
-    if report.current.tests_failed and not report.quick:
+    can_select = any(definition.rerun for definition in change.config.checks.values())
+    if report.current.tests_failed and can_select and not report.quick:
         from baseline_gate.gate.quick import remember_failures  # a passing change need not load it
 
         remember_failures(change, results)

@@ -17,7 +17,6 @@ from baseline_gate.investigate.cross_runs import (
 from baseline_gate.investigate.culprits import find_culprits
 from baseline_gate.investigate.edits import Edits
 from baseline_gate.investigate.failing import FailingTest, newly_failing
-from baseline_gate.investigate.idle_assertions import doubtful_tests, find_idle
 from baseline_gate.investigate.investigation import Answers, Investigation, as_reason
 from baseline_gate.investigate.renames import Renames
 from baseline_gate.investigate.retries import retry_on_head
@@ -114,9 +113,8 @@ def _questions(
         if blamed:
             yield Question(suite, Topic.CULPRITS, partial(find_culprits, suite, base, diff, blamed))
     for edits in edited:
-        doubtful = doubtful_tests(edits.suite)
-        if doubtful:
-            yield Question(edits.suite, Topic.IDLE, partial(find_idle, edits.suite, doubtful))
+        if edits.suite.pairs.added():
+            yield from _about_added_tests(edits.suite)
     for edits in edited:
         new_rows = proof_candidates(edits) if investigation.changes_code_and_tests else []
         if new_rows:
@@ -133,6 +131,14 @@ def _about_chance(
         unsteady = [each for each in failing[suite.name] if each.unsteady and each.base_version and not each.flaky]
         if unsteady and investigation.base:
             yield Question(suite, Topic.STEADY_ON_BASE, partial(sample_base, suite, investigation.base, unsteady))
+
+
+def _about_added_tests(suite: Suite) -> Iterator[Question]:
+    from baseline_gate.investigate.idle_assertions import doubtful_tests, find_idle  # its readers are slow to load
+
+    doubtful = doubtful_tests(suite)
+    if doubtful:
+        yield Question(suite, Topic.IDLE, partial(find_idle, suite, doubtful))
 
 
 def _blamed(failing: Sequence[FailingTest]) -> list[FailingTest]:

@@ -1,8 +1,8 @@
 """What came of running probes."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from statistics import fmean
 from typing import Literal, Self
 
 from baseline_gate.model.probes import MOST_KEPT, Probe, abridged, digest, masked
@@ -19,7 +19,7 @@ _UNKNOWN = Probe(id="")
 
 def mean_score(scores: Iterable[float | None]) -> float | None:
     known = [score for score in scores if score is not None]
-    return round(fmean(known), 9) if known else None
+    return round(math.fsum(known) / len(known), 9) if known else None
 
 
 def score_bound(written: float | None, base_scores: Iterable[float | None]) -> float:

@@ -1,8 +1,8 @@
 """Lays out a check's probes as the report's table."""
 
+import math
 import posixpath
 from collections.abc import Sequence
-from statistics import fmean
 
 from baseline_gate.model.probe_pairs import ProbeComparison, ProbePair
 from baseline_gate.model.probe_table import ProbeRow, ProbeSplit, ProbeTable
@@ -93,4 +93,4 @@ def _passed(pairs: Sequence[ProbePair]) -> int:
 
 def _mean(scores: Sequence[float | None]) -> float | None:
     known = [score for score in scores if score is not None]
-    return round(fmean(known), 4) if known else None
+    return round(math.fsum(known) / len(known), 4) if known else None

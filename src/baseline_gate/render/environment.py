@@ -32,6 +32,7 @@ def environment() -> ImmutableSandboxedEnvironment:
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
+        optimized=False,  # folding constants does not pay for a template that is rendered once or twice
     )
     jinja.filters.update(_FILTERS)
     return jinja
