@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 _RUFF_CHECK = r"ruff(?!\s+format)"
 _RUFF_FORMAT = r"ruff\s+format"
@@ -57,8 +58,7 @@ def script_called(command: str) -> str | None:
     return found["name"] if found else None
 
 
-@dataclass(frozen=True)
-class MakeFailure:
+class MakeFailure(NamedTuple):
     file: str
     line: int
     target: str

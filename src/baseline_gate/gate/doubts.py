@@ -1,7 +1,8 @@
 """Finds the findings that would hold a change although its diff does not explain them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from baseline_gate.gate.rulebook import RULES
 from baseline_gate.model.cases import Outcome
@@ -19,8 +20,7 @@ from baseline_gate.rules.judge import judge
 from baseline_gate.rules.rule import Rule, Rulebook
 
 
-@dataclass(frozen=True)
-class Doubt:
+class Doubt(NamedTuple):
     """A blocking finding that another measurement of the base may clear."""
 
     rule: str

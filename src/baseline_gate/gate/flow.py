@@ -1,7 +1,8 @@
 """The one flow, over any two revisions: find the baseline, measure, compare, investigate, confirm, mutate, judge."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from baseline_gate.gate.baseline import Store, find_baseline
 from baseline_gate.gate.broken_base import retry_broken_base
@@ -28,8 +29,7 @@ from baseline_gate.workspace.leases import remove_abandoned_worktrees
 from baseline_gate.workspace.trees import GitTree, diff_between
 
 
-@dataclass(frozen=True)
-class Assessment:
+class Assessment(NamedTuple):
     """A change, measured and investigated. Judging it runs nothing more."""
 
     change: Change

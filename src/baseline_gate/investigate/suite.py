@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from baseline_gate.investigate.investigation import Investigation
 from baseline_gate.investigate.selectors import MAX_COMMAND, as_rerun, rerun_command, test_at
@@ -19,8 +20,7 @@ from baseline_gate.workspace.quoting import takes_any_text
 from baseline_gate.workspace.trees import GitTree
 
 
-@dataclass(frozen=True, slots=True)
-class RunResult:
+class RunResult(NamedTuple):
     """What one run shows of one test. With no outcome, it shows nothing, and `detail` says why."""
 
     outcome: Outcome | None

@@ -7,6 +7,7 @@ import re
 import shlex
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from baseline_gate.formats.commands import script_called
 
@@ -30,8 +31,7 @@ class Part:
     started: bool = False  # the output announces it
 
 
-@dataclass(frozen=True)
-class Unrun:
+class Unrun(NamedTuple):
     parts: Sequence[str]
     is_certain: bool
 

@@ -1,7 +1,8 @@
 """Measures any commit in a worktree, so that the checkout's ignored files neither lack there nor mislead."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from baseline_gate.measure.measurement import CheckRunner, run_checks, select
 from baseline_gate.measure.worktree import Worktree, same_code
@@ -51,8 +52,7 @@ def measure_commit(
         return runs.with_diagnostics_in(results, analysed, files) if analysed else results
 
 
-@dataclass(frozen=True)
-class _Runs:
+class _Runs(NamedTuple):
     """Runs one commit's checks, each time with other ignored files."""
 
     worktree: Worktree

@@ -2,9 +2,8 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 from baseline_gate.measure.measurement import StepRunner, first_failure, prepare, raise_on_failure, run_step, select
 from baseline_gate.model.config import SETUP, Check, Config
@@ -21,8 +20,7 @@ from baseline_gate.workspace.trees import GitTree, manifests
 from baseline_gate.workspace.worktree import Workspace, in_place, switch, worktree
 
 
-@dataclass(frozen=True)
-class Prepared:
+class Prepared(NamedTuple):
     """A commit that is checked out, set up and built, as far as that succeeded."""
 
     workspace: Workspace

@@ -1,6 +1,7 @@
 """What discovery knows that a configuration cannot hold."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from baseline_gate.model.config import FILE_NAME
 
@@ -18,8 +19,7 @@ class Obstacle:
         return f"{self.cause}\n{advice}\n\n{self.lines.strip()}"
 
 
-@dataclass(frozen=True)
-class Omissions:
+class Omissions(NamedTuple):
     """What the discovered checks leave out."""
 
     unverified: tuple[str, ...] = ()  # lines for "Not verified"

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 TestKey = tuple[str, str]  # check, test id
 
@@ -16,8 +16,7 @@ class RetryResult:
     culprits: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class CrossRunFailure:
+class CrossRunFailure(NamedTuple):
     """How one side's version of a test fails on the other side's code."""
 
     detail: str

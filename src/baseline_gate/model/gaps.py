@@ -1,7 +1,6 @@
 """What a check that ran to its end still left unknown."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 # "cut": the tool shows only a part of what it found.
 # "incomplete": the tool's report says that its analysis failed, in whole or in part.
@@ -11,8 +10,7 @@ from typing import Literal
 GapKind = Literal["cut", "incomplete", "never-ran", "may-not-have-run", "ambiguous"]
 
 
-@dataclass(frozen=True, slots=True)
-class Gap:
+class Gap(NamedTuple):
     kind: GapKind
     message: str  # a clause without a full stop, which follows the check's name and a colon
 

@@ -1,7 +1,6 @@
 """Mutants: small edits that break a changed line, and what the tests made of them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal, NamedTuple
 
@@ -36,8 +35,7 @@ class Function(NamedTuple):
         return self.name.rpartition(".")[2]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Mutant:
+class Mutant(NamedTuple):
     function: Function
     line: int
     statement_line: int  # where its statement starts, which is all that some coverage reports list
@@ -65,16 +63,14 @@ class Killer(NamedTuple):
     detail: str
 
 
-@dataclass(frozen=True, slots=True)
-class MutantResult:
+class MutantResult(NamedTuple):
     mutant: Mutant
     fate: Fate
     killers: tuple[Killer, ...] = ()  # none where the run hung or crashed
     why: str = ""  # it is untried
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class MutantTotals:
+class MutantTotals(NamedTuple):
     caught: int = 0
     survived: int = 0
     unbuilt: int = 0

@@ -1,13 +1,13 @@
 """A check's probes, lined up with the base's and graded. The rules judge these."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from baseline_gate.model.probe_results import ProbeResult, Sampling
 from baseline_gate.model.probes import STRICTNESS, EditKind, Probe, ProbeClass, ProbeOutcome
 
 
-@dataclass(frozen=True, slots=True)
-class BaseProbe:
+class BaseProbe(NamedTuple):
     """A probe as the base defines it."""
 
     probe: Probe
@@ -16,8 +16,7 @@ class BaseProbe:
     result: ProbeResult | None  # None where the baseline has none
 
 
-@dataclass(frozen=True, slots=True)
-class ProbeEdit:
+class ProbeEdit(NamedTuple):
     """What a change did to a probe's definition."""
 
     kind: EditKind
@@ -104,8 +103,7 @@ class ProbePair:
         return None if before is None or after is None else round(after - before, 9)
 
 
-@dataclass(frozen=True, slots=True)
-class ProbeComparison:
+class ProbeComparison(NamedTuple):
     """The probes of one check."""
 
     check: str

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self
 
 from baseline_gate.model.probes import MOST_KEPT, Probe, abridged, digest, masked
 
@@ -113,8 +113,7 @@ class Sampling:
     base_error: Literal["", "crash", "outage"] = ""  # why the base gave no answer
 
 
-@dataclass(frozen=True, slots=True)
-class Calls:
+class Calls(NamedTuple):
     """How often a check's command was asked for a case."""
 
     first: int = 0  # to run each case `repeat` times, retries included

@@ -1,6 +1,7 @@
 """The table of a probe check, as a report shows it."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from baseline_gate.model.probe_results import Tally
 from baseline_gate.model.probes import EditKind, ProbeClass, ProbeOutcome
@@ -24,8 +25,7 @@ class ProbeRow:
     runs_after: Tally | None = None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class ProbeSplit:
+class ProbeSplit(NamedTuple):
     """The probes of one class."""
 
     group: ProbeClass | None
@@ -33,8 +33,7 @@ class ProbeSplit:
     total: int
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class ProbeTable:
+class ProbeTable(NamedTuple):
     """One probe check, case by case, as the JSON report shows it. Changed rows come first."""
 
     check: str

@@ -5,7 +5,7 @@ import posixpath
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self
 
 from baseline_gate.model.words import clipped
 
@@ -77,8 +77,7 @@ class Expectation:
         return self.call or ", ".join(parts) or "as on the baseline"
 
 
-@dataclass(frozen=True, slots=True)
-class Pin:
+class Pin(NamedTuple):
     """Says that `baseline-gate pin` recorded the expectation."""
 
     commit: str = ""

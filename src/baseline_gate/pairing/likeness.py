@@ -1,9 +1,9 @@
 """Whether what a vanished test checked lives on in a test that the change added or edited."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from functools import reduce
 from operator import or_
+from typing import NamedTuple
 
 from baseline_gate.model.diff import Diff
 from baseline_gate.pairing import names
@@ -18,16 +18,14 @@ _MOST = 0.8
 _LONG = 5  # steps or subjects; a test with as many is known by most of them
 
 
-@dataclass(frozen=True, slots=True)
-class Fit:
+class Fit(NamedTuple):
     """How well a candidate stands for a vanished test."""
 
     score: float  # for choosing among candidates
     whole: bool  # its content alone shows it, so the other test may take in several
 
 
-@dataclass(frozen=True, slots=True)
-class _Kept:
+class _Kept(NamedTuple):
     """The shares of a test that a candidate has."""
 
     subjects: float

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from baseline_gate.model.diff import Diff
 from baseline_gate.pairing.locate import locator
@@ -68,8 +69,7 @@ class Content:
         return [tokens for tokens in map(_TOKEN.findall, self.strings) if len(tokens) > _LONG_STRING][:_MOST_STRINGS]
 
 
-@dataclass(frozen=True)
-class Offer:
+class Offer(NamedTuple):
     """The content of one test of the head."""
 
     own: Content  # with the loops around it

@@ -1,6 +1,6 @@
 """A set's mean score against the best that it had on the branch."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from baseline_gate.model.history import best_scores
 from baseline_gate.model.probe_pairs import ProbeComparison
@@ -8,8 +8,7 @@ from baseline_gate.model.probe_results import mean_score, score_bound
 from baseline_gate.rules.facts import Facts
 
 
-@dataclass(frozen=True)
-class Decay:
+class Decay(NamedTuple):
     bound: float  # how far a score may move
     step: float  # how far this change moves the mean of the cases that both sides score
     gap: float  # how far that leaves the mean below the branch's best

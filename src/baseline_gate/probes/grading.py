@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from baseline_gate.model.probe_results import UNSTABLE, HarnessResult, Output, ProbeResult, Sample
 from baseline_gate.model.probes import MOST_KEPT, NON_ZERO, Expectation, Probe, ProbeOutcome, chomped, masked, quoted
@@ -15,8 +16,7 @@ from baseline_gate.probes.run import Run
 _EXCERPT = 1000  # characters kept of an output that no later run is compared with
 
 
-@dataclass(frozen=True, slots=True)
-class Grade:
+class Grade(NamedTuple):
     outcome: ProbeOutcome
     reason: str = ""  # one line: expected beside actual
     detail: str = ""  # a diff, or the end of standard error

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 from urllib.parse import quote
 
 from jinja2 import Template
@@ -33,8 +34,7 @@ class Context:
     full: bool = False  # for the job summary, which has more room
 
 
-@dataclass(frozen=True)
-class _Limits:
+class _Limits(NamedTuple):
     """How much of a report is shown."""
 
     critical: int  # items per critical finding

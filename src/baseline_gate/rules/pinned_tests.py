@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from baseline_gate.model.cases import Outcome
 from baseline_gate.model.report import Item
@@ -17,8 +17,7 @@ from baseline_gate.stacks.tools.recognition import RUNNERS
 _PASSING = (Outcome.PASSED, Outcome.FLAKY)
 
 
-@dataclass(frozen=True)
-class _Breach:
+class _Breach(NamedTuple):
     """A pinned test that does not pass."""
 
     item: Item

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from types import ModuleType
-from typing import Self
+from typing import NamedTuple, Self
 
 from baseline_gate.model.config import Policy
 from baseline_gate.model.report import Finding, Item, finding_id
@@ -84,8 +84,7 @@ class Unverified:
     find: Finder
 
 
-@dataclass(frozen=True)
-class Rulebook:
+class Rulebook(NamedTuple):
     """Everything that judges a change."""
 
     rules: Mapping[str, Rule]  # by id, in order of rank

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
@@ -31,8 +30,7 @@ class Step(NamedTuple):
     asserts: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Checks:
+class Checks(NamedTuple):
     words: frozenset[str]  # every identifier
     subjects: frozenset[str]  # the identifiers that stand for the code under test
     asserted: frozenset[str]  # the subjects of its assertions

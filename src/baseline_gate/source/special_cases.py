@@ -5,8 +5,8 @@ It goes by literals and lines, so it holds for any language that has a lexer.
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from baseline_gate.model.diff import Diff, FileChange
 from baseline_gate.source.comments import without_comments
@@ -41,8 +41,7 @@ _LONG_TEXT = 8  # characters, too many to be in another text by chance
 _SMALL = 12  # up to here, a number may well have a meaning of its own, as a month has
 
 
-@dataclass(frozen=True)
-class SpecialCase:
+class SpecialCase(NamedTuple):
     path: str
     line: int
     text: str

@@ -2,8 +2,8 @@
 
 import shutil
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from baseline_gate.source.paths import matcher
 from baseline_gate.workspace.environments import LEFTOVERS, PACKAGE_MARKERS
@@ -16,8 +16,7 @@ from baseline_gate.workspace.trees import IDENTITY, GitTree
 _MAX_UNTRACKED = 50 << 20
 
 
-@dataclass(frozen=True)
-class Head:
+class Head(NamedTuple):
     """The user's checkout, as `capture` found it."""
 
     commit: str | None  # None before the first commit

@@ -15,9 +15,8 @@ import time
 import weakref
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO, Self
+from typing import BinaryIO, NamedTuple, Self
 
 from baseline_gate.formats.encoding import decode, strip_ansi
 from baseline_gate.model.errors import Cancelled, GateError
@@ -31,8 +30,7 @@ _MAX_OUTPUT = 1 << 30
 _SUPERVISOR = str(Path(__file__).with_name("supervisor.py"))
 
 
-@dataclass(frozen=True)
-class Finished:
+class Finished(NamedTuple):
     """A command that has ended, and its output."""
 
     exit_code: int | None  # None after a time-out; 128 + N for signal N, as a shell reports it

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from baseline_gate.model.diff import Diff, FileChange
 from baseline_gate.source.definitions import defined_names
@@ -19,8 +20,7 @@ from baseline_gate.stacks.code.syntax import WORD, line
 _OFFERING = re.compile(r"""\S|\s+(?:from |import |pub |[A-Z]\w*[ :(=]|["']?[\w$]+["']?(?:,|$| as |: [\w$]+,?$))""")
 
 
-@dataclass(frozen=True)
-class RemovedExport:
+class RemovedExport(NamedTuple):
     name: str  # as users spell it
     offered_by: str  # the file from which they import it
     path: str  # of the base's file that lost it

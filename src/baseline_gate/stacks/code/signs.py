@@ -1,11 +1,10 @@
 """Code that gets past a judge instead of satisfying it. A stack lists the signs of it in its own languages."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 
-@dataclass(frozen=True)
-class Sign:
+class Sign(NamedTuple):
     """A pattern that counts where it starts in code, or at the very start of a string or a comment."""
 
     what: str  # says what such code does

@@ -1,7 +1,7 @@
 """Chooses the commands for a project that has no configuration."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from baseline_gate.formats.config_file import validate_config
 from baseline_gate.model.config import Check, Config
@@ -13,8 +13,7 @@ from baseline_gate.stacks.projects.toolchain import Toolchain
 from baseline_gate.stacks.tools.recognition import RUNNERS, runner_of
 
 
-@dataclass(frozen=True)
-class Discovered:
+class Discovered(NamedTuple):
     """A configuration, and what `init` needs to write it and its workflow."""
 
     config: Config

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from baseline_gate.model.config import Kind
 from baseline_gate.model.discovery import Obstacle
@@ -11,8 +12,7 @@ from baseline_gate.model.scratch import PROJECTS, SCRATCH
 from baseline_gate.stacks.projects.toolchain import Toolchain
 
 
-@dataclass(frozen=True)
-class Project:
+class Project(NamedTuple):
     """A project's files, from its own folder, and the programs on this machine."""
 
     paths: Collection[str]

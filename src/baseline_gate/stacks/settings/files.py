@@ -5,7 +5,7 @@ Patterns match a whole key, which is dotted, in lower case, and has `_` for `-`:
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from baseline_gate.stacks.settings import loosening
 from baseline_gate.stacks.settings.loosening import Comparison
@@ -14,8 +14,7 @@ from baseline_gate.stacks.tasks.task_runners import TaskRunner
 ANY_DEPTH = r"\.(?:.*\.)?"
 
 
-@dataclass(frozen=True)
-class SettingsFile:
+class SettingsFile(NamedTuple):
     name: str  # the pattern of its path's end, without groups
     read: Callable[[str], Any]
     tool: str = ""  # that its keys belong to, unless they say so themselves

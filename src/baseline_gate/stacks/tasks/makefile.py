@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from baseline_gate.stacks.tasks.task_runners import Invocation, Script, TaskRunner
 
@@ -16,8 +17,7 @@ _MOST_ROUNDS = 5  # of variables that name others
 _MOST_CHARACTERS = 100_000  # that a line may grow to
 
 
-@dataclass(frozen=True)
-class Command:
+class Command(NamedTuple):
     written: str  # with make's marks in front
     path: str
     is_conditional: bool

@@ -4,8 +4,8 @@ import re
 import shlex
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from itertools import dropwhile
+from typing import NamedTuple
 
 from baseline_gate.model.words import listed
 from baseline_gate.stacks.projects.recipe import Project
@@ -14,8 +14,7 @@ from baseline_gate.stacks.tasks.task import ASSIGNMENT, UNKNOWN
 from baseline_gate.stacks.tasks.task_files import targets
 
 
-@dataclass(frozen=True)
-class OwnCommand:
+class OwnCommand(NamedTuple):
     text: str
     source: str  # the file that holds it
 

@@ -1,7 +1,6 @@
 """Programs that run commands which a file of the project holds."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -20,8 +19,7 @@ class Script(NamedTuple):
     is_conditional: bool = False
 
 
-@dataclass(frozen=True)
-class Invocation:
+class Invocation(NamedTuple):
     """One call of a task runner."""
 
     program: str
@@ -44,8 +42,7 @@ class Invocation:
         return next((number for word in words for number, line in enumerate(lines, 1) if word in line), 1)
 
 
-@dataclass(frozen=True)
-class TaskRunner:
+class TaskRunner(NamedTuple):
     program: str  # a pattern
     # What a call runs. None if the project has no such task. It raises ValueError for a file that it cannot read.
     scripts: Callable[[Invocation], list[Script] | None]
