@@ -17,19 +17,19 @@ class Layout:
     def __init__(self, paths: Iterable[str], folder: str) -> None:
         self._folder = folder
         self._suites: dict[str, Sequence[str]] = {}
-        self.code = sorted(filter(is_code, paths), key=is_test, reverse=True)  # tests first
+        self.code = list(filter(is_code, paths))
 
     def files(self, suite: str) -> Sequence[str]:
         """The modules that the start of a suite's name means, or else the test files of the package at its end."""
         if suite not in self._suites:
-            self._suites[suite] = self._search(names.parts(suite))
+            self._suites[suite] = tests_first(self._search(names.parts(suite)))
         return self._suites[suite]
 
     @cached_property
     def package_tests(self) -> dict[str, list[str]]:
         """By folder, the test files of the languages that test a package as a whole."""
         folders = defaultdict(list)
-        for path in filter(_is_package_test, self.code):
+        for path in self._package_files:
             folders[posixpath.dirname(path)].append(path)
         return dict(folders)
 
@@ -48,8 +48,12 @@ class Layout:
         return _by_endings({path: names.file_parts(path) for path in modules})
 
     @cached_property
+    def _package_files(self) -> list[str]:
+        return list(filter(_is_package_test, self.code))
+
+    @cached_property
     def _packages(self) -> _Endings:
-        tests = [path for path in self.code if _is_package_test(path)]
+        tests = self._package_files
         packages = _by_endings({path: names.parts(posixpath.dirname(path)) for path in tests})
         packages[()] = [path for path in tests if "/" not in path.removeprefix(self._folder)]
         return packages
@@ -59,6 +63,10 @@ class Layout:
 def layout_of(paths: tuple[str, ...], folder: str) -> Layout:
     """One Layout for all trees with these paths, as both sides of a change that only edits files have."""
     return Layout(paths, folder)
+
+
+def tests_first(paths: Iterable[str]) -> list[str]:
+    return sorted(paths, key=is_test, reverse=True)
 
 
 def _is_package_test(path: str) -> bool:

@@ -8,7 +8,7 @@ from baseline_gate.model.cases import Cases
 from baseline_gate.model.diff import Tree
 from baseline_gate.pairing import names
 from baseline_gate.pairing.blocks import Index, best_blocks
-from baseline_gate.pairing.layout import Layout, layout_of
+from baseline_gate.pairing.layout import Layout, layout_of, tests_first
 from baseline_gate.source.definitions import definition
 from baseline_gate.source.import_paths import ImportPaths
 from baseline_gate.source.outline import Block, Outline
@@ -152,7 +152,7 @@ class Locator:
 
     @cached_property
     def _everywhere(self) -> Index:
-        paths = [path for path in self._layout.code if _may_hold_tests(path)]
+        paths = tests_first(filter(_may_hold_tests, self._layout.code))
         paths.sort(key=lambda path: not path.startswith(self._folder))
         return Index.of([self.outline(path) for path in paths[:_MAX_FILES]], any_file=True)
 

@@ -111,13 +111,18 @@ def render_markdown(report: Report, context: Context | None = None, limit: int =
 def _fitted(report: Report, context: Context, most_bytes: int) -> str:
     """Render under ever tighter limits until the text fits. The last resort is the headline alone."""
     template = _template(report, context)
-    public = public_report(report)
+    public = public_report(report if context.template else _without_items(report))
     for limits in _SUMMARY_LIMITS if context.full else _COMMENT_LIMITS:
         text = template.render(report=public, context=context, **_variables(report, public, context, limits))
         text = re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"
         if len(text.encode()) <= most_bytes:
             return text
     return escape(f"{verdict(report)}: {reason(report)}").encode()[:most_bytes].decode(errors="ignore")
+
+
+def _without_items(report: Report) -> Report:
+    """The standard template shows items only through their views, so thousands of them need no copying."""
+    return replace(report, findings=tuple(replace(found, items=()) for found in report.findings))
 
 
 def _template(report: Report, context: Context) -> Template:

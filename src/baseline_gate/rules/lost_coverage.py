@@ -12,6 +12,8 @@ def files_that_lost(old: Coverage, new: Coverage, diff: Diff | None) -> list[Ite
     for path, after in new.items():
         change = diff.change("new", path) if diff else None
         before = old.get(change.old if change and change.old else path, FileCoverage())
+        if before == after:
+            continue
         lines = line_ratio([after]).missed - line_ratio([before]).missed
         branches = branch_ratio([after]).missed - branch_ratio([before]).missed
         if lines > 0 or branches > 0:

@@ -101,7 +101,7 @@ class Outline:
                 block = Block(self, number, title, spelling, around[-1][1] if around else None)
                 around.append((depth, block))
                 self.blocks.append(block)
-                if block.is_template:
+                if found and block.is_template:
                     self.templates.append(block)
                 for term in terms:
                     self.by_term.setdefault(term, []).append(block)

@@ -41,9 +41,9 @@ def capture(repo: Repo, *, untracked: bool, is_report: Callable[[str], bool] = l
             hide_renormalized(repo, env)
             repo.git("add", "--update", env=env)
             _add_submodule_edits(repo, env, untracked, is_report)
-        if untracked:
-            new = nul_terminated(path for path in _new_files(repo, env) if not is_report(path))
-            repo.git("update-index", "--add", "-z", "--stdin", env=env, stdin=new)
+        new = [path for path in _new_files(repo, env) if not is_report(path)] if untracked else []
+        if new:
+            repo.git("update-index", "--add", "-z", "--stdin", env=env, stdin=nul_terminated(new))
         tree = repo.git("write-tree", env=env)
     if commit and tree == repo.git("rev-parse", f"{commit}^{{tree}}"):
         return Head(commit, GitTree(repo, commit))

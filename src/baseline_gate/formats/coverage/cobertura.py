@@ -38,7 +38,7 @@ def read(report: ReportText) -> Parsed:
             roots.append((element.text or "").strip())
         else:
             # The lines under <methods> repeat these, or mark declarations.
-            text = "".join(part for lines in element.iterfind("lines") for part in lines.itertext())
+            text = "".join(part for lines in element.iterchildren("lines") for part in lines.itertext())
             _add(tally, known, element.get("filename", ""), text)
     return Parsed("cobertura", coverage=tally.files, roots=tuple(filter(None, roots)))
 
