@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import filterfalse
 
 from baseline_gate.formats.diagnostics import floating
 from baseline_gate.model.diagnostics import Diagnostic
@@ -90,8 +91,8 @@ def pair_diagnostics(old: Sequence[Diagnostic], new: Sequence[Diagnostic], diff:
     before, after = Counter(old), Counter(new)
     common = {d for d, times in after.items() if before.get(d) == times and d.path not in changed}
     pairing = Pairing(
-        (_place(d, "old", diff) for d in old if d not in common),
-        (_place(d, "new", diff) for d in new if d not in common),
+        (_place(d, "old", diff) for d in filterfalse(common.__contains__, old)),
+        (_place(d, "new", diff) for d in filterfalse(common.__contains__, new)),
     )
     pairing.by(_within_rule(_same_subjects))
     if diff:
