@@ -61,20 +61,18 @@ def read_file(path: Path, name: str, *, of_analyser: bool = False) -> Parsed | R
 def read_all(paths: Sequence[Path], names: Sequence[str], *, of_analyser: bool = False) -> list[Parsed | ReportError]:
     """Read the files in order. Several large ones are shared out between this process and others."""
     read = partial(read_file, of_analyser=of_analyser)
-    sizes = [path.stat().st_size for path in paths]
-    cores = min(sum(size >= _LARGE for size in sizes), os.cpu_count() or 1)
+    large = sum(path.stat().st_size >= _LARGE for path in paths)
+    cores = min(large, os.cpu_count() or 1)
     if cores < 2 or threading.active_count() > 1:  # forking beside other threads can deadlock
         return list(map(read, paths, names))
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
-    # The largest stays here, so that the others' results have arrived by the time it is read.
-    indexes = sorted(range(len(paths)), key=sizes.__getitem__, reverse=True)
     with ProcessPoolExecutor(cores - 1, multiprocessing.get_context("fork")) as pool:
-        others = [index for rank, index in enumerate(indexes) if rank % cores]
-        futures = {index: pool.submit(read, paths[index], names[index]) for index in others}
+        indexes = range(len(paths))
+        futures = {index: pool.submit(read, paths[index], names[index]) for index in indexes if index % cores}
         own = {index: read(paths[index], names[index]) for index in indexes[::cores]}
-        return [own[index] if index in own else futures[index].result() for index in range(len(paths))]
+        return [own[index] if index in own else futures[index].result() for index in indexes]
 
 
 def _is_report(path: Path) -> bool:
