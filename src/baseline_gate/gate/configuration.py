@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from baseline_gate.formats.config_file import EXAMPLE, parse_config, validate_config
-from baseline_gate.gate.discovery import discover_in
 from baseline_gate.gate.rulebook import RULES
 from baseline_gate.model.config import FILE_NAME, Config
 from baseline_gate.model.discovery import Omissions
@@ -80,6 +79,8 @@ def base_config(tree: GitTree, head: LoadedConfig, choice: ConfigChoice) -> tupl
 
 
 def _discovered(tree: GitTree) -> LoadedConfig | None:
+    from baseline_gate.gate.discovery import discover_in  # a written configuration does without it
+
     discovered = discover_in(tree)
     return LoadedConfig(discovered.config, "discovery", discovered.omissions) if discovered else None
 

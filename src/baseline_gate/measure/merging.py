@@ -29,8 +29,10 @@ class Merger:
         """The cases of all the reports, which are changed in place. `succeeded` says that the command exited 0."""
         parts = [(name, parsed.cases) for name, parsed in reports if parsed.cases is not None]
         for name, cases in parts:
-            cases.files = _mapped(cases.files, partial(self._file, near=name))
-            cases.suites = _mapped(cases.suites, self._portable)
+            if any(cases.files):
+                cases.files = _mapped(cases.files, partial(self._file, near=name))
+            if self.root in "".join(set(cases.suites)):
+                cases.suites = _mapped(cases.suites, self._portable)
             if self.root in "".join(cases.names):
                 cases.names = list(map(self._portable, cases.names))
             cases.details = {row: self._portable(detail) for row, detail in cases.details.items()}

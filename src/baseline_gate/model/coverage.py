@@ -9,10 +9,10 @@ from typing import NamedTuple
 _ONE = ord("1")
 
 
-def bitmap(lines: Collection[int]) -> int:
-    """Make the integer in which the bits of these lines are set."""
+def bitmap(lines: Collection[int], last: int = 0) -> int:
+    """Make the integer in which the bits of these lines are set. `last` is the highest, if that is known."""
     # Spelling the number in binary takes a third of the time of setting its bits one by one.
-    digits = bytearray(b"0") * (max(lines, default=0) + 1)
+    digits = bytearray(b"0") * ((last or max(lines, default=0)) + 1)
     for line in lines:
         digits[line] = _ONE
     return int(digits[::-1], 2)

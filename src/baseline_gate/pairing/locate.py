@@ -15,7 +15,6 @@ from baseline_gate.source.outline import Block, Outline
 from baseline_gate.source.paths import is_prose, is_test, language_of
 
 _MAX_FILES = 5000  # searched for a test whose suite names no file
-_FEW_FILES = 20  # are read faster one by one
 
 
 class Location(NamedTuple):
@@ -83,9 +82,8 @@ class Locator:
 
     def read_ahead(self, cases: Cases, rows: Collection[int]) -> None:
         """Read at once the files of tests that are about to be located."""
-        paths = {files[0] for row in rows if len(files := self.files_of(cases, row)) == 1}
-        if len(paths) > _FEW_FILES:
-            self._tree.texts(paths)
+        options = (self.files_of(cases, row) for row in rows)
+        self._tree.texts({files[0] for files in options if _is_own_file(files) and files[0] not in self._outlines})
 
     def outline(self, path: str) -> Outline:
         if path not in self._outlines:

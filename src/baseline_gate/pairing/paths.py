@@ -105,7 +105,8 @@ class Resolver:
     def _from_root(self, path: str, folder: str | None = None) -> str:
         if path.startswith("/"):
             return posixpath.normpath(path).removeprefix(self._root)
-        return posixpath.normpath(posixpath.join(self._folder if folder is None else folder, path))
+        folder = self._folder if folder is None else folder
+        return posixpath.normpath(f"{folder}/{path}" if folder else path)
 
     def _by_ending(self, path: str, near: str) -> tuple[int, list[str]]:
         """The length of the longest ending that files share with a path, and the nearest of those files."""

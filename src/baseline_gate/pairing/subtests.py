@@ -17,8 +17,10 @@ def parents_among(cases: Cases, rows: Iterable[int], children: Iterable[int]) ->
 
 def possible_children(cases: Cases) -> list[int]:
     """Enough rows to find every parent by: one of each suite, and those whose names hold a path."""
-    with_path = [row for row, name in enumerate(cases.names) if "/" in name]
-    return [run.start for run in cases.runs()] + with_path
+    rows = [run.start for run in cases.runs()]
+    if "/" in "".join(cases.names):
+        rows += (row for row, name in enumerate(cases.names) if "/" in name)
+    return rows
 
 
 def echoes(cases: Cases) -> set[int]:

@@ -15,6 +15,7 @@ from baseline_gate.workspace.git import GIT, SUBMODULE_MODE, Repo
 _MAX_SOURCE = 4 << 20
 _RENAME_LIMIT = 5000  # files; git's search for edited renames is quadratic
 _FILES_PER_COMMAND = 200
+_FEW_FILES = 20  # are read faster one by one than by another command
 IDENTITY = {
     f"GIT_{role}_{key}": value
     for role in ("AUTHOR", "COMMITTER")
@@ -82,6 +83,8 @@ class GitTree:
     def _read_texts(self, paths: Collection[str]) -> dict[str, str]:
         blobs = {path: object_id for path in paths if (object_id := self._blob(path))}
         self._download(blobs.values())
+        if len(blobs) <= _FEW_FILES:
+            return {path: _text(self.read(path) or b"") for path in paths}
         output = self.repo.raw("cat-file", "--batch", "--buffer", stdin="\n".join(blobs.values()).encode())
         texts, start = dict.fromkeys(paths, ""), 0
         for path in blobs:

@@ -65,9 +65,10 @@ class Tally:
                 lines |= bits
             if hit:
                 covered |= bits
-            for planes in (present, taken):
-                planes += [0] * (len(outcomes) - len(planes))
             for index, was_taken in enumerate(outcomes):
+                if index == len(present):
+                    present.append(0)
+                    taken.append(0)
                 present[index] |= bits
                 if was_taken:
                     taken[index] |= bits
@@ -79,8 +80,9 @@ class Tally:
             lines = [line for line in lines if 0 < line != _HIDDEN]
         last = lines[-1] if lines else 0
         self.reserve(path, last)
-        self._spend(branches * (last // 4 + _OVERHEAD))
-        return bitmap(lines)
+        if branches:
+            self._spend(branches * (last // 4 + _OVERHEAD))
+        return bitmap(lines, last)
 
     def merge(self, path: str, part: FileCoverage) -> None:
         if not path:
