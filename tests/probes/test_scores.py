@@ -1,7 +1,5 @@
 """Scores: the bound's scale, the floor, slow decay, and cases that only a score judges."""
 
-from dataclasses import replace
-
 import pytest
 
 from baseline_gate.model.probe_results import ProbeResult, score_bound
@@ -67,9 +65,9 @@ def test_one_odd_score_is_measured_again_before_it_counts():
     def head(probe):
         score = 0.9 if probe.id in seen else 0.7
         seen.add(probe.id)
-        return replace(RIGHT, score=score)
+        return RIGHT._replace(score=score)
 
-    assert judge_models(golden_set(3), lambda probe: replace(RIGHT, score=0.9), head, score="judge").result == "pass"
+    assert judge_models(golden_set(3), lambda probe: RIGHT._replace(score=0.9), head, score="judge").result == "pass"
 
 
 def test_a_score_alone_judges_a_usual_case_and_the_bases_floor_holds(project):

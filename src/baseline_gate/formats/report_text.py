@@ -4,9 +4,8 @@ import codecs
 import io
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
-from typing import BinaryIO, Self
+from typing import BinaryIO, NamedTuple, Self
 
 from baseline_gate.formats.encoding import encoding_of, strip_ansi
 from baseline_gate.formats.limits import MAX_TEXT_LINE
@@ -18,8 +17,7 @@ _XML_DECLARATION = re.compile(rb"""\s*<\?xml[^>]*encoding=["']([\w.-]+)""")
 _CODE_PAGES = re.compile(r"cp(?!1252)\d+|iso8859-(?!1$)\d+|koi8-.|shift_jis|euc_..|gb\w+|big5")
 
 
-@dataclass(frozen=True, slots=True)
-class ReportText:
+class ReportText(NamedTuple):
     """Each method reads the stream from its start again."""
 
     stream: BinaryIO

@@ -3,7 +3,6 @@
 import io
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from importlib import import_module
 from itertools import chain, islice, pairwise
 from types import ModuleType
@@ -74,7 +73,7 @@ def read_report(stream: BinaryIO, name: str, *, of_analyser: bool = False) -> Pa
             raise ReportError(f"the file is larger than {MAX_FILE // MIB:,} MiB; split it into several reports")
         report = ReportText.open(stream)
         reader, start = _detect(report)
-        report = replace(report, start=start)
+        report = report._replace(start=start)
         if of_analyser and reader == "cases.junit" and not _module(_LINT_AS_JUNIT).is_of_a_test_runner(report):
             reader = _LINT_AS_JUNIT
         elif of_analyser and reader == "cases.libtest":  # a linter compiles the tests too

@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from baseline_gate.gate.configuration import ConfigChoice, LoadedConfig, base_config, head_config, written_config
 from baseline_gate.model.config import Config, Policy
@@ -22,8 +23,7 @@ _QUICK_KINDS = ("build", "tests", "types")
 _MUTATE_SECONDS = 600  # the budget of `--mutate` where the policy sets none
 
 
-@dataclass(frozen=True)
-class Revision:
+class Revision(NamedTuple):
     """One side of a change: a commit, or the working tree."""
 
     commit: str | None  # None before the repository's first commit

@@ -2,7 +2,7 @@
 
 import os
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from baseline_gate.formats.config_file import EXAMPLE, parse_config, validate_config
 from baseline_gate.gate.rulebook import RULES
@@ -28,8 +28,7 @@ class ConfigChoice:
         return bool(self.build_command or self.test_command or self.reports)
 
 
-@dataclass(frozen=True)
-class LoadedConfig:
+class LoadedConfig(NamedTuple):
     config: Config
     source: Literal["file", "inputs", "discovery"]
     omissions: Omissions | None = None  # of a discovered one

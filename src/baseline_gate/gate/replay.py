@@ -81,7 +81,7 @@ class Replayer:
         previous = self._previous if self._previous and self._previous.commit == parent else None
         base = at_commit(self.repo, parent, previous)
         if previous:
-            base = replace(base, fresh=self._previous_fresh)
+            base = base._replace(fresh=self._previous_fresh)
         head = at_commit(self.repo, commit, None if self.fresh else self._stored(commit))
         if self.config:
             loaded, base_config = LoadedConfig(self.config, "file"), self.config

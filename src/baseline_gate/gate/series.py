@@ -12,7 +12,7 @@ from baseline_gate.workspace.clock import now
 def last_step(assessment: Assessment, base: str) -> Change:
     """The change to the same head, from a later base."""
     change = assessment.change
-    return _from(replace(change, head=replace(change.head, measured=assessment.head)), base)
+    return _from(replace(change, head=change.head._replace(measured=assessment.head)), base)
 
 
 def step_before(assessment: Assessment, base: str) -> Change | None:
@@ -21,8 +21,8 @@ def step_before(assessment: Assessment, base: str) -> Change | None:
     if change.base is None or change.base_config is None:
         return None
     measured = Snapshot(change.base.tree.commit, now(), change.config_for_base, dict(assessment.facts.baseline.checks))
-    loaded = replace(change.loaded, config=change.base_config)
-    return _from(replace(change, head=replace(change.base, measured=measured), loaded=loaded), base)
+    loaded = change.loaded._replace(config=change.base_config)
+    return _from(replace(change, head=change.base._replace(measured=measured), loaded=loaded), base)
 
 
 def _from(change: Change, commit: str) -> Change:

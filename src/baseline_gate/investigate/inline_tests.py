@@ -1,7 +1,6 @@
 """Takes apart the edits to a source file that holds tests too."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from baseline_gate.model.diff import Diff, FileChange, Hunk, Side
 from baseline_gate.source.definitions import inline_test_indexes
@@ -19,7 +18,7 @@ def edits_in_tests(diff: Diff, code: Sequence[FileChange]) -> list[FileChange]:
             continue
         new = inline_test_indexes(change.name, diff.new.lines(change.name))
         if hunks := [hunk for hunk in change.hunks if _lies_in(hunk, "old", old) and _lies_in(hunk, "new", new)]:
-            found.append(replace(change, hunks=hunks))
+            found.append(change._replace(hunks=hunks))
     return found
 
 

@@ -1,7 +1,7 @@
 """What an investigation starts from, and the answers that it collects."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
@@ -127,7 +127,7 @@ class Answers:
     def add_note(self, key: TestKey, sentence: str, culprits: tuple[str, ...] = ()) -> None:
         """Add to what is known about a failure, without changing the verdict."""
         known = self.retries.get(key, RetryResult("real"))
-        self.retries[key] = replace(known, note=f"{known.note} {sentence}".strip(), culprits=culprits)
+        self.retries[key] = known._replace(note=f"{known.note} {sentence}".strip(), culprits=culprits)
 
 
 def as_reason(detail: str) -> str:

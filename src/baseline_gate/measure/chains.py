@@ -6,7 +6,6 @@ The command is run as the user wrote it, so this goes by its text and by which p
 import re
 import shlex
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from baseline_gate.formats.commands import script_called
@@ -22,8 +21,7 @@ _NO_CHECK = re.compile(
 _DEEPEST = 5  # scripts that call scripts
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(NamedTuple):
     """A simple command or a pipeline."""
 
     text: str
@@ -91,10 +89,10 @@ def _expanded(text: str, stops: int, scripts: Mapping[str, str], *, failed: bool
         return [Part(text, stops)]
     others = {each: command for each, command in scripts.items() if each != name}
     inner = parts_of(scripts[name], others, failed=failed, depth=depth + 1) or [Part(text, 0)]
-    inner[0] = replace(inner[0], started=True)
+    inner[0] = inner[0]._replace(started=True)
     for index, part in enumerate(inner):
         if part.stops == len(inner) - 1 - index:  # its failure ends the script, and so stops what that stops
-            inner[index] = replace(part, stops=part.stops + stops)
+            inner[index] = part._replace(stops=part.stops + stops)
     return inner
 
 

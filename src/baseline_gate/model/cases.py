@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from itertools import accumulate, filterfalse, groupby, pairwise, starmap
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from baseline_gate.model.namesakes import Context, Key, Namesakes, find_namesakes
 
@@ -36,8 +36,7 @@ _OUTCOMES = tuple(Outcome)  # indexing is ten times as fast as calling the class
 ProblemKind = Literal["unloadable", "unfinished", "outside-tests"]
 
 
-@dataclass(frozen=True, slots=True)
-class Problem:
+class Problem(NamedTuple):
     """A report's own sign that some tests may never have run."""
 
     kind: ProblemKind

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -50,8 +49,7 @@ class Ratio(NamedTuple):
         return None if self.percent is None else f"{shown(self.percent):.1f}%"
 
 
-@dataclass(frozen=True, slots=True)
-class FileCoverage:
+class FileCoverage(NamedTuple):
     """`branches[k]` marks the lines that have a k-th branch, and `taken[k]` those where it ran.
 
     A format that only counts a line's taken branches fills the lowest ones, so merging keeps the larger count.

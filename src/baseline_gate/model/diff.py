@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 Side = Literal["old", "new"]
 
@@ -42,8 +42,7 @@ class Hunk:
         return self.start(side) + len(self.lines(side))
 
 
-@dataclass(frozen=True, slots=True)
-class FileChange:
+class FileChange(NamedTuple):
     old: str | None  # None for a new file
     new: str | None  # None for a deleted one
     hunks: Sequence[Hunk] = ()

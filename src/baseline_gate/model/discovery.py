@@ -1,13 +1,11 @@
 """What discovery knows that a configuration cannot hold."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from baseline_gate.model.config import FILE_NAME
 
 
-@dataclass(frozen=True)
-class Obstacle:
+class Obstacle(NamedTuple):
     """Why a project's tests cannot be run as they are, and the configuration that would run them."""
 
     cause: str  # whole sentences

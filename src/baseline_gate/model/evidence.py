@@ -7,8 +7,7 @@ from typing import Literal, NamedTuple
 TestKey = tuple[str, str]  # check, test id
 
 
-@dataclass(frozen=True, slots=True)
-class RetryResult:
+class RetryResult(NamedTuple):
     """What running a newly failing test again has shown."""
 
     verdict: Literal["real", "flaky", "fails-on-base"]

@@ -20,8 +20,7 @@ class Context(NamedTuple):
     package: str = ""  # the innermost tracked folder around the report
 
 
-@dataclass(frozen=True, slots=True)
-class LegNames:
+class LegNames(NamedTuple):
     """Which parts of a context name its leg."""
 
     by_folder: bool = False  # of its report, since a run may write one report for each class
@@ -62,7 +61,7 @@ class Namesakes:
     rows: dict[Key, list[int]] = field(default_factory=dict)  # of each id that more than one case has
     marks: dict[int, str] = field(default_factory=dict)  # what tells a row from its namesakes on the same leg
     positions: dict[int, int] = field(default_factory=dict)  # of a repeat in one place and leg; the first has 0
-    leg_names: LegNames = LegNames()
+    leg_names: LegNames = field(default_factory=LegNames)
     legs: dict[Context, str] = field(default_factory=dict)  # the contexts that belong to a leg
 
 

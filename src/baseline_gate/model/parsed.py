@@ -1,6 +1,6 @@
 """The content of one report file, with paths as the tool wrote them."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from baseline_gate.model.cases import Cases
 from baseline_gate.model.coverage import Coverage
@@ -8,8 +8,7 @@ from baseline_gate.model.diagnostics import Diagnostic
 from baseline_gate.model.gaps import Gap
 
 
-@dataclass(frozen=True, slots=True)
-class Parsed:
+class Parsed(NamedTuple):
     """Exactly one of `cases`, `coverage` and `diagnostics` is set."""
 
     format: str

@@ -1,6 +1,5 @@
 """A check's probes, lined up with the base's and graded. The rules judge these."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from baseline_gate.model.probe_results import ProbeResult, Sampling
@@ -29,8 +28,7 @@ class ProbeEdit(NamedTuple):
         return self.kind in ("changed", "removed")
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class ProbePair:
+class ProbePair(NamedTuple):
     """One probe, on the base and on the head. It is on one side at least."""
 
     base: BaseProbe | None = None

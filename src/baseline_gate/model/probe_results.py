@@ -34,8 +34,7 @@ def score_bound(written: float | None, base_scores: Iterable[float | None]) -> f
     return round(top / 10, 2)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Output:
+class Output(NamedTuple):
     """What a probe's command gave."""
 
     text: str = ""  # abridged, and not masked
@@ -59,8 +58,7 @@ class Output:
         return cls(text=kept, exit=code, digest=digest(blanked), masks=masks, hits=tuple(hits), trouble=trouble)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class HarnessResult:
+class HarnessResult(NamedTuple):
     """What a harness says of one run of one probe."""
 
     probe: Probe
@@ -70,8 +68,7 @@ class HarnessResult:
     error: str = ""  # why it could not run
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Sample:
+class Sample(NamedTuple):
     """One run of a probe, graded."""
 
     passed: bool
@@ -102,8 +99,7 @@ class Tally:
         return f"{self.passed} of {self.answered} ({self.passed / max(self.answered, 1):.0%})"
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Sampling:
+class Sampling(NamedTuple):
     """What came of running a probe more than once, or on the base too."""
 
     conclusion: Conclusion
@@ -132,7 +128,7 @@ class ProbeResult:
     passed: bool
     probe: Probe = _UNKNOWN
     path: str | None = None  # of the case file, from the repository's root
-    output: Output = Output()
+    output: Output = field(default_factory=Output)
     reason: str = ""  # one line: expected beside actual
     detail: str = ""  # a diff, or the end of standard error
     score: float | None = None

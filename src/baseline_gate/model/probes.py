@@ -84,8 +84,7 @@ class Pin(NamedTuple):
     reason: str = ""
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Probe:
+class Probe(NamedTuple):
     id: str
     form: Form = "case"
     line: int | None = None
@@ -128,4 +127,4 @@ class Probe:
         """Return what a snapshot keeps of it."""
         equals = None if self.expects.equals is None else abridged(self.expects.equals)
         given = None if self.input is None else abridged(self.input, 1000)
-        return replace(self, input=given, expects=replace(self.expects, equals=equals), payload="")
+        return self._replace(input=given, expects=replace(self.expects, equals=equals), payload="")

@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import filterfalse
+from typing import NamedTuple
 
 from baseline_gate.formats.diagnostics import floating
 from baseline_gate.model.diagnostics import Diagnostic
@@ -19,8 +20,7 @@ _PATH = re.compile(r"[\w./-]+")
 _QUOTED = re.compile(r"""[`'"]([\w.]+)[`'"]""")
 
 
-@dataclass(frozen=True, slots=True)
-class DiagnosticPairs:
+class DiagnosticPairs(NamedTuple):
     """One check's diagnostics, sorted by what the change did to them."""
 
     new: Sequence[Diagnostic]
@@ -60,7 +60,7 @@ def pair_results(base: CheckResult, head: CheckResult, diff: Diff | None) -> Dia
     pairs = pair_diagnostics(base.diagnostics or [], head.diagnostics or [], diff)
     is_outdated = base.reader < head.oldest_reader
     if is_outdated or head.is_partial or len(head.unread) > len(base.unread):
-        pairs = replace(pairs, fixed=[])
+        pairs = pairs._replace(fixed=[])
     # A gap that both sides have hides the same things from both, unless it is a cut, whose place moves.
     has_widened = any(gap.kind == "cut" or gap not in head.gaps for gap in base.gaps if gap.hides_findings)
     if not (is_outdated or has_widened):
@@ -71,7 +71,7 @@ def pair_results(base: CheckResult, head: CheckResult, diff: Diff | None) -> Dia
             new.append(diagnostic)
         else:
             presumed.append(diagnostic)
-    return replace(pairs, new=new, outstanding=[*pairs.outstanding, *presumed], presumed=presumed)
+    return pairs._replace(new=new, outstanding=[*pairs.outstanding, *presumed], presumed=presumed)
 
 
 def is_on_changed_line(diagnostic: Diagnostic, diff: Diff | None) -> bool:

@@ -1,7 +1,6 @@
 """Lines up each check's probes with the base's, and grades each pair."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 
 from baseline_gate.model.config import Check
 from baseline_gate.model.diff import Tree
@@ -53,11 +52,11 @@ def pair_probes(
 
 def _graded_pair(base: BaseProbe | None, head: ProbeResult | None, retired: Collection[str]) -> ProbePair:
     pair = ProbePair(base=base, head=head, retired=base is not None and base.probe.id in retired)
-    pair = replace(pair, edit=find_edit(base, head, tripwire=pair.group == "fail"))
-    pair = replace(pair, before=base_outcome(pair.base_result, head))
+    pair = pair._replace(edit=find_edit(base, head, tripwire=pair.group == "fail"))
+    pair = pair._replace(before=base_outcome(pair.base_result, head))
     if head:
         grade = grade_against_base(head, pair.base_result)
-        pair = replace(pair, after=grade.outcome, reason=grade.reason, detail=grade.detail)
+        pair = pair._replace(after=grade.outcome, reason=grade.reason, detail=grade.detail)
     return pair
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from baseline_gate.model.probe_results import UNSTABLE, HarnessResult, Output, ProbeResult, Sample
@@ -64,7 +63,7 @@ def no_answer(error: str, detail: str = "") -> Sample:
 def as_sample(result: ProbeResult) -> Sample:
     """Take a stored result as one run."""
     error = "" if result.answered else result.reason
-    output = replace(result.output, trouble="") if result.output.trouble == UNSTABLE else result.output
+    output = result.output._replace(trouble="") if result.output.trouble == UNSTABLE else result.output
     return Sample(
         passed=result.passed, output=output, reason=result.reason, detail=result.detail, score=result.score, error=error
     )
@@ -87,7 +86,7 @@ def without_empty_answers(probes: Sequence[Probe], samples: Sequence[list[Sample
 def _as_crash(sample: Sample) -> Sample:
     output = sample.output
     error = Run(output.text, output.exit, sample.detail, allowed_exit=0).error
-    return replace(sample, passed=False, output=replace(output, trouble=error), reason=error, error=error)
+    return sample._replace(passed=False, output=output._replace(trouble=error), reason=error, error=error)
 
 
 def _grade_answer(probe: Probe, run: Run, masks: tuple[str, ...]) -> Grade:

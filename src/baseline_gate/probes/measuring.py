@@ -146,5 +146,5 @@ def _merged(reported: Mapping[str, Probe], cases: CaseFile | None) -> list[Probe
     probes = dict(reported)
     for probe in cases.probes if cases else ():
         own = reported.get(probe.id, probe)
-        probes[probe.id] = replace(probe, group=probe.group or own.group, covers=probe.covers or own.covers)
+        probes[probe.id] = probe._replace(group=probe.group or own.group, covers=probe.covers or own.covers)
     return list(probes.values())

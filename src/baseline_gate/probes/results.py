@@ -28,7 +28,7 @@ def grade_trial(trial: Trial, conclusion: Conclusion) -> ProbeResult:
         conclusion=conclusion, head=trial.tally("head"), base=trial.tally("base"), base_score=trial.score("base")
     )
     if trial.base and not trial.answers("base"):
-        sampling = replace(sampling, base_error="outage" if trial.base[-1].outage else "crash")
+        sampling = sampling._replace(base_error="outage" if trial.base[-1].outage else "crash")
     return replace(result, sampling=sampling)
 
 
@@ -37,7 +37,7 @@ def _output_on_base(trial: Trial, conclusion: Conclusion) -> Output | None:
     reference = trial.reference
     if reference:
         trouble = UNSTABLE if conclusion == "unverified" else ""
-        return replace(reference, trouble=trouble) if trial.answers("base") else None
+        return reference._replace(trouble=trouble) if trial.answers("base") else None
     if trial.base:
         return Output(trouble=f"the base could not run it ({trial.base[-1].error})")
     return Output(trouble=trial.obstacle) if trial.obstacle else None
@@ -57,7 +57,7 @@ def _result(trial: Trial, conclusion: Conclusion) -> ProbeResult:
         if passed:
             detail = "\n".join(filter(None, [why, detail]))
         else:
-            output = replace(output, trouble=UNSTABLE)
+            output = output._replace(trouble=UNSTABLE)
             reason = f"unstable: {sum(hits)} of {len(hits)} runs passed; {why}"
     return ProbeResult(
         probe.id,

@@ -1,13 +1,12 @@
 """One run of a probe's command, and whether it gave an answer."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from baseline_gate.model.words import clipped
 from baseline_gate.probes.retries import is_outage
 
 
-@dataclass(frozen=True, slots=True)
-class Run:
+class Run(NamedTuple):
     text: str  # all of standard output, but for a final line end
     exit: int | None
     errors: str = ""  # the end of standard error

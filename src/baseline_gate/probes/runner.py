@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from importlib.resources import files
 from itertools import count, takewhile
 from pathlib import Path
@@ -141,9 +141,9 @@ class Runner:
             run = self._execute(self.check.run or ORACLE_COMMAND, probe.payload)
         else:
             run = self._execute(self.check.run or "", probe.input or "")
-        run = replace(run, allowed_exit=request.allowed_exit if probe.follows_baseline else probe.expects.exit or 0)
+        run = run._replace(allowed_exit=request.allowed_exit if probe.follows_baseline else probe.expects.exit or 0)
         if run.exit == probe.expects.exit and run.exit not in (None, *_NOT_STARTED):
-            run = replace(run, trouble="")  # an exit code above 128 need not be a signal's
+            run = run._replace(trouble="")  # an exit code above 128 need not be a signal's
         if self.echo:
             self.echo("\n".join(filter(None, [f"--- {probe.id}", run.text, run.errors])) + "\n")
         return run
@@ -182,12 +182,12 @@ class Runner:
         question = json.dumps(case | {"output": run.text})
 
         def ask() -> Run:
-            return replace(self._execute(self.check.score or "", question), allowed_exit=0)
+            return self._execute(self.check.score or "", question)._replace(allowed_exit=0)
 
         answer = self._with_retries(probe, ask, self._scorer_backoff, Budget())
         if probe.is_sampled and (answer.outage or answer.exit is None):
             cause = answer.trouble or f"exited {answer.exit}"
-            return replace(run, trouble=f"the scorer {cause}", errors=answer.last_words)
+            return run._replace(trouble=f"the scorer {cause}", errors=answer.last_words)
         try:
             score = float(answer.text.strip().rpartition("\n")[2])
         except ValueError:
@@ -199,7 +199,7 @@ class Runner:
                 f"the scorer of {shlex.quote(probe.id)} {answer.trouble or did}{words}; "
                 "it must print a number and exit 0"
             )
-        return replace(run, score=score)
+        return run._replace(score=score)
 
 
 def running_in(

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from baseline_gate.model.coverage import Coverage, Ratio, branch_ratio, line_ratio, shown_change
 from baseline_gate.model.history import best_coverage
@@ -19,8 +20,7 @@ from baseline_gate.rules.verdict import sized_id
 _SMALLEST_RISE = 0.05  # points
 
 
-@dataclass(frozen=True)
-class _Metric:
+class _Metric(NamedTuple):
     """Line or branch coverage, on the base and on the head."""
 
     name: str

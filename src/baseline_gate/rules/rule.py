@@ -77,8 +77,7 @@ class Rule:
         )
 
 
-@dataclass(frozen=True)
-class Unverified:
+class Unverified(NamedTuple):
     """Decorates a function that has no findings, only lines for "Not verified"."""
 
     find: Finder

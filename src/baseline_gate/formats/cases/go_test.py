@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from baseline_gate.formats.cases.wording import detail, problem
 from baseline_gate.formats.json_records import Record, records, string
@@ -89,5 +89,5 @@ def _failure(name: str, package: _Package, complaint: str | None) -> list[Proble
 
 def _unbuilt(report: ReportText) -> set[str]:
     """List the packages that did not build. Before Go 1.24, those got a plain line and no event."""
-    chunks = replace(report, start=0).chunks()
+    chunks = report._replace(start=0).chunks()
     return {name for chunk in chunks if " failed]" in chunk for name in _UNBUILT.findall(chunk)}

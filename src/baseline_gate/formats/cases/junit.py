@@ -2,7 +2,6 @@
 
 import re
 import sys
-from dataclasses import replace
 
 from baseline_gate.formats.cases.wording import CTEST_COULD_NOT_START, detail, plain, problem
 from baseline_gate.formats.report_text import ReportText
@@ -102,7 +101,7 @@ def _add_judged(cases: Cases, element: Element, suite: str, name: str, file: str
         where = name if suite in ("", "Test suite failed to run") else suite
         cause = message or plain(trace).strip().removeprefix("●").lstrip().removeprefix("Test suite failed to run")
         unloadable = problem("unloadable", f"The tests of {where} could not run", cause)
-        cases.problems.append(replace(unloadable, row=len(cases)))
+        cases.problems.append(unloadable._replace(row=len(cases)))
     cases.add(suite, name, outcome, detail(message, trace), file, context)
 
 

@@ -3,7 +3,6 @@
 import json
 import re
 from contextlib import suppress
-from dataclasses import replace
 
 from baseline_gate.formats import promptfoo
 from baseline_gate.model.config import Check, is_markdown
@@ -49,7 +48,7 @@ def read_probes(text: str, name: str, check: Check) -> list[Probe]:
 
         probes = read_markdown(text, name)
     elif uses_harness(check):
-        probes = [replace(probe, form="harness") for probe in read_cases(text, name)]
+        probes = [probe._replace(form="harness") for probe in read_cases(text, name)]
     else:
         probes = [_runnable(probe, name, scored=bool(check.score)) for probe in read_cases(text, name)]
     if not probes:
@@ -75,4 +74,4 @@ def _runnable(probe: Probe, name: str, *, scored: bool) -> Probe:
             f"{name}:{probe.line}: nothing reads '{meant[0]}'; the expectations are equals, contains, lacks, matches "
             "and exit, and keys of your own can go under 'meta'"
         )
-    return replace(probe, input=probe.input or "", scored=scored)
+    return probe._replace(input=probe.input or "", scored=scored)

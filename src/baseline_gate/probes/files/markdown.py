@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from baseline_gate.model.errors import ReportError
 from baseline_gate.model.probes import Expectation, Probe
@@ -34,7 +34,7 @@ def read_markdown(text: str, name: str) -> list[Probe]:
         is_deep_leaf = section.level > 2 and following.level <= section.level
         if not found and is_deep_leaf and re.fullmatch(r"`\w+(\.\w+)+`", section.title):
             raise ReportError(f"{name}:{section.line}: {section.title} has nothing to grade; add input and expects")
-        probes += [replace(probe, section=section.title.replace("`", "")) for probe in found]
+        probes += [probe._replace(section=section.title.replace("`", "")) for probe in found]
     return sorted(probes, key=lambda probe: probe.line or 0)
 
 

@@ -1,7 +1,6 @@
 """The exported definitions whose code a change altered, whatever became of their signatures."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
 
 from baseline_gate.model.diff import Diff, FileChange
 from baseline_gate.source.symbols.changes import ApiChange, change_of
@@ -26,7 +25,7 @@ def changed_bodies(diff: Diff, changes: Collection[FileChange]) -> Iterator[ApiC
             for name, before in base.definitions.items():
                 after = head.definitions.get(name)
                 if after and _differ(before, after):
-                    yield replace(change_of(Symbol(base.module, name), base, before[0], after[0]), in_body=True)
+                    yield change_of(Symbol(base.module, name), base, before[0], after[0])._replace(in_body=True)
 
 
 def _differ(before: Sequence[Definition], after: Sequence[Definition]) -> bool:

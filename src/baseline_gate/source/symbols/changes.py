@@ -2,15 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from baseline_gate.source.symbols.index import Index, SourceFile
 from baseline_gate.stacks.code.modules import DEFAULT, Definition, Symbol
 from baseline_gate.stacks.code.syntax import WORD, field
 
 
-@dataclass(frozen=True)
-class ApiChange:
+class ApiChange(NamedTuple):
     symbol: Symbol
     label: str
     file: SourceFile  # on the base

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from dataclasses import replace
 
 from baseline_gate.stacks.node.analysers import analyser_check, check_name, configured_types
 from baseline_gate.stacks.node.build_output import members_load_builds, tests_load_build
@@ -132,7 +131,7 @@ def _checks(package: Package, plan: Plan) -> tuple[list[CheckSpec], list[str]]:
         run = f"export CI=true && {_in_order(package, plan.other_tests)}"
         checks.append(CheckSpec("tests", run, name="script" if plan.runners else "tests", comment=_BY_EXIT_CODE))
     if not any(step.program in COMPILERS for step in plan.analysers) and (types := _unscripted_types(package)):
-        checks.append(replace(types, name=numbered("types")))
+        checks.append(types._replace(name=numbered("types")))
     checks += [analyser_check(package, step, numbered(check_name(step))) for step in plan.analysers]
     return checks, fetches
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 from baseline_gate.stacks.code.syntax import children, field, text
@@ -64,14 +63,14 @@ def _preset_dropped(change: SettingChange) -> str | None:
 
 
 def _other_project(change: SettingChange) -> str | None:
-    return loosening.replaced(replace(change, old=[*change.old, ".", "./", "tsconfig.json", "./tsconfig.json"]))
+    return loosening.replaced(change._replace(old=[*change.old, ".", "./", "tsconfig.json", "./tsconfig.json"]))
 
 
 def _module_faked(change: SettingChange) -> str | None:
     """Compares what a module's name is mapped to. Most mappings only shorten paths, or stand in for assets."""
     is_asset = re.search("css|svg|png", change.key)
     fakes = [value for value in change.new if re.search("(?i)mock|fake|stub", value) and not is_asset]
-    return loosening.replaced(replace(change, new=fakes))
+    return loosening.replaced(change._replace(new=fakes))
 
 
 SETTINGS = Settings(

@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from baseline_gate.model.config import Kind
@@ -56,8 +55,7 @@ class Project(NamedTuple):
         return sorted(filter(re.compile(pattern).fullmatch, self.paths))
 
 
-@dataclass(frozen=True)
-class CheckSpec:
+class CheckSpec(NamedTuple):
     """A check that a recipe proposes."""
 
     kind: Kind
@@ -70,8 +68,7 @@ class CheckSpec:
     adds_coverage: bool = False  # it measures coverage, though the project itself does not
 
 
-@dataclass(frozen=True)
-class Recipe:
+class Recipe(NamedTuple):
     """How to check a project with one build tool."""
 
     name: str  # starts the name of each check

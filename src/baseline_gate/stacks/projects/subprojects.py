@@ -47,9 +47,8 @@ def from_root(project: Project, recipe: Recipe) -> Recipe:
     causes = [recipe.obstacle.cause] if recipe.obstacle else []  # a change elsewhere still gets its verdict
     obstacle = recipe.obstacle
     if obstacle:
-        obstacle = replace(obstacle, cause=f"In {folder}: {obstacle.cause}", folder=folder)
-    return replace(
-        recipe,
+        obstacle = obstacle._replace(cause=f"In {folder}: {obstacle.cause}", folder=folder)
+    return recipe._replace(
         checks=[_check_from_root(check, folder) for check in [*setup, *recipe.checks]],
         setup=shlex.join(["mkdir", "-p", posixpath.normpath(f"{folder}/{project.scratch}")]),
         toolchains=[_toolchain_from_root(toolchain, folder) for toolchain in recipe.toolchains],
@@ -73,8 +72,7 @@ def as_one_check(checks: Mapping[str, CheckSpec]) -> CheckSpec:
         for folder, check in checks.items()
         if check.rerun
     ]
-    return replace(
-        next(iter(checks.values())),
+    return next(iter(checks.values()))._replace(
         run=_all_of([check.run for check in checks.values()]),
         reports=[report for check in checks.values() for report in check.reports],
         rerun=f"set -- {{tests}}\n{_all_of(reruns)}" if reruns else None,
@@ -97,8 +95,7 @@ def project_folders(root: Project, project_files: Sequence[str]) -> list[str]:
 
 
 def _check_from_root(check: CheckSpec, folder: str) -> CheckSpec:
-    return replace(
-        check,
+    return check._replace(
         run=_in_folder(check.run, folder),
         rerun=_in_folder(check.rerun, folder) if check.rerun else None,
         reports=[posixpath.normpath(posixpath.join(folder, report)) for report in check.reports],

@@ -3,7 +3,6 @@
 import ast
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 from baseline_gate.stacks.python.task_runners import TASK_RUNNERS
@@ -97,27 +96,27 @@ def _more_codes_ignored(change: SettingChange) -> str | None:
         ran = any(covers(each, code) or covers(code, each) for each in was_selected)
         return not ran and any(covers(each, code) for each in newly_selected)
 
-    return loosening.longer(replace(change, new=[code for code in change.new if not is_new(code)]))
+    return loosening.longer(change._replace(new=[code for code in change.new if not is_new(code)]))
 
 
 def _fewer_selected(change: SettingChange) -> str | None:
     """Compares a selection of rules on the command line. Without one, pyflakes' rules run at the least."""
-    return loosening.shorter(replace(change, old=change.old or ["F"], new=change.new or ["E", "F"]))
+    return loosening.shorter(change._replace(old=change.old or ["F"], new=change.new or ["E", "F"]))
 
 
 def _plugins_changed(change: SettingChange) -> str | None:
     """Compares the plugins that `-p` loads or blocks. Those that cache or shuffle judge nothing."""
     idle = ("no:cacheprovider", "no:randomly", "no:sugar", "pytester")
-    return loosening.replaced(replace(change, new=[name for name in change.new if name not in idle]))
+    return loosening.replaced(change._replace(new=[name for name in change.new if name not in idle]))
 
 
 def _longer_lines(change: SettingChange) -> str | None:
-    return loosening.raised(replace(change, new=change.new or ["88"]))
+    return loosening.raised(change._replace(new=change.new or ["88"]))
 
 
 def _imports_redirected(change: SettingChange) -> str | None:
     """Compares the folders that come first for imports. The usual ones hold the project itself."""
-    return loosening.replaced(replace(change, old=[*change.old, ".", "src", "./src", "lib", "tests", "test"]))
+    return loosening.replaced(change._replace(old=[*change.old, ".", "src", "./src", "lib", "tests", "test"]))
 
 
 def _unreachable_allowed(change: SettingChange) -> str | None:

@@ -4,7 +4,7 @@ import posixpath
 import re
 import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from baseline_gate.model.scratch import SCRATCH
 from baseline_gate.stacks.projects.recipe import CheckSpec, command
@@ -87,7 +87,7 @@ def check_of(survey: Survey, suite: Suite, python: str) -> CheckSpec:
     in_tasks = any(call.program == "coverage" or "--cov" in " ".join(call.arguments) for call in survey.calls)
     in_settings = survey.configures("coverage") or "--cov" in _pytest_settings(survey).get("addopts", "")
     is_declared = survey.declares("coverage") or survey.declares("pytest-cov") or survey.project.has(".coveragerc")
-    return replace(_check(survey, suite, python), adds_coverage=not (in_tasks or in_settings or is_declared))
+    return _check(survey, suite, python)._replace(adds_coverage=not (in_tasks or in_settings or is_declared))
 
 
 def _check(survey: Survey, suite: Suite, python: str) -> CheckSpec:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from baseline_gate.stacks.projects.recipe import CheckSpec, Project, Recipe, command
 from baseline_gate.stacks.projects.toolchain import Toolchain
@@ -57,7 +57,7 @@ def recipe(project: Project) -> Recipe | None:
     checks = [CheckSpec("build", cargo.script(cargo.call("build")))]
     checks += _nextest(workspace, cargo, coverage) if nextest else [_cargo_test(workspace, cargo, coverage)]
     if coverage and not own_commands(project, rf"{_CARGO} (?:llvm-cov|tarpaulin)"):
-        checks = [replace(check, adds_coverage=True) for check in checks]
+        checks = [check._replace(adds_coverage=True) for check in checks]
     components, unverified = ["clippy"], []
     if _uses_clippy(project):
         # Without --keep-going, a denied lint would hide what the other crates hold.

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
@@ -29,8 +28,7 @@ class Subjects(NamedTuple):
     everything: Sequence[str] = ()
 
 
-@dataclass(frozen=True)
-class SettingChange:
+class SettingChange(NamedTuple):
     key: str
     old: Sequence[str]  # empty where the key is absent
     new: Sequence[str]
@@ -59,7 +57,7 @@ def less_covered(change: SettingChange) -> str | None:
         return _names_any(entry, files.code) or not _names_any(entry, files.everything)
 
     added = uncovered(change.new, change.old)
-    return longer(replace(change, new=[*filter(hides_code, added[:_MOST_SEARCHED]), *added[_MOST_SEARCHED:]]))
+    return longer(change._replace(new=[*filter(hides_code, added[:_MOST_SEARCHED]), *added[_MOST_SEARCHED:]]))
 
 
 def _names_any(entry: str, files: Sequence[str]) -> bool:
@@ -169,7 +167,7 @@ def downgraded(change: SettingChange) -> str | None:
 
 def below_standard(change: SettingChange) -> str | None:
     """Compares a mode whose default is the middle one."""
-    return downgraded(replace(change, old=change.old or ["standard"], new=change.new or ["standard"]))
+    return downgraded(change._replace(old=change.old or ["standard"], new=change.new or ["standard"]))
 
 
 def any_on(values: Values, keys: Iterable[str]) -> bool:
