@@ -11,7 +11,7 @@ from baseline_gate.pairing.blocks import Index, best_blocks
 from baseline_gate.pairing.layout import Layout, layout_of, tests_first
 from baseline_gate.source.definitions import definition
 from baseline_gate.source.import_paths import ImportPaths
-from baseline_gate.source.outline import Block, Outline
+from baseline_gate.source.outline import Block, Outline, sole_definition
 from baseline_gate.source.paths import is_prose, is_test, language_of
 
 _MAX_FILES = 5000  # searched for a test whose suite names no file
@@ -31,10 +31,13 @@ class Locator:
         self._import_paths = ImportPaths(tree.paths, tree.lines)
         self._suites: dict[str, Sequence[str]] = {}
         self._outlines: dict[str, Outline] = {}
+        self._first_sought: dict[str, str] = {}  # a file -> a test's name
         self._indexes: dict[tuple[str, ...], Index] = {}
 
     def locate(self, cases: Cases, row: int) -> Location:
         files = self.files_of(cases, row)
+        if cases.suites[row] and _is_own_file(files) and (line := self._first_in(files[0], cases.names[row])):
+            return Location(files[0], line)
         block = self.block(cases, row)
         if _is_own_file(files) and (block is None or block.path != files[0]):
             # Inherited or generated: its class is the nearest thing to a definition.
@@ -43,6 +46,11 @@ class Locator:
         if block:
             return Location(block.path, block.line)
         return Location(files[0]) if len(files) == 1 else Location()
+
+    def _first_in(self, path: str, name: str) -> int | None:
+        """The line of the first test that is sought in a file, if it is plain to see. Later ones share an outline."""
+        is_first = path not in self._outlines and self._first_sought.setdefault(path, name) == name
+        return sole_definition(path, self._tree.lines(path), name) if is_first else None
 
     def block(self, cases: Cases, row: int) -> Block | None:
         """The test's own definition. The repeats of an id take the definitions of its name in turn."""

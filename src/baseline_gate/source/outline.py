@@ -146,6 +146,17 @@ class Outline:
         return text, line_starts(text)
 
 
+def sole_definition(path: str, lines: Sequence[str], name: str) -> int | None:
+    """The line that defines a function which its file names nowhere else. It takes a fraction of an outline's time."""
+    language = language_of(path)
+    numbers = [number for number, line in enumerate(lines, 1) if name in line]
+    if len(numbers) != 1 or language.subtest_space:
+        return None
+    line = lines[numbers[0] - 1]
+    is_titled = _patterns(language).call.search(line)  # which may stand in a comment, or go on below
+    return numbers[0] if not is_titled and name in Outline(path, [line]).by_term else None
+
+
 class _Patterns(NamedTuple):
     call: re.Pattern[str]  # that takes a title, at the start of a statement
     named: re.Pattern[str]  # a keyword, and the name after it
