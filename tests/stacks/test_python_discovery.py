@@ -173,8 +173,9 @@ def test_a_linter_that_would_walk_everything_gets_the_code_of_the_commit_at_hand
     targets = run(SHOP | {".flake8": "", "old.py": ""}, "flake8").partition("--format=default")[2]
     project.start(SHOP | {"old.py": "", ".gitignore": "env/\n", "README.md": ""})
     project.write({"old.py": None, "tools/new.py": "", "env/lib.py": "", ".hidden/a.py": ""})
-    given = subprocess.run(["bash", "-c", f"echo {targets}"], cwd=project.root, capture_output=True, text=True)
-    assert given.stdout.split() == ["shop", "tests", "tools"]
+    project.write({"my scripts/a.py": "", "café.py": ""})
+    given = subprocess.check_output(["bash", "-c", f"printf '%s\\n' {targets}"], cwd=project.root, text=True)
+    assert given.splitlines() == ["café.py", "my scripts", "shop", "tests", "tools"]
 
 
 @pytest.mark.parametrize("revision", ["v1.2.3", f"{'0a' * 20}  # frozen: v1.2.3"])

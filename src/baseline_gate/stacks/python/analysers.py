@@ -20,7 +20,11 @@ _DROPPED = (
 _WITH_VALUE = {"--config", "--config-file", "--rcfile", "--exclude", "--extend-exclude", "--ignore", "--project"}
 _WITH_VALUE |= {"--ignore-paths", "--package", "--module", "--cache-dir", "-p", "-m"}
 # The top-level folders and files with Python code that git does not ignore. A fixed list would break when one moves.
-_OWN_CODE = """$(ls -d $(git ls-files -co --exclude-standard '[!.]*.py' | cut -d/ -f1 | sort -u) 2>/dev/null)"""
+# `ls` leaves out what is hidden or deleted. The shell would split a name at a space, so `?` stands for it.
+_OWN_CODE = (
+    """$(ls | grep -Fx "$(git -c core.quotepath=off ls-files -co --exclude-standard '*.py' | cut -d/ -f1 | uniq)" """
+    "| tr ' ' '?')"
+)
 
 
 @dataclass(frozen=True)
