@@ -136,6 +136,34 @@ def test_a_new_test_whose_assertions_decide_nothing_is_found_by_making_them_fail
     ]
 
 
+def test_the_rows_of_a_long_table_count_as_one_added_test(project):
+    tests = """
+        import pytest
+        from tax import RATE, reduced
+
+
+        @pytest.mark.parametrize("price", range(600))
+        def test_only_the_last_rows_assert(price):
+            if price > 590:
+                assert price * RATE == price + price
+
+
+        def test_reduced():
+            for rate in reduced():
+                assert rate == 9
+        """
+    project.start(SHOP)
+    project.write({"tax.py": "RATE = 2\n\n\ndef reduced():\n    return []\n", "tests/test_tax.py": tests})
+    assert project.check().names("test-weakened") == ["tests.test_tax::test_reduced"]
+
+
+def test_added_tests_past_the_limit_are_said_to_be_unread(project):
+    tests = "".join(f"\n\ndef test_{price}():\n    assert RATE * {price} == {price * 3}\n" for price in range(1, 503))
+    project.start(SHOP)
+    project.write({"tax.py": "RATE = 3\n", "tests/test_tax.py": f"from tax import RATE\n{tests}"})
+    assert any("2 added tests can fail" in line for line in project.check().report["unverified"])
+
+
 def test_a_new_file_that_only_the_runner_loads_is_an_edit_to_every_test(project):
     config = CONFIG.replace(" -q", " -q -o python_files=*.py").replace('junit.xml"\n', 'junit.xml tests"\n')
     project.start(SHOP | {"baseline-gate.toml": config.partition("rerun")[0]})

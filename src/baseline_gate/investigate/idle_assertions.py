@@ -7,6 +7,8 @@ from baseline_gate.investigate.investigation import Answers
 from baseline_gate.investigate.suite import Suite
 from baseline_gate.model.cases import Outcome
 from baseline_gate.model.mutants import Edit, edited
+from baseline_gate.model.words import count
+from baseline_gate.pairing.names import family
 from baseline_gate.pairing.strength import RANKS
 from baseline_gate.pairing.weakenings import Version, Versions
 from baseline_gate.source.asserting.files import ParsedTree
@@ -15,15 +17,15 @@ from baseline_gate.source.mutants.markers import failure_edits
 from baseline_gate.stacks.code.syntax import upwards
 from baseline_gate.workspace.mixed_commits import mixed_commit
 
-_MOST_TESTS = 500  # added ones that are read
+_MOST_TESTS = 500  # added ones that are read; the rows of a parametrized test count as one
 
 
-def doubtful_tests(suite: Suite) -> dict[Version, list[int]]:
+def doubtful_tests(suite: Suite, answers: Answers) -> dict[Version, list[int]]:
     """The added tests that have assertions in doubt, each with its passing rows."""
     cases, versions = suite.pairs.new, Versions(ParsedTree(suite.investigation.head))
     found = defaultdict(list)
-    for row in list(suite.pairs.added())[:_MOST_TESTS]:
-        block = suite.new_locator.block(cases, row) if cases.outcomes[row] == Outcome.PASSED else None
+    for row in _rows_to_read(suite, answers):
+        block = suite.new_locator.block(cases, row)
         version = versions.version(block.path, block.line) if block and not block.example else None
         if version and _in_doubt(version):
             found[version].append(row)
@@ -44,6 +46,20 @@ def find_idle(suite: Suite, tests: Mapping[Version, list[int]], answers: Answers
     for version, rows in tests.items():
         if all(runs[suite.new(row)].passed for row in rows):
             answers.idle_tests[suite.name, suite.pairs.new.id(rows[0])] = _in_doubt(version)[0].source
+
+
+def _rows_to_read(suite: Suite, answers: Answers) -> list[int]:
+    """The passing rows of the first added tests. A test keeps all its rows, since any one may reach an assertion."""
+    cases, tests = suite.pairs.new, defaultdict(list)
+    for row in suite.pairs.added():
+        if cases.outcomes[row] == Outcome.PASSED:
+            tests[cases.suites[row], family(cases.names[row])].append(row)
+    if len(tests) > _MOST_TESTS:
+        answers.unverified.append(
+            f"In `{suite.name}`, it is not known whether the assertions of "
+            f"{count(len(tests) - _MOST_TESTS, 'added test')} can fail: only the first {_MOST_TESTS} are read."
+        )
+    return [row for rows in list(tests.values())[:_MOST_TESTS] for row in rows]
 
 
 def _in_doubt(test: Version) -> list[Assertion]:

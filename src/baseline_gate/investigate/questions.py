@@ -60,7 +60,7 @@ def answer_questions(investigation: Investigation) -> Evidence:
             Suite(investigation, worktree, pair.name, pair.tests) for pair in investigation.test_checks if pair.tests
         ]
         failing = {suite.name: newly_failing(suite) for suite in suites}
-        for question in _questions(investigation, suites, failing):
+        for question in _questions(investigation, suites, failing, answers):
             obstacle = _try_to_answer(investigation, question, answers)
             if obstacle:
                 left_open[question.suite.name, obstacle].append(question.topic.value)
@@ -85,7 +85,10 @@ def answer_questions(investigation: Investigation) -> Evidence:
 
 
 def _questions(
-    investigation: Investigation, suites: Sequence[Suite], failing: Mapping[str, Sequence[FailingTest]]
+    investigation: Investigation,
+    suites: Sequence[Suite],
+    failing: Mapping[str, Sequence[FailingTest]],
+    answers: Answers,
 ) -> Iterator[Question]:
     """Yield the questions one by one, since an answer may settle later ones."""
     pairs = {pair.name: pair for pair in investigation.test_checks}
@@ -114,7 +117,7 @@ def _questions(
             yield Question(suite, Topic.CULPRITS, partial(find_culprits, suite, base, diff, blamed))
     for edits in edited:
         if edits.suite.pairs.added():
-            yield from _about_added_tests(edits.suite)
+            yield from _about_added_tests(edits.suite, answers)
     for edits in edited:
         new_rows = proof_candidates(edits) if investigation.changes_code_and_tests else []
         if new_rows:
@@ -133,10 +136,10 @@ def _about_chance(
             yield Question(suite, Topic.STEADY_ON_BASE, partial(sample_base, suite, investigation.base, unsteady))
 
 
-def _about_added_tests(suite: Suite) -> Iterator[Question]:
+def _about_added_tests(suite: Suite, answers: Answers) -> Iterator[Question]:
     from baseline_gate.investigate.idle_assertions import doubtful_tests, find_idle  # its readers are slow to load
 
-    doubtful = doubtful_tests(suite)
+    doubtful = doubtful_tests(suite, answers)
     if doubtful:
         yield Question(suite, Topic.IDLE, partial(find_idle, suite, doubtful))
 
