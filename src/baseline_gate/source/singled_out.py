@@ -58,8 +58,10 @@ def _of_new_tests(diff: Diff) -> Iterator[tuple[Comparison, str]]:
         had = _text(change, "old")
         lines = _comparing_lines(change)
         examples = {value.lower(): line for line in lines for value in _EXAMPLE.findall(line.text) if value not in had}
+        if len(examples) < _SEVERAL:
+            continue
         holders = [path for path, text in tests.items() if all(value in text for value in examples)]
-        if len(examples) >= _SEVERAL and holders:
+        if holders:
             yield min(examples.values())._replace(values=list(examples)), holders[0]
 
 
