@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from itertools import islice
 
 from baseline_gate.model.cases import Cases
-from baseline_gate.model.diff import Diff, Side
+from baseline_gate.model.diff import Diff, Hunk, Side
 from baseline_gate.model.pairing import Pairing
 from baseline_gate.pairing import names
 from baseline_gate.pairing.case_pairs import UNPAIRED, CasePairs
@@ -95,16 +95,18 @@ def _contested_titles(old: Cases, gone: list[int], diff: Diff) -> set[str]:
 
 def _touched(diff: Diff, side: Side) -> list[Block]:
     """The blocks in which one side has changed lines."""
-    found: list[Block] = []
+    edited: dict[str, list[Hunk]] = {}
     for change in diff.changes:
         path = change.path(side)
         hunks = [hunk for hunk in change.hunks if hunk.lines(side)]
         if path and hunks and is_test(path) and is_code(path):
-            blocks = locator(diff.tree(side), "").outline(path).blocks
-            lines = [block.line for block in blocks]
-            for hunk in hunks:
-                first = max(bisect_right(lines, hunk.start(side)) - 1, 0)
-                found += blocks[first : bisect_right(lines, hunk.end(side) - 1)]
+            edited[path] = hunks
+    found: list[Block] = []
+    for outline in locator(diff.tree(side), "").outlines(edited):
+        lines = [block.line for block in outline.blocks]
+        for hunk in edited[outline.path]:
+            first = max(bisect_right(lines, hunk.start(side)) - 1, 0)
+            found += outline.blocks[first : bisect_right(lines, hunk.end(side) - 1)]
     return found
 
 

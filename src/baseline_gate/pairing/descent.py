@@ -53,7 +53,8 @@ class Descent:
         if self._diff:
             after = locator(self._diff.new, "")
             blocks = [family.block for family in families if family.block]
-            paths = {block.path for block in blocks if after.outline(block.path).with_chain(block.chain)}
+            outlines = after.outlines([block.path for block in blocks])
+            paths = {now.path for block, now in zip(blocks, outlines, strict=True) if now.with_chain(block.chain)}
             suites = {family.suite for family in families if family.block and family.block.path in paths}
             if paths:
                 rows += after.rows_in(new, paths)

@@ -93,6 +93,11 @@ class Locator:
         options = (self.files_of(cases, row) for row in rows)
         self._tree.texts({files[0] for files in options if _is_own_file(files) and files[0] not in self._outlines})
 
+    def outlines(self, paths: Collection[str]) -> list[Outline]:
+        """The outlines of many files, which are read at once."""
+        self._tree.texts([path for path in paths if path not in self._outlines])
+        return [self.outline(path) for path in paths]
+
     def outline(self, path: str) -> Outline:
         if path not in self._outlines:
             self._outlines[path] = Outline(path, self._tree.lines(path))
