@@ -91,7 +91,7 @@ def quick(project: Project, place: Place) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--edits", type=int, default=9, help="functions to edit, each for one quick check")
-    parser.add_argument("--runs", type=int, default=1, help="turns of the bare command and the full check")
+    parser.add_argument("--runs", type=int, default=5, help="turns of the bare command and the full check")
     args = parser.parse_args()
     compileall.compile_dir(Path(baseline_gate.__file__).parent, quiet=1)  # as every install does
     with tempfile.TemporaryDirectory() as folder:
@@ -105,7 +105,8 @@ def main() -> None:
         bare, full = map(median, zip(*turns, strict=True))
         short = median(quick(project, place) for place in chosen)
     row("Quick check / bare suite, CPU time", short / bare, 0.2, f"{short:.2f} s / {bare:.2f} s")
-    row("Check with a stored baseline / bare suite, CPU time", full / bare, 1.1, f"{full:.2f} s / {bare:.2f} s")
+    ratio = median(check / suite for suite, check in turns)  # the machine's speed drifts less within a turn
+    row("Check with a stored baseline / bare suite, CPU time", ratio, 1.1, f"{full:.2f} s / {bare:.2f} s")
 
 
 if __name__ == "__main__":
